@@ -1,5 +1,5 @@
 import { type Proposal, sameTitle, sections } from "../intake/proposals.ts";
-import { codeSpan } from "../intake/markup.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { clip, count } from "../text/words.ts";
 import type { Duplicate, Span } from "./duplicates.ts";
 import type { Measures, Norm } from "./measure.ts";

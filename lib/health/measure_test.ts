@@ -58,7 +58,7 @@ Deno.test("each kind of outlier becomes one proposal, with its evidence", async 
   ]);
   assert.match(proposals[0]!.body, /351 lines of logic[^]*`long.py:1-351`/);
   assert.match(proposals[3]!.body, /`one.js:1-31` and `two.js:2-32`/);
-  assert.match(proposals[4]!.body, /`todo.rb:1`: `a0 # TODO: ask @someone 'now'`/);
+  assert.match(proposals[4]!.body, /`todo.rb:1`: `` a0 # TODO: ask @someone `now` ``/);
 });
 
 Deno.test("what is tidy, not ours, or long by nature gets nothing", async () => {

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { fatal } from "../stop.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { oneLine } from "../text/printable.ts";
 import { shellLine } from "../text/shell.ts";
 import { clip } from "../text/words.ts";
-import { codeSpan } from "./markup.ts";
 import { MAX, MAX_PROPOSALS, type Proposal, sameTitle, sections } from "./proposals.ts";
 import { type Entry, outlineOf } from "./tasks.ts";
 

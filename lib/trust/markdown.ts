@@ -1,3 +1,4 @@
+import { longestBackticks } from "../text/code_span.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import { htmlMarks, inlineMarks, type Mark } from "./inline.ts";
 
@@ -77,7 +78,6 @@ export function settled(text: string, change: (text: string) => string): { text:
 
 /** The text as one block of code, in which nothing is markup. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = "`".repeat(Math.max(3, longestBackticks(text) + 1));
   return `${fence}\n${text}\n${fence}`;
 }
