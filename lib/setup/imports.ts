@@ -5,7 +5,7 @@ import { messageOf } from "../stop.ts";
 import { didYouMean } from "../text/suggest.ts";
 import { clip } from "../text/words.ts";
 import { readAssignments } from "./assignments.ts";
-import type { Config } from "./config_text.ts";
+import { type Config, configOf } from "./config_text.ts";
 
 export interface Import {
   config: Config;
@@ -67,16 +67,16 @@ export function importAfkEnv(text: string): Import {
       found.left.push({ name, why: Object.hasOwn(WITHOUT_A_KEY, name) ? WITHOUT_A_KEY[name]! : unknown });
     }
   }
-  return found;
+  // In setup's own spelling, by which it later tells its proposal from one that a person has edited.
+  return { ...found, config: configOf(found.config) };
 }
 
-/** As it is written in a config. To afk.sh, a time without a unit is in seconds. */
+/** To afk.sh, a time without a unit is in seconds. */
 function convert(key: OptionName, text: string): unknown {
   if (key === "seed") return text.split(/\s+/);
   const option = OPTIONS[key];
   const typed = option.kind === "duration" && /^[\d.]+$/.test(text) ? `${text}s` : text;
-  const value = readValue(option, typed, "it");
-  return option.kind === "duration" ? typed : value;
+  return readValue(option, typed, "it");
 }
 
 /** A table whose first column is a role, and whose second is this repository's label for it. */

@@ -76,3 +76,8 @@ Deno.test("a role's label is found however the table is typed", () => {
   assert.deepEqual([odd.config, odd.left.map(({ name }) => name)], [{}, ["ready-for-agent", "ready-for-human"]]);
   assert.match(importTriageLabels("ready-for-agent: go").left[0].why, /no table/);
 });
+
+Deno.test("a proposal with an imported timeout is not taken for one that a person has edited", () => {
+  const written = configText(importAfkEnv("TIMEOUT=1800\nCI_TIMEOUT=0.5h\nSEED_GLOBS='{a,b}.env c'\nJOBS=2").config);
+  assert.equal(configText(readConfig(written)), written);
+});
