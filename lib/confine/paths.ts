@@ -54,13 +54,3 @@ export function opened(access: "read" | "write" | "socket", path: string): Rule[
   const { real, links } = trace(path);
   return [...links, { access, path: real }];
 }
-
-/** The absolute entries of PATH. A relative one would name a folder in the workspace. */
-export function searchPath(env: Record<string, string>): string[] {
-  return [...new Set((env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder)))];
-}
-
-export function findProgram(name: string, env: Record<string, string>): string | undefined {
-  const candidates = name.includes("/") ? [resolve(name)] : searchPath(env).map((folder) => join(folder, name));
-  return candidates.find((path) => statOf(path)?.isFile);
-}

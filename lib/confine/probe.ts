@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { Stop } from "../stop.ts";
 import { homeFolder, ifPresent, makePrivateFolder } from "../system/folders.ts";
 import { type Output, run } from "../system/process.ts";
+import { which } from "../system/which.ts";
 import { oneLine } from "../text/printable.ts";
 import { lastLines } from "../text/tail.ts";
 import { claudeSettingsFile } from "./claude_home.ts";
 import { subscriptionFile } from "./claude_login.ts";
 import type { Env } from "./environment.ts";
-import { findProgram, ifReadable } from "./paths.ts";
+import { ifReadable } from "./paths.ts";
 import { ghConfigFolder } from "./private_paths.ts";
 import type { Extras, Place, Sandbox } from "./sandbox.ts";
 import type { Site } from "./survey.ts";
@@ -33,7 +34,7 @@ echo done`;
 export async function probe(sandbox: Sandbox, target: Target): Promise<Findings> {
   const folder = Deno.makeTempDirSync({ dir: makePrivateFolder(target.state), prefix: "probe-" });
   const operator = Deno.env.toObject();
-  const gh = findProgram("gh", operator);
+  const gh = which("gh");
   const inside = (name: string, argv: string[], extras: Extras): Promise<Output> =>
     run({ ...sandbox.enclose(placeOf(name), argv, extras), limit: LIMIT });
   const placeOf = (name: string): Place => ({

@@ -1,13 +1,14 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fatal } from "../stop.ts";
-import { homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { expandHome, homeFolder, makePrivateFolder } from "../system/folders.ts";
 import type { Command } from "../system/process.ts";
+import { which } from "../system/which.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { freshFolder, makeClaudeHome, writeClaudeSettings } from "./claude_home.ts";
 import { type Description, type Rule, settle } from "./description.ts";
 import { allowed, cachesIn, type Env, forModel, ownFolders, withoutGitHub } from "./environment.ts";
 import { hintFor } from "./hint.ts";
-import { findProgram, opened, realOf, statOf } from "./paths.ts";
+import { opened, realOf, statOf } from "./paths.ts";
 import { gitHubCredentials, otherCredentials } from "./private_paths.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
 import { type Site, type Survey, survey } from "./survey.ts";
@@ -57,7 +58,8 @@ export function openSandbox(site: Site): Sandbox {
   return {
     confined,
     tempOf,
-    enclose(place, argv, extras = {}) {
+    enclose(place, typed, extras = {}) {
+      const argv = withClaudeLocated(typed, site.settings.claude);
       const operator = Deno.env.toObject();
       const temp = tempOf(place);
       const switches = extras.model ? writeClaudeSettings(place, operator) : undefined;
@@ -69,7 +71,7 @@ export function openSandbox(site: Site): Sandbox {
       const wanted = { ...passed, ...inside.env, ...GIT, TMPDIR: temp.inside, ...extras.env };
       const env = withoutGitHub(wanted, operator);
       if (!confined) return { argv, cwd: place.workspace, env, clearEnv: true };
-      const launcher = launcherFor({ rules: inside.rules, env, cwd: place.workspace }, operator);
+      const launcher = launcherFor({ rules: inside.rules, env, cwd: place.workspace });
       // bubblewrap starts outside the workspace, where a relative library path cannot name the agent's files.
       return { argv: [...launcher, ...argv], cwd: MAC ? place.workspace : "/", env, clearEnv: true };
     },
@@ -93,6 +95,11 @@ export function openSandbox(site: Site): Sandbox {
       });
     },
   };
+}
+
+/** No shell expands a `~` in `--claude`, and from the workspace a relative path would name one of the agent's files. */
+function withClaudeLocated(argv: string[], claude: string): string[] {
+  return argv[0] === claude && claude.includes("/") ? argv.with(0, resolve(expandHome(claude))) : argv;
 }
 
 /** `model` holds the model's variables, if the command is Claude Code. */
@@ -133,9 +140,9 @@ function loggedOut(operator: Env, temp: string): Env {
   };
 }
 
-function launcherFor(description: Description, operator: Env): string[] {
+function launcherFor(description: Description): string[] {
   if (MAC) return ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(description)];
-  const bwrap = findProgram("bwrap", operator);
+  const bwrap = which("bwrap");
   if (bwrap) return [bwrap, ...bubblewrapArguments(description)];
   throw fatal(
     "bubblewrap, which confines the agent, is not installed.\n" +

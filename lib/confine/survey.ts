@@ -2,10 +2,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Settings } from "../cli/options.ts";
 import { fatal, usage } from "../stop.ts";
 import { expandHome, homeFolder, makePrivateFolder, stateFolder } from "../system/folders.ts";
+import { searchPath, which } from "../system/which.ts";
 import { loginLender } from "./claude_login.ts";
 import { type Rule, within } from "./description.ts";
 import type { Env } from "./environment.ts";
-import { findProgram, ifReadable, opened, realOf, searchPath, statOf, type Trace, trace } from "./paths.ts";
+import { ifReadable, opened, realOf, statOf, type Trace, trace } from "./paths.ts";
 import { gitHubCredentials, listeningSockets, masks, otherCredentials, privateFolders } from "./private_paths.ts";
 import { toolchainHomes, toolchains, withItsRoot } from "./toolchains.ts";
 
@@ -36,7 +37,7 @@ export function survey({ settings, checkout, state }: Site, env: Env): Survey {
   const github = gitHubCredentials(env, home);
   const credentials = [...github, ...otherCredentials(env, home)];
   const bounds = { home, hidden: [...scratch, ...sealed], closed: [...sealed, ...credentials] };
-  const claude = findProgram(settings.claude, env);
+  const claude = which(settings.claude);
   const standing: Rule[] = [
     ...toolchains(env, bounds),
     ...(claude ? withItsRoot(claude, bounds) : []),
@@ -54,7 +55,7 @@ export function survey({ settings, checkout, state }: Site, env: Env): Survey {
     sealed,
     github,
     credentials,
-    programs: searchPath(env).map(realOf),
+    programs: searchPath(env.PATH).map(realOf),
     writable: settings["sandbox.write"].map((entry) => realOf(resolve(checkout.root, expandHome(entry)))),
   };
   const granted = [

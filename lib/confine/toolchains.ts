@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "node:path";
+import { searchPath } from "../system/which.ts";
 import { type Rule, within } from "./description.ts";
 import { CERTIFICATES, type Env, TOOLCHAIN_HOMES } from "./environment.ts";
-import { entriesOf, realOf, searchPath, statOf, trace } from "./paths.ts";
+import { entriesOf, realOf, statOf, trace } from "./paths.ts";
 import { pathsNamed } from "./private_paths.ts";
 
 export interface Bounds {
@@ -31,7 +32,7 @@ export function toolchainHomes(env: Env, home: string): Env {
 /** Read-only rules for what PATH and the toolchain variables name in hidden folders. */
 export function toolchains(env: Env, bounds: Bounds): Rule[] {
   const isOpen = (path: string): boolean => !bounds.closed.some((folder) => within(path, folder));
-  const folders = searchPath(env).filter((folder) => isOpen(folder) && isOpen(realOf(folder)));
+  const folders = searchPath(env.PATH).filter((folder) => isOpen(folder) && isOpen(realOf(folder)));
   const linked = folders.filter((folder) => !SYSTEM.test(folder)).flatMap((folder) =>
     entriesOf(folder).filter((entry) => entry.isSymlink).map((entry) => join(folder, entry.name))
   );

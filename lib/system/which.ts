@@ -1,11 +1,17 @@
-import { delimiter, resolve } from "node:path";
+import { delimiter, isAbsolute, resolve } from "node:path";
 import { expandHome } from "./folders.ts";
 
 /** The path of a program that is named or on PATH. */
 export function which(program: string): string | undefined {
-  const folders = program.includes("/") ? ["."] : (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean);
-  const names = [expandHome(program), ...(Deno.build.os === "windows" ? [`${program}.exe`] : [])];
-  return folders.flatMap((folder) => names.map((name) => resolve(folder, name))).find(isProgram);
+  const paths = program.includes("/")
+    ? [resolve(expandHome(program))]
+    : searchPath(Deno.env.get("PATH")).map((folder) => resolve(folder, program));
+  return paths.flatMap((path) => Deno.build.os === "windows" ? [path, `${path}.exe`] : [path]).find(isProgram);
+}
+
+/** The absolute entries of PATH. A relative one would name a folder in the workspace. */
+export function searchPath(variable = ""): string[] {
+  return [...new Set(variable.split(delimiter).filter((folder) => isAbsolute(folder)))];
 }
 
 function isProgram(path: string): boolean {

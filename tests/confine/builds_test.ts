@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { findProgram } from "../../lib/confine/paths.ts";
+import { which } from "../../lib/system/which.ts";
 import { LINUX, makeMachine } from "./machine.ts";
 
 const PROJECTS = {
@@ -46,7 +46,7 @@ for (const [name, { needs, files, build }] of Object.entries(PROJECTS)) {
   const PATH = Deno.env.get("PATH")!;
   Deno.test({
     name: `a ${name} project builds inside, with this machine's toolchain`,
-    ignore: !LINUX || !needs.every((program) => findProgram(program, { PATH })),
+    ignore: !LINUX || !needs.every(which),
     async fn() {
       using machine = makeMachine();
       machine.env.PATH = `${PATH}:${machine.env.PATH}`;

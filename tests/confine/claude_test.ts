@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { claudeSettingsFile } from "../../lib/confine/claude_home.ts";
 import { certificateFor, openProxy } from "../stage/github/proxy.ts";
 import { API_KEY, OAUTH_TOKEN, openModel } from "../stage/model/server.ts";
@@ -81,4 +81,16 @@ test("a refreshed login reaches the operator's file, whose other tokens stay hid
 
   machine.write({ [file]: JSON.stringify({ claudeAiOauth: { ...claudeAiOauth, refreshToken: "another account" } }) });
   assert.match(await machine.sh(`cat ${inside}`, { model: true }), /"another account"/);
+});
+
+test("--claude may start with ~ or be relative, though commands start in the workspace", async () => {
+  using machine = makeMachine();
+  machine.write({ "tools/mine": `#!/bin/sh\necho '{"loggedIn":true}'` });
+  const settings = [
+    { claude: "~/tools/mine" },
+    { claude: relative(Deno.cwd(), join(machine.home, "tools/mine")), unconfined: true },
+  ];
+  for (const each of settings) {
+    assert.deepEqual((await machine.drive({ probe: { claude: each.claude }, settings: each })).problems, []);
+  }
 });
