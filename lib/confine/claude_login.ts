@@ -22,29 +22,37 @@ export function subscriptionFile(): string | undefined {
  */
 export function loginLender(state: string): () => string | undefined {
   const folder = join(state, "login");
-  const [lent, agreed] = [join(folder, "lent.json"), join(folder, "agreed.json")];
+  const lent = join(folder, "lent.json");
+  // The login that both sides last had. Whichever differs from it has refreshed.
+  const agreed = join(folder, "agreed.json");
   let watching = false;
 
-  function sync(repair: boolean): string | undefined {
+  function write(path: string, login: string | undefined): void {
+    makePrivateFolder(folder);
+    // In place: running commands have this very file mounted.
+    Deno.writeTextFileSync(path, `{"claudeAiOauth":${login}}`, { mode: 0o600 });
+  }
+
+  /** While commands run, a copy that is not whole may be one that is being written, so it is left alone. */
+  function sync(brokenCopy: "replace" | "leave"): string | undefined {
     const file = subscriptionFile();
     if (!file) return undefined;
     const [own, copy, last] = [file, lent, agreed].map(loginIn);
-    const refreshed = own === last && copy !== undefined && copy !== last;
-    if (refreshed) replaceLogin(file, copy);
-    const outdated = refreshed ? [agreed] : own !== last || (repair && !copy) ? [lent, agreed] : [];
-    for (const path of outdated) {
-      makePrivateFolder(folder);
-      // In place: running commands have this very file mounted.
-      Deno.writeTextFileSync(path, `{"claudeAiOauth":${refreshed ? copy : own}}`, { mode: 0o600 });
+    if (own === last && copy !== undefined && copy !== last) {
+      replaceLogin(file, copy);
+      write(agreed, copy);
+    } else if (own !== last || (copy === undefined && brokenCopy === "replace")) {
+      write(lent, own);
+      write(agreed, own);
     }
     return lent;
   }
 
   return () => {
-    const path = sync(true);
+    const path = sync("replace");
     if (path && !watching) {
       watching = true;
-      const quietly = (): void => void ifReadable(() => sync(false));
+      const quietly = (): void => void ifReadable(() => sync("leave"));
       Deno.unrefTimer(setInterval(quietly, SYNC_EVERY));
       addEventListener("unload", quietly);
     }

@@ -75,9 +75,8 @@ const CLOUDS = {
 };
 
 export function cloudsOf(env: Env): { names: string[]; files: string[] }[] {
-  return Object.entries(CLOUDS).filter(([name]) => /^(1|true|yes|on)$/i.test(env[name] ?? "")).map(([, cloud]) =>
-    cloud
-  );
+  const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(env[name] ?? "");
+  return Object.entries(CLOUDS).filter(([name]) => isOn(name)).map(([, cloud]) => cloud);
 }
 
 /** What the settings allow of the operator's environment. `more` holds NAME, PREFIX_* or NAME=value. */
@@ -86,9 +85,9 @@ export function allowed(env: Env, more: readonly string[]): Env {
   return { ...pick(env, [...GENERAL, ...more]), ...Object.fromEntries(given) };
 }
 
-/** The model's key and settings. `switches` may turn a cloud on too. */
-export function forModel(env: Env, switches: Env): Env {
-  return pick(env, [...MODEL, ...cloudsOf({ ...env, ...switches }).flatMap(({ names }) => names)]);
+/** The model's key and settings. The variables in Claude Code's settings may turn a cloud on too. */
+export function forModel(env: Env, fromSettings: Env): Env {
+  return pick(env, [...MODEL, ...cloudsOf({ ...env, ...fromSettings }).flatMap(({ names }) => names)]);
 }
 
 export function cachesIn(folder: string): Env {

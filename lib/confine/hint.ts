@@ -15,8 +15,17 @@ export interface Scene {
   look(path: string): { real: string; socket: boolean } | undefined;
 }
 
-const TROUBLE =
-  /no such|not found|cannot|can't|could ?not|couldn't|unable|fail|denied|not permitted|read-only|refused|missing|not set|unset|unbound|undefined|required|must be set|not exist|error|\bE[A-Z]{4,}\b/i;
+// deno-fmt-ignore
+const TROUBLE_WORDS = [
+  "no such", "not found", "cannot", "can't", "could ?not", "couldn't", "unable", "fail", "denied", "not permitted",
+  "read-only", "refused", "missing", "not set", "unset", "unbound", "undefined", "required", "must be set", "not exist",
+  "error",
+];
+const ERROR_CODE = String.raw`\bE[A-Z]{4,}\b`;
+const TROUBLE = new RegExp([...TROUBLE_WORDS, ERROR_CODE].join("|"), "i");
+/** A path from `/` or `~/` that is not the rest of a word, up to a space, a quote or punctuation. */
+const PATH = /(?<![\w.~-])(?:unix:\/\/)?(~?\/[^\s'"`‘’:,;()<>[\]]+)/g;
+const VARIABLE = /\b[A-Z][A-Z0-9_]{3,}\b/g;
 const UNWRITABLE = /read-only file system|EROFS|operation not permitted/i;
 const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH/;
 const MAX_PATHS = 200;
@@ -25,15 +34,15 @@ const MAX_PATHS = 200;
 export function hintFor(output: string, scene: Scene): string | undefined {
   const lines = output.slice(-20_000).split("\n").filter((line) => TROUBLE.test(line)).reverse();
   const mentions = lines.flatMap((line) =>
-    [...line.matchAll(/(?<![\w.~-])(?:unix:\/\/)?(~?\/[^\s'"`‘’:,;()<>[\]]+)/g)]
+    [...line.matchAll(PATH)]
       .map(([, path]) => ({ line, path: path!.replace(/^~/, () => scene.home).replace(/\.$/, "") }))
   );
   const npmrc = NEEDS_LOGIN.test(output) ? [{ line: "", path: `${scene.home}/.npmrc` }] : [];
   for (const { line, path } of [...npmrc, ...mentions].slice(0, MAX_PATHS)) {
-    const hint = pathHint(path, UNWRITABLE.test(line), scene);
+    const hint = pathHint(path, line, scene);
     if (hint) return hint;
   }
-  const name = lines.flatMap((line) => line.match(/\b[A-Z][A-Z0-9_]{3,}\b/g) ?? [])
+  const name = lines.flatMap((line) => line.match(VARIABLE) ?? [])
     .find((word) => Object.hasOwn(scene.withheld, word));
   if (name === undefined) return undefined;
   return isGitHubName(name)
@@ -41,7 +50,7 @@ export function hintFor(output: string, scene: Scene): string | undefined {
     : `The variable ${name} is not passed to a workspace. ${advice("env", name)}`;
 }
 
-function pathHint(path: string, writing: boolean, scene: Scene): string | undefined {
+function pathHint(path: string, line: string, scene: Scene): string | undefined {
   const { home, rules, closed, credentials, look } = scene;
   if (rules.length === 0) return undefined;
   const found = look(path);
@@ -55,7 +64,7 @@ function pathHint(path: string, writing: boolean, scene: Scene): string | undefi
   }
   const price = credentials.some((other) => within(real, other)) ? " The agent would get the credentials in it." : "";
   if (access !== "read") return found && `The sandbox hides ${shown}. ${advice("read", shown)}${price}`;
-  if (!writing) return undefined;
+  if (!UNWRITABLE.test(line)) return undefined;
   const folder = found ? shown : shown.replace(/(?<=.)\/[^/]*$/, "");
   return `${folder} is read-only in the sandbox. ${advice("write", folder)}`;
 }

@@ -32,7 +32,7 @@ export function privateFolders(env: Env, home: string): string[] {
 }
 
 export function ghConfigFolder(env: Env, home: string): string {
-  return env.GH_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(home, ".config"), "gh");
+  return env.GH_CONFIG_DIR || join(configHome(env, home), "gh");
 }
 
 /** Where a GitHub credential may lie. No setting opens these. */
@@ -41,16 +41,22 @@ export function gitHubCredentials(env: Env, home: string): string[] {
     ...SYSTEM_GIT_CONFIGS,
     ...pathsNamed(env, ["GIT_CONFIG_SYSTEM", "GIT_CONFIG_GLOBAL"]),
     join(home, ".gitconfig"),
-    join(env.XDG_CONFIG_HOME || join(home, ".config"), "git/config"),
+    join(configHome(env, home), "git/config"),
   ].filter((path) => statOf(path)?.isFile);
-  const stores = configs.flatMap((path) => {
-    const text = ifReadable(() => Deno.readTextFileSync(path)) ?? "";
-    return [...text.matchAll(/\bstore +--file[= ]+["']?([~/][^\s"']+)/g)].map(([, file]) =>
-      file!.replace(/^~/, () => home)
-    );
-  });
+  const stores = configs.flatMap((config) => storesNamedIn(config, home));
   const inHome = [".config/gh", ".config/hub", ".config/git/credentials", ".git-credentials"];
   return [ghConfigFolder(env, home), ...configs, ...stores, ...inHome.map((path) => join(home, path))].map(realOf);
+}
+
+/** The files that a git config names in `helper = store --file PATH`. */
+function storesNamedIn(config: string, home: string): string[] {
+  const text = ifReadable(() => Deno.readTextFileSync(config)) ?? "";
+  const matches = [...text.matchAll(/\bstore +--file[= ]+["']?([~/][^\s"']+)/g)];
+  return matches.map(([, file]) => file!.replace(/^~/, () => home));
+}
+
+function configHome(env: Env, home: string): string {
+  return env.XDG_CONFIG_HOME || join(home, ".config");
 }
 
 /** Other credentials, which show only when a setting names them. */
@@ -66,6 +72,7 @@ export function otherCredentials(env: Env, home: string): string[] {
 /** The sockets that programs listen on now. Deno opens /proc only to a program that has all permissions. */
 export function listeningSockets(): string[] {
   const table = ifReadable(() => Deno.readTextFileSync("/proc/net/unix")) ?? "";
+  // The path is the eighth column.
   const paths = new Set([...table.matchAll(/^(?:\S+ +){7}(\/.*)$/gm)].map(([, path]) => path!));
   return [...paths].filter((path) => statOf(path)?.isSocket).map(realOf);
 }

@@ -10,7 +10,7 @@ import { subscriptionFile } from "./claude_login.ts";
 import type { Env } from "./environment.ts";
 import { ifReadable } from "./paths.ts";
 import { ghConfigFolder } from "./private_paths.ts";
-import type { Extras, Place, Sandbox } from "./sandbox.ts";
+import type { Place, Sandbox } from "./sandbox.ts";
 import type { Site } from "./survey.ts";
 
 export interface Findings {
@@ -33,33 +33,13 @@ echo done`;
 /** Proves on this machine that the boundary holds, and that Claude Code is logged in behind it. */
 export async function probe(sandbox: Sandbox, target: Target): Promise<Findings> {
   const folder = Deno.makeTempDirSync({ dir: makePrivateFolder(target.state), prefix: "probe-" });
-  const operator = Deno.env.toObject();
-  const gh = which("gh");
-  const inside = (name: string, argv: string[], extras: Extras): Promise<Output> =>
-    run({ ...sandbox.enclose(placeOf(name), argv, extras), limit: LIMIT });
-  const placeOf = (name: string): Place => ({
-    workspace: makePrivateFolder(join(folder, "workspace")),
-    aside: join(folder, name),
-    read: gh ? [gh] : [],
-  });
-  const { root, gitDir } = target.checkout;
   try {
     const [boundary, login] = await Promise.all([
-      sandbox.confined &&
-      inside("gh", ["sh", "-c", BREACHES, "sh", gh ?? "gh", root, gitDir, join(gitDir, "objects")], {
-        env: pointersToLogin(operator),
-      }),
-      target.claude !== undefined &&
-      inside("claude", [
-        target.claude,
-        "--setting-sources=",
-        `--settings=${claudeSettingsFile(placeOf("claude"))}`,
-        "auth",
-        "status",
-      ], { model: true }),
+      sandbox.confined ? tryBreaches(sandbox, folder, target.checkout) : undefined,
+      target.claude === undefined ? undefined : askLogin(sandbox, folder, target.claude),
     ]);
     if (boundary && !boundary.stdout.includes("done")) return { problems: [cannotStart(boundary.stderr)] };
-    const { problems, billing } = login ? judgeLogin(login, sandbox.confined, operator) : { problems: [] };
+    const { problems, billing } = login ? judgeLogin(login, sandbox, Deno.env.toObject()) : { problems: [] };
     return { problems: [...(boundary ? breachesIn(boundary.stdout) : []), ...problems], billing };
   } catch (error) {
     if (error instanceof Stop && error.exitCode !== 130) return { problems: [error.message] };
@@ -69,13 +49,35 @@ export async function probe(sandbox: Sandbox, target: Target): Promise<Findings>
   }
 }
 
+/** Whether a problem of `probe` is with Claude Code's login, rather than with the sandbox. */
+export function isLoginProblem(problem: string): boolean {
+  return /^(Claude Code|`claude auth)/.test(problem);
+}
+
+function tryBreaches(sandbox: Sandbox, folder: string, { root, gitDir }: Site["checkout"]): Promise<Output> {
+  const argv = ["sh", "-c", BREACHES, "sh", which("gh") ?? "gh", root, gitDir, join(gitDir, "objects")];
+  const env = pointersToLogin(Deno.env.toObject());
+  return run({ ...sandbox.enclose(placeIn(folder, "gh"), argv, { env }), limit: LIMIT });
+}
+
+function askLogin(sandbox: Sandbox, folder: string, claude: string): Promise<Output> {
+  const place = placeIn(folder, "claude");
+  const argv = [claude, "--setting-sources=", `--settings=${claudeSettingsFile(place)}`, "auth", "status"];
+  return run({ ...sandbox.enclose(place, argv, { model: true }), limit: LIMIT });
+}
+
+function placeIn(folder: string, name: string): Place {
+  const gh = which("gh");
+  return { workspace: makePrivateFolder(join(folder, "workspace")), aside: join(folder, name), read: gh ? [gh] : [] };
+}
+
 /** gh is told where its login lies, so that it fails only if that is out of reach. */
 function pointersToLogin(operator: Env): Env {
   const kept = Object.entries(operator).filter(([name]) => ["GH_HOST", "DBUS_SESSION_BUS_ADDRESS"].includes(name));
   return { ...Object.fromEntries(kept), HOME: homeFolder(), GH_CONFIG_DIR: ghConfigFolder(operator, homeFolder()) };
 }
 
-export function cannotStart(stderr: string): string {
+function cannotStart(stderr: string): string {
   const fix = /uid map|namespace|RTM_NEWADDR/i.test(stderr)
     ? "Allow bubblewrap user namespaces. On Ubuntu: `sudo apt install apparmor-profiles && sudo apparmor_parser -r " +
       "/usr/share/apparmor/extra-profiles/bwrap-userns-restrict`, and link that file into /etc/apparmor.d to keep it;"
@@ -95,12 +97,11 @@ function breachesIn(stdout: string): string[] {
 
 interface Status {
   loggedIn?: boolean;
-
   apiProvider?: string;
   apiKeySource?: string;
 }
 
-function judgeLogin({ stdout, stderr }: Output, confined: boolean, operator: Env): Findings {
+function judgeLogin({ stdout, stderr }: Output, { confined }: Sandbox, operator: Env): Findings {
   const status: Status | undefined = ifReadable(() => JSON.parse(stdout));
   if (status?.loggedIn) return { problems: [], billing: billingOf(status, operator) };
   const where = confined ? " inside the sandbox" : "";

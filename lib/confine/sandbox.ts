@@ -7,7 +7,7 @@ import { bubblewrapArguments } from "./bubblewrap.ts";
 import { freshFolder, makeClaudeHome, writeClaudeSettings } from "./claude_home.ts";
 import { type Description, type Rule, settle } from "./description.ts";
 import { allowed, cachesIn, type Env, forModel, ownFolders, withoutGitHub } from "./environment.ts";
-import { hintFor } from "./hint.ts";
+import { hintFor, type Scene } from "./hint.ts";
 import { opened, realOf, statOf } from "./paths.ts";
 import { gitHubCredentials, otherCredentials } from "./private_paths.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
@@ -29,6 +29,12 @@ export interface Extras {
   model?: boolean;
 }
 
+/** One folder, by its path on this machine and by its path for a command. */
+interface Temp {
+  outside: string;
+  inside: string;
+}
+
 export type Enclosed = Pick<Command, "argv" | "cwd" | "env" | "clearEnv">;
 
 export interface Sandbox {
@@ -36,7 +42,7 @@ export interface Sandbox {
   /** The command runs in the workspace, which has to exist. */
   enclose(place: Place, argv: string[], options?: Extras): Enclosed;
   /** The temp folder that lasts from one command to the next. Follow no link in it. */
-  tempOf(place: Place): { outside: string; inside: string };
+  tempOf(place: Place): Temp;
   /** For the output of a failed command: the setting that opens what it missed. */
   hint(output: string): string | undefined;
 }
@@ -48,51 +54,52 @@ const MAC = Deno.build.os === "darwin";
 
 /** Looks at nothing and writes nothing until the first command. */
 export function openSandbox(site: Site): Sandbox {
-  const confined = !site.settings.unconfined;
+  const { settings } = site;
+  const confined = !settings.unconfined;
   let found: Survey | undefined;
   const surveyed = (): Survey => found ??= survey(site, Deno.env.toObject());
-  const tempOf = (place: Place): { outside: string; inside: string } => {
+
+  function tempOf(place: Place): Temp {
     const outside = makePrivateFolder(join(place.aside, "tmp"));
     return { outside, inside: confined && !MAC ? SHORT_TEMP : outside };
-  };
+  }
+
+  function enclose(place: Place, typed: string[], extras: Extras = {}): Enclosed {
+    const argv = withClaudeLocated(typed, settings.claude);
+    const operator = Deno.env.toObject();
+    const temp = tempOf(place);
+    const fromSettings = extras.model ? writeClaudeSettings(place, operator) : undefined;
+    const model = fromSettings ? forModel(operator, fromSettings) : {};
+    const inside = confined
+      ? confinement(surveyed(), place, temp, fromSettings && { ...model, ...fromSettings })
+      : { rules: [], env: loggedOut(operator, temp.inside) };
+    const passed = { ...allowed(operator, settings["sandbox.env"]), ...model };
+    const wanted = { ...passed, ...inside.env, ...GIT, TMPDIR: temp.inside, ...extras.env };
+    const env = withoutGitHub(wanted, operator);
+    if (!confined) return { argv, cwd: place.workspace, env, clearEnv: true };
+    const launcher = launcherFor({ rules: inside.rules, env, cwd: place.workspace });
+    // bubblewrap starts outside the workspace, where a relative library path cannot name the agent's files.
+    return { argv: [...launcher, ...argv], cwd: MAC ? place.workspace : "/", env, clearEnv: true };
+  }
+
+  const hint = (output: string): string | undefined =>
+    hintFor(output, sceneOf(site, confined ? settle(surveyed().rules()) : []));
+  return { confined, tempOf, enclose, hint };
+}
+
+function sceneOf({ settings, state, checkout }: Site, rules: Rule[]): Scene {
+  const operator = Deno.env.toObject();
+  const home = homeFolder();
+  const passed = { ...allowed(operator, settings["sandbox.env"]), ...cachesIn(""), TMPDIR: "", PWD: "" };
   return {
-    confined,
-    tempOf,
-    enclose(place, typed, extras = {}) {
-      const argv = withClaudeLocated(typed, site.settings.claude);
-      const operator = Deno.env.toObject();
-      const temp = tempOf(place);
-      const switches = extras.model ? writeClaudeSettings(place, operator) : undefined;
-      const model = switches ? forModel(operator, switches) : {};
-      const inside = confined
-        ? confinement(surveyed(), place, temp, switches && { ...model, ...switches })
-        : { rules: [], env: loggedOut(operator, temp.inside) };
-      const passed = { ...allowed(operator, site.settings["sandbox.env"]), ...model };
-      const wanted = { ...passed, ...inside.env, ...GIT, TMPDIR: temp.inside, ...extras.env };
-      const env = withoutGitHub(wanted, operator);
-      if (!confined) return { argv, cwd: place.workspace, env, clearEnv: true };
-      const launcher = launcherFor({ rules: inside.rules, env, cwd: place.workspace });
-      // bubblewrap starts outside the workspace, where a relative library path cannot name the agent's files.
-      return { argv: [...launcher, ...argv], cwd: MAC ? place.workspace : "/", env, clearEnv: true };
-    },
-    hint(output) {
-      const operator = Deno.env.toObject();
-      const passed = { ...allowed(operator, site.settings["sandbox.env"]), ...cachesIn(""), TMPDIR: "", PWD: "" };
-      return hintFor(output, {
-        home: homeFolder(),
-        rules: confined ? settle(surveyed().rules()) : [],
-        closed: [
-          ...[site.state, site.checkout.gitDir].map(realOf),
-          SHORT_TEMP,
-          ...gitHubCredentials(operator, homeFolder()),
-        ],
-        credentials: otherCredentials(operator, homeFolder()),
-        withheld: Object.fromEntries(Object.entries(operator).filter(([name]) => !(name in passed))),
-        look(path) {
-          const info = statOf(path);
-          return info && { real: realOf(path), socket: info.isSocket === true };
-        },
-      });
+    home,
+    rules,
+    closed: [realOf(state), realOf(checkout.gitDir), SHORT_TEMP, ...gitHubCredentials(operator, home)],
+    credentials: otherCredentials(operator, home),
+    withheld: Object.fromEntries(Object.entries(operator).filter(([name]) => !(name in passed))),
+    look(path) {
+      const info = statOf(path);
+      return info && { real: realOf(path), socket: info.isSocket === true };
     },
   };
 }
@@ -106,7 +113,7 @@ function withClaudeLocated(argv: string[], claude: string): string[] {
 function confinement(
   found: Survey,
   place: Place,
-  temp: { outside: string; inside: string },
+  temp: Temp,
   model: Env | undefined,
 ): Pick<Description, "rules" | "env"> {
   const claude = model && makeClaudeHome(place, model, MAC ? undefined : found.lendLogin());

@@ -1,12 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Settings } from "../cli/options.ts";
-import { fatal, usage } from "../stop.ts";
-import { expandHome, homeFolder, makePrivateFolder, stateFolder } from "../system/folders.ts";
-import { searchPath, which } from "../system/which.ts";
+import { fatal } from "../stop.ts";
+import { homeFolder, makePrivateFolder, stateFolder } from "../system/folders.ts";
+import { which } from "../system/which.ts";
 import { loginLender } from "./claude_login.ts";
-import { type Rule, within } from "./description.ts";
+import type { Rule } from "./description.ts";
 import type { Env } from "./environment.ts";
-import { ifReadable, opened, realOf, statOf, type Trace, trace } from "./paths.ts";
+import { grantedRules } from "./grants.ts";
+import { ifReadable, opened, realOf, statOf, trace } from "./paths.ts";
 import { gitHubCredentials, listeningSockets, masks, otherCredentials, privateFolders } from "./private_paths.ts";
 import { toolchainHomes, toolchains, withItsRoot } from "./toolchains.ts";
 
@@ -48,21 +49,7 @@ export function survey({ settings, checkout, state }: Site, env: Env): Survey {
       .flatMap((path) => opened("read", path)),
     ...opened("write", cache),
   ];
-  const limits = {
-    root: checkout.root,
-    home: realOf(home),
-    gitDir: realOf(checkout.gitDir),
-    sealed,
-    github,
-    credentials,
-    programs: searchPath(env.PATH).map(realOf),
-    writable: settings["sandbox.write"].map((entry) => realOf(resolve(checkout.root, expandHome(entry)))),
-  };
-  const granted = [
-    ...grants("sandbox.read", "read", settings, limits),
-    ...grants("sandbox.sockets", "socket", settings, limits),
-    ...grants("sandbox.write", "write", settings, limits),
-  ];
+  const granted = grantedRules(settings, env, { checkout, home, sealed, github, credentials });
   return {
     rules: () => [
       ...standing,
@@ -83,49 +70,4 @@ function objectFolders(first: string): string[] {
     for (const line of lines) if (/^[^#]/.test(line)) folders.add(resolve(realOf(folder), line));
   }
   return [...folders];
-}
-
-interface Limits {
-  root: string;
-  home: string;
-  gitDir: string;
-  sealed: string[];
-  github: string[];
-  credentials: string[];
-  programs: string[];
-  writable: string[];
-}
-
-function grants(
-  setting: "sandbox.read" | "sandbox.write" | "sandbox.sockets",
-  access: "read" | "write" | "socket",
-  settings: Settings,
-  limits: Limits,
-): Rule[] {
-  return settings[setting].flatMap((entry) => {
-    const path = resolve(limits.root, expandHome(entry));
-    const objection = objectionTo(trace(path), access === "write", limits);
-    if (objection) throw usage(`${setting} names ${entry}, which ${objection}.\nName only the paths that are needed.`);
-    if (access === "write" && !statOf(path)) ifReadable(() => makePrivateFolder(path));
-    return opened(access, path);
-  });
-}
-
-function objectionTo({ real: path, links }: Trace, writable: boolean, limits: Limits): string | undefined {
-  if (links.some((link) => limits.writable.some((folder) => within(link.path, folder)))) {
-    return "leads through a link that a command could have planted";
-  }
-  if (within(limits.home, path)) return "would uncover your whole home folder";
-  if (within(realOf("/run"), path)) return "would uncover the sockets of this machine";
-  if (limits.github.some((other) => within(path, other))) return "may hold your GitHub credentials";
-  if (limits.sealed.includes(path) || path === join(limits.gitDir, "config")) return "has to stay hidden";
-  if (!writable) return undefined;
-  if (limits.sealed.some((other) => within(path, other) || within(other, path))) {
-    return "would let a command alter the checkout or polako's own state";
-  }
-  if (limits.programs.some((folder) => within(folder, path))) {
-    return "would let a command replace a program on your PATH";
-  }
-  const held = limits.credentials.find((other) => other !== path && within(other, path) && statOf(other));
-  return held && `holds the credentials in ${held}`;
 }
