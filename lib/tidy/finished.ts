@@ -1,23 +1,25 @@
+import { join } from "node:path";
 import { memoOf } from "../attempt/memo.ts";
 import { workspaceName } from "../attempt/reopen.ts";
-import { join } from "node:path";
 import { branchOf, type Policy, pullOf } from "../backlog/policy.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import { fateOf } from "../backlog/stack.ts";
 import { Workspace, type Yard } from "../git/workspace.ts";
 import { ifPresent } from "../system/folders.ts";
 
+export const UNPUSHED = "it has commits that were never pushed";
+
 /** The issues that have a workspace on this machine. */
 export function workspacesIn(yard: Yard, policy: Pick<Policy, "branchPrefix">): Map<number, Workspace> {
   const names = ifPresent(() => [...Deno.readDirSync(join(yard.state, "workspaces"))].map(({ name }) => name)) ?? [];
-  const issues = names.map((name) => Number(name.replace(/\D/g, ""))).filter((issue) =>
-    names.includes(workspaceName(issue))
-  );
-  return new Map(
-    [...new Set(issues)].sort((a, b) => a - b).map((
-      issue,
-    ) => [issue, new Workspace(yard, workspaceName(issue), branchOf(issue, policy))]),
-  );
+  const issues = names.flatMap((name) => issueOfWorkspace(name) ?? []).sort((a, b) => a - b);
+  return new Map(issues.map((issue) => [issue, new Workspace(yard, workspaceName(issue), branchOf(issue, policy))]));
+}
+
+/** The issue that a workspace of this name is for. */
+export function issueOfWorkspace(name: string): number | undefined {
+  const number = Number(name.replace(/\D/g, ""));
+  return number > 0 && name === workspaceName(number) ? number : undefined;
 }
 
 /** The pull request that delivered an issue. GitHub's word is the proof, since a squash leaves no ancestry. */
@@ -27,13 +29,21 @@ export function deliveredBy(issue: number, snapshot: Snapshot, policy: Policy): 
 }
 
 /** Why a workspace of a merged pull request has to stay, or undefined if nothing in it exists only there. */
-export async function whyKeep(workspace: Workspace, pull: Pull): Promise<string | undefined> {
+export function whyKeep(workspace: Workspace, pull: Pull): Promise<string | undefined> {
+  return whyKeepWork(workspace, async (head) => {
+    const { pushed, after } = memoOf(workspace);
+    const wasPushed = head === pushed?.local && after !== pull.number;
+    return wasPushed || await workspace.yard.checkout.contains(pull.head, head) ? undefined : UNPUSHED;
+  });
+}
+
+/** Why the files of a workspace have to stay. If all are committed, `whyKeepCommit` decides by its head. */
+export async function whyKeepWork(
+  workspace: Workspace,
+  whyKeepCommit: (head: string) => Promise<string | undefined>,
+): Promise<string | undefined> {
   const found = await workspace.inspect();
   if (!found) return "git cannot read it";
   if (found.dirty) return "it has uncommitted changes";
-  const { pushed, after } = memoOf(workspace);
-  const wasPushed = found.head === pushed?.local && after !== pull.number;
-  return wasPushed || await workspace.yard.checkout.contains(pull.head, found.head)
-    ? undefined
-    : "it has commits that were never pushed";
+  return await whyKeepCommit(found.head);
 }

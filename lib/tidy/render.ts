@@ -19,18 +19,21 @@ export function renderSweep({ repo, applied, remove, keep, failed }: Sweep): Lin
     [applied ? "Kept" : "Would keep", "yellow", keep],
     ["Could not remove", "red", failed],
   ];
-  const rows = table(
-    groups.flatMap(([, style, items]) =>
-      items.map(({ kind, name, why }) => [styled("dim", kind), styled(style, oneLine(name)), oneLine(why)])
-    ),
-  ).values();
-  const lines = groups.flatMap(([heading, , items]): Line[] =>
-    items.length === 0 ? [] : [
-      styled("bold", heading),
-      ...items.flatMap(({ see }) => [rows.next().value!, ...(see ? [styled("dim", `      ${oneLine(see)}`)] : [])]),
-      "",
-    ]
+  // One table for all the groups, so that their columns line up.
+  const cells = groups.flatMap(([, style, items]) =>
+    items.map(({ kind, name, why }) => [styled("dim", kind), styled(style, oneLine(name)), oneLine(why)])
   );
+  const rows = table(cells);
+  const lines: Line[] = [];
+  for (const [heading, , items] of groups) {
+    if (items.length === 0) continue;
+    lines.push(styled("bold", heading));
+    for (const { see } of items) {
+      lines.push(rows.shift()!);
+      if (see) lines.push(styled("dim", `      ${oneLine(see)}`));
+    }
+    lines.push("");
+  }
   if (remove.length + failed.length === 0) return [...lines, "Nothing is proven finished."];
   return applied ? lines.slice(0, -1) : [...lines, ["To remove them: ", styled("cyan", "polako tidy --apply")]];
 }

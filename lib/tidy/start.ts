@@ -16,7 +16,7 @@ export async function startTidy(invocation: Invocation): Promise<number> {
   const needsLock = settings.apply || ifPresent(() => Deno.statSync(join(state, "lock"))) !== undefined;
   using lock = needsLock ? tryLock(state) : undefined;
   const sweep: Sweep = { repo: slug(project.repo), applied: settings.apply, remove: [], keep: [], failed: [] };
-  for (const { remove, ...item } of await survey(project, needsLock && !lock)) {
+  for (const { remove, ...item } of await survey(project, { isShiftRunning: needsLock && !lock })) {
     try {
       if (settings.apply) await remove?.();
       (remove ? sweep.remove : sweep.keep).push(item);
