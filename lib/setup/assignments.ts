@@ -1,4 +1,5 @@
 /** Reads the variables that a shell file sets, without a shell: whatever would need one is reported instead. */
+import { blocksOpened, closesBlock, isAndOr, type Statement, statementsOf } from "./statements.ts";
 
 export interface Assignments {
   values: Map<string, string>;
@@ -6,79 +7,73 @@ export interface Assignments {
   unread: Map<string, string>;
 }
 
-interface Statement {
-  line: number;
-  words: string[];
-}
-
-const QUOTED = String.raw`'[^']*'|"(?:[^"\\]|\\[^])*"`;
-const EXPANSION = String.raw`\$\([^()]*\)|\$\{[^{}]*\}|\x60[^\x60]*\x60`;
-const TOKEN = new RegExp(
-  String.raw`(?:[^\S\n]|\\\n)+|#.*|([\n;])|((?:${QUOTED}|${EXPANSION}|\\[^]|[^\s;'"\\])+)`,
-  "y",
-);
+/** A part of a word: in single quotes, in double quotes, or bare. */
 const PIECE = /'([^']*)'|"((?:[^"\\]|\\[^])*)"|((?:\$\{[^{}]*\}|\\[^]|[^'"\\])+)/g;
+/** What a shell would replace: `\x`, `${NAME}` with or without a default, `$NAME`, any other `$`, or a backtick. */
 const SPECIAL = /\\([^])|\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$([A-Za-z_]\w*)|\$[^\s"]|`/g;
+/** `NAME=value` or `NAME+=value`. */
 const ASSIGNMENT = /^([A-Za-z_]\w*)(\+?)=([^]*)$/;
+/** The argument in `: "${NAME:=default}"`. */
+const DEFAULTING = /^"?\$\{(\w+):?=([^]*)\}"?$/;
 const MAX_VALUE = 10_000;
 
 export function readAssignments(source: string): Assignments {
   const found: Assignments = { values: new Map(), unread: new Map() };
-  const skip = (name: string, why: string): void => {
-    found.values.delete(name);
-    found.unread.set(name, why);
-  };
   const { statements, stoppedAt } = statementsOf(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
   let depth = 0;
-  for (const { line, words } of statements) {
-    const wasInside = depth > 0;
-    depth += opened(words);
-    const isInside = wasInside || depth > 0 || words.some((word) => /^(&&|\|\|)$/.test(word));
-    depth = Math.max(0, depth - Number(/^(fi|esac|done|\})$/.test(words[0]!)));
-    const [, name, fallback] = words[0] === ":" && /^"?\$\{(\w+):?=([^]*)\}"?$/.exec(words[1] ?? "") || [];
-    const rest = name
-      ? [`${name}="\${${name}:-${fallback}}"`]
-      : words.slice(Number(/^(export|readonly)$/.test(words[0]!)));
-    const sets = rest.map((word) => ASSIGNMENT.exec(word)).filter((match) => match !== null);
-    if (sets.length === 0 && !isInside && !/^(set|export)$/.test(words[0]!)) {
-      skip(`line ${line}`, rest[1]?.startsWith("=") ? "a shell allows no space around =" : "it is a command");
-    }
-    for (const [, name = "", appends, raw = ""] of sets) {
-      const value = valueOf(raw, found);
-      if (isInside) skip(name, "it is set under a condition");
-      else if (sets.length < rest.length) skip(name, "more words follow it; put its value in quotes");
-      else if (value === undefined || (appends && !found.values.has(name))) skip(name, "only a shell knows its value");
-      else {
-        found.values.set(name, (appends ? found.values.get(name) : "") + value);
-        found.unread.delete(name);
-      }
-    }
+  for (const statement of statements) {
+    depth += blocksOpened(statement);
+    if (depth > 0 || statement.words.some(isAndOr)) skipConditional(found, statement);
+    else readStatement(found, statement);
+    if (depth > 0 && closesBlock(statement)) depth--;
   }
-  if (stoppedAt) skip(`line ${stoppedAt}`, "an open quote or a here-document starts there, so the rest was not read");
+  if (stoppedAt) {
+    skip(found, `line ${stoppedAt}`, "an open quote or a here-document starts there, so the rest was not read");
+  }
   return found;
 }
 
-/** How many blocks a statement opens. A keyword is one only where a command would stand. */
-function opened(words: readonly string[]): number {
-  const command = words.find((word) => !/^(then|else|do)$/.test(word)) ?? "";
-  return Number(/^(if|case|for|while|until)$/.test(command)) +
-    words.filter((word) => /^(\w+\(\))?\{$/.test(word)).length;
+function skipConditional(found: Assignments, statement: Statement): void {
+  for (const { name } of assignmentsIn(operandsOf(statement))) skip(found, name, "it is set under a condition");
 }
 
-function statementsOf(text: string): { statements: Statement[]; stoppedAt?: number } {
-  const statements: Statement[] = [];
-  let [line, current]: [number, Statement | undefined] = [1, undefined];
-  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length;) {
-    const [token, end, word] = TOKEN.exec(text) ?? [];
-    if (token === undefined || word?.startsWith("<<")) {
-      return { statements: statements.filter((statement) => statement !== current), stoppedAt: line };
-    }
-    if (word && !current) statements.push(current = { line, words: [] });
-    if (word) current!.words.push(word);
-    if (end && !/^(&&|\|\|)$/.test(current?.words.at(-1) ?? "")) current = undefined;
-    line += token.split("\n").length - 1;
+function readStatement(found: Assignments, statement: Statement): void {
+  const operands = operandsOf(statement);
+  const assignments = assignmentsIn(operands);
+  if (assignments.length === 0 && !/^(set|export)$/.test(statement.words[0]!)) {
+    const why = operands[1]?.startsWith("=") ? "a shell allows no space around =" : "it is a command";
+    skip(found, `line ${statement.line}`, why);
   }
-  return { statements };
+  for (const { name, appends, word } of assignments) {
+    const before = appends ? found.values.get(name) : "";
+    const value = valueOf(word, found);
+    if (assignments.length < operands.length) skip(found, name, "more words follow it; put its value in quotes");
+    else if (before === undefined || value === undefined) skip(found, name, "only a shell knows its value");
+    else {
+      found.values.set(name, before + value);
+      found.unread.delete(name);
+    }
+  }
+}
+
+/** The words that may assign: those after `export`, or the assignment that `: "${NAME:=default}"` stands for. */
+function operandsOf({ words }: Statement): string[] {
+  const [command = "", ...rest] = words;
+  const [, name, fallback] = DEFAULTING.exec(rest[0] ?? "") ?? [];
+  if (command === ":" && name) return [`${name}="\${${name}:-${fallback}}"`];
+  return command === "export" || command === "readonly" ? rest : words;
+}
+
+function assignmentsIn(words: readonly string[]): { name: string; appends: boolean; word: string }[] {
+  return words.flatMap((text) => {
+    const [, name, plus, word = ""] = ASSIGNMENT.exec(text) ?? [];
+    return name ? [{ name, appends: plus === "+", word }] : [];
+  });
+}
+
+function skip({ values, unread }: Assignments, name: string, why: string): void {
+  values.delete(name);
+  unread.set(name, why);
 }
 
 /** A word without its quotes. It may use what the file set earlier, and defaults as in `${NAME:-text}`. */

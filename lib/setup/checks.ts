@@ -4,7 +4,7 @@ import type { Repository } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
 import { slug } from "../github/address.ts";
 import { accessProblems, gateProblems } from "../shift/preflight.ts";
-import { count } from "../text/words.ts";
+import { count, sameName } from "../text/words.ts";
 import type { Facts } from "./facts.ts";
 import type { Import } from "./imports.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
@@ -12,16 +12,16 @@ import { labelsOfTemplate } from "./templates.ts";
 
 const MAX_LEFT = 30;
 
-export function loginRows(repo: Repository, { scopes, hasIssues }: Facts, actions: boolean): Row[] {
+export function loginRows(repo: Repository, { scopes, hasIssues }: Facts, settings: Settings): Row[] {
   const problems = [
     ...accessProblems(repo),
     ...(hasIssues ? [] : [`${slug(repo)} has issues turned off.\nRun gh repo edit ${repo.url} --enable-issues`]),
   ];
   const login = problems.map((problem) => missing("login", problem));
-  return [...(login.length > 0 ? login : [ok("login", `${repo.viewer} can push`)]), scopeRow(repo, scopes, actions)];
+  return [...(login.length > 0 ? login : [ok("login", `${repo.viewer} can push`)]), scopeRow(repo, scopes, settings)];
 }
 
-function scopeRow({ host, isPublic }: Repository, scopes: string[] | undefined, actions: boolean): Row {
+function scopeRow({ host, isPublic }: Repository, scopes: string[] | undefined, { actions }: Settings): Row {
   if (!scopes) {
     return unknown(
       "token",
@@ -47,7 +47,7 @@ export function labelsWanted({ label, reviewLabel }: Pick<Settings, "label" | "r
     labelNamed(reviewLabel, "polako batch opened a pull request for it"),
     ...(label ? [labelNamed(label, "Approved for polako to work")] : []),
   ];
-  return all.filter(({ name }, index) => !hasLabel({ labels: all.slice(0, index).map(({ name }) => name) }, name));
+  return all.filter((one) => one === all.find(({ name }) => sameName(name, one.name)));
 }
 
 /** A shift creates its own labels, but refuses to start without the gate label. */

@@ -38,6 +38,10 @@ export function configOf(settings: Config): Config {
   ]));
 }
 
+export function keysOf(config: Config): OptionName[] {
+  return (Object.keys(config) as OptionName[]).filter((name) => config[name] !== undefined);
+}
+
 export function readConfig(text: string, file = CONFIG_FILE): Config {
   return configOf(parseConfig(text, file));
 }

@@ -1,13 +1,12 @@
 import type { Invocation } from "../cli/args.ts";
-import type { OptionName } from "../cli/options.ts";
-import { flagOf } from "../cli/options.ts";
+import { flagOf, type OptionName } from "../cli/options.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../cli/settings.ts";
 import { commandsOf } from "../shift/commands.ts";
 import type { Project } from "../shift/project.ts";
 import { usage } from "../stop.ts";
 import { homeFolder } from "../system/folders.ts";
 import { findSecret, secretsInFile, secretsOf } from "../trust/secrets.ts";
-import { type Config, configOf, configText, readConfig } from "./config_text.ts";
+import { type Config, configOf, configText, keysOf, readConfig } from "./config_text.ts";
 import type { Facts } from "./facts.ts";
 import { type Import, importAfkEnv, importTriageLabels } from "./imports.ts";
 import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
@@ -24,39 +23,73 @@ const TRIED: OptionName[] = ["setup", "verify", "teardown", "label", "reviewLabe
 /** Paths on one machine. */
 const PERSONAL: OptionName[] = ["claude"];
 
+/** Values, and where they came from. */
+interface Layer {
+  source: string | undefined;
+  config: Config;
+}
+
+/** What a value holds that must not be published, if anything. */
+type Objection = (value: unknown) => string | undefined;
+
 /** A flag wins over the pending proposal, that over afk.sh's files, and those over what is inferred. */
 export async function draftConfig(project: Project, facts: Facts, invocation: Invocation): Promise<Draft> {
-  const { repo, checkout } = project;
+  const objection = objectionFor(project, facts);
+  const imports = importsOf(facts, objection);
+  const imported = [...imports].map(([source, { config }]): Layer => ({ source, config }));
+  const flags = pick(configOf(invocation.flags), (name) => !PERSONAL.includes(name));
+  const merged = project.repo.files.get(CONFIG_FILE);
+  if (merged !== undefined) {
+    const config = additionsTo(readConfig(merged), imported, flags);
+    return { settings: project.settings, sources: project.sources, imports, config };
+  }
+
+  const pending = readConfig(facts.branch.config ?? "", `${CONFIG_FILE} on ${SETUP_BRANCH}`);
+  const layers = [
+    ...inferred(project, imported),
+    ...imported,
+    { source: `branch ${SETUP_BRANCH}`, config: pick(pending, (name) => TRIED.includes(name)) },
+  ];
+  const tried = overlay(layers.map(({ config }) => config));
+  const config = overlay([tried, pending, flags]);
+  refuseUnpublishable(config, objection);
+  const { settings, sources } = await loadSettings(invocation, configText(tried));
+  for (const name of keysOf(tried).filter((name) => sources[name] === CONFIG_FILE)) {
+    sources[name] = layers.findLast(({ config }) => config[name] !== undefined)!.source;
+  }
+  return { settings, sources, config, imports };
+}
+
+/** The imports that a merged config lacks, and the flags that it has otherwise. */
+function additionsTo(merged: Config, imported: readonly Layer[], flags: Config): Config {
+  const lacking = pick(overlay(imported.map(({ config }) => config)), (name) => !(name in merged));
+  const differing = pick(flags, (name) => JSON.stringify(flags[name]) !== JSON.stringify(merged[name]));
+  return { ...lacking, ...differing };
+}
+
+function inferred(project: Project, imported: readonly Layer[]): Layer[] {
+  const { repo, settings, sources } = project;
+  const { setup, verify, origins } = commandsOf(project, repo.files);
+  const afkLabel = imported.length > 0 ? "ready-for-agent" : undefined;
+  const label = settings.label ?? afkLabel ?? (repo.isPublic ? "ready" : undefined);
+  return [
+    { source: origins.setup, config: { setup } },
+    { source: origins.verify, config: { verify } },
+    { source: sources.label ?? "setup's choice", config: { label } },
+  ];
+}
+
+function objectionFor({ checkout }: Project, facts: Facts): Objection {
   const secrets = [...secretsOf(Deno.env.toObject()), ...secretsInFile(facts.afkEnv ?? "")];
-  const objection = (value: unknown): string | undefined => {
+  return (value) => {
     const text = [value].flat().join(" ");
     const isLocal = [homeFolder(), checkout.root].some((path) => text.includes(`${path}/`));
     return findSecret(text, [...secrets, ...secretsInFile(text.replaceAll(" ", "\n"))]) ??
       (isLocal ? "a path on this machine" : undefined);
   };
-  const imports = importsOf(facts, objection);
-  const flags = pick(configOf(invocation.flags), (name) => !PERSONAL.includes(name));
-  const merged = repo.files.get(CONFIG_FILE);
-  const imported = [...imports].map(([file, { config }]): [string, Config] => [file, config]);
-  if (merged !== undefined) {
-    const has = readConfig(merged);
-    const lacking = pick(Object.assign({}, ...imported.map(([, config]) => config)), (name) => !(name in has));
-    const differing = pick(flags, (name) => JSON.stringify(flags[name]) !== JSON.stringify(has[name]));
-    return { settings: project.settings, sources: project.sources, imports, config: { ...lacking, ...differing } };
-  }
+}
 
-  const { setup, verify, origins } = commandsOf(project, repo.files);
-  const pending = readConfig(facts.branch.config ?? "", `${CONFIG_FILE} on ${SETUP_BRANCH}`);
-  const usual = imports.size > 0 ? "ready-for-agent" : repo.isPublic ? "ready" : undefined;
-  const below: [source: string | undefined, Config][] = [
-    [origins.setup, { setup }],
-    [origins.verify, { verify }],
-    [project.sources.label ?? "setup's choice", { label: project.settings.label ?? usual }],
-    ...imported,
-  ];
-  const layers = [...below, [`branch ${SETUP_BRANCH}`, pick(pending, (name) => TRIED.includes(name))] as const];
-  const tried = overlay(layers.map(([, config]) => config));
-  const config = overlay([tried, pending, flags]);
+function refuseUnpublishable(config: Config, objection: Objection): void {
   for (const name of keysOf(config)) {
     const found = objection(config[name]);
     if (!found) continue;
@@ -65,14 +98,9 @@ export async function draftConfig(project: Project, facts: Facts, invocation: In
         "Use a path inside the repository, or a variable that sandbox.env passes in.",
     );
   }
-  const { settings, sources } = await loadSettings(invocation, configText(tried));
-  for (const name of keysOf(tried).filter((name) => sources[name] === CONFIG_FILE)) {
-    sources[name] = layers.findLast(([, layer]) => layer[name] !== undefined)![0];
-  }
-  return { settings, sources, config, imports };
 }
 
-function importsOf(facts: Facts, objection: (value: unknown) => string | undefined): Map<string, Import> {
+function importsOf(facts: Facts, objection: Objection): Map<string, Import> {
   const imports = new Map<string, Import>();
   if (facts.triageLabels !== undefined) imports.set(TRIAGE_LABELS, importTriageLabels(facts.triageLabels));
   if (facts.afkEnv !== undefined) imports.set(AFK_ENV, importAfkEnv(facts.afkEnv));
@@ -85,10 +113,6 @@ function importsOf(facts: Facts, objection: (value: unknown) => string | undefin
     }
   }
   return imports;
-}
-
-export function keysOf(config: Config): OptionName[] {
-  return (Object.keys(config) as OptionName[]).filter((name) => config[name] !== undefined);
 }
 
 function pick(config: Config, isWanted: (name: OptionName) => boolean): Config {

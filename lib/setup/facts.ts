@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Pull } from "../backlog/snapshot.ts";
 import { CONFIG_FILE } from "../cli/settings.ts";
+import type { Checkout } from "../git/checkout.ts";
 import { slug } from "../github/address.ts";
 import { nodesOf, type Page, PULL, type RawPull } from "../github/fields.ts";
 import { repositoryQuery } from "../github/pages.ts";
@@ -35,6 +36,9 @@ export interface SetupBranch {
 
 type RawRef = { target: { oid: string } } | null;
 
+const TEMPLATE = /^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i;
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+
 export async function readFacts(project: Project): Promise<Facts> {
   const { client, repo, checkout } = project;
   const { name, commit } = repo.defaultBranch!;
@@ -56,28 +60,31 @@ export async function readFacts(project: Project): Promise<Facts> {
   if (isPending) await obtain(project, tip);
 
   const listing = await checkout.git(["ls-tree", "-r", "-z", "--name-only", commit, "--", ".github"]);
-  const texts = async (pattern: RegExp): Promise<Map<string, string>> => {
-    const found = new Map<string, string>();
-    for (const path of listing.split("\0").filter((path) => pattern.test(path))) {
-      found.set(path, await checkout.file(commit, path) ?? "");
-    }
-    return found;
-  };
-  // People often keep these out of git.
-  const own = async (path: string): Promise<string | undefined> =>
-    ifPresent(() => Deno.statSync(join(checkout.root, path)))?.isFile
-      ? Deno.readTextFileSync(join(checkout.root, path))
-      : await checkout.file(commit, path);
+  const paths = listing.split("\0");
   return {
     scopes: scopes?.length ? scopes : undefined,
     hasIssues: repository.hasIssuesEnabled,
     isProtected: protection.status === 200 ? (protection.json as { protected: boolean }).protected : undefined,
-    templates: await texts(/^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i),
-    workflows: await texts(/^\.github\/workflows\/[^/]+\.ya?ml$/),
-    afkEnv: await own(AFK_ENV),
-    triageLabels: await own(TRIAGE_LABELS),
+    templates: await textsOf(checkout, commit, paths.filter((path) => TEMPLATE.test(path))),
+    workflows: await textsOf(checkout, commit, paths.filter((path) => WORKFLOW.test(path))),
+    afkEnv: await localOrCommitted(checkout, commit, AFK_ENV),
+    triageLabels: await localOrCommitted(checkout, commit, TRIAGE_LABELS),
     branch: { tip, open, isPending, config: isPending ? await checkout.file(tip, CONFIG_FILE) : undefined },
   };
+}
+
+async function textsOf(checkout: Checkout, commit: string, paths: string[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const path of paths) texts.set(path, await checkout.file(commit, path) ?? "");
+  return texts;
+}
+
+/** People often keep afk.sh's files out of git. */
+async function localOrCommitted(checkout: Checkout, commit: string, path: string): Promise<string | undefined> {
+  const local = join(checkout.root, path);
+  return ifPresent(() => Deno.statSync(local))?.isFile
+    ? Deno.readTextFileSync(local)
+    : await checkout.file(commit, path);
 }
 
 /** Where a branch stands on origin, with its objects at hand. */

@@ -1,9 +1,9 @@
 import { CONFIG_FILE } from "../cli/settings.ts";
 import { baseName, configDrift, type Project } from "../shift/project.ts";
 import { Stop } from "../stop.ts";
-import { configLine, configText } from "./config_text.ts";
-import { type Draft, keysOf } from "./draft.ts";
-import type { Facts } from "./facts.ts";
+import { configLine, configText, keysOf } from "./config_text.ts";
+import type { Draft } from "./draft.ts";
+import type { Facts, SetupBranch } from "./facts.ts";
 import { SETUP_BRANCH } from "./names.ts";
 import { changesTo, propose } from "./propose.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
@@ -22,43 +22,71 @@ gh secret set POLAKO_TOKEN
 gh secret set ANTHROPIC_API_KEY  # or CLAUDE_CODE_OAUTH_TOKEN, from claude setup-token
 gh variable set POLAKO_INSTALL   # the command that installs polako`;
 
+/** Where setup's pull request stands. */
+interface Progress {
+  pull?: Files["pull"];
+  /** The paths that it does not have as setup would write them. */
+  behind: string[];
+  failure?: string;
+}
+
 /** Works out the files that the default branch lacks and, if `apply`, proposes them. None that is there is rewritten. */
-export async function fileRows(project: Project, facts: Facts, draft: Draft, apply: boolean): Promise<Files> {
-  const { repo, settings, origin } = project;
+export async function fileRows(
+  project: Project,
+  facts: Facts,
+  draft: Draft,
+  { apply }: { apply: boolean },
+): Promise<Files> {
+  const { repo, settings, checkout } = project;
   const hasConfig = repo.files.has(CONFIG_FILE);
-  const checks = [...facts.workflows].flatMap(([path, text]) => nameOfCheckWorkflow(path, text) ?? []);
-  const wanted = settings.actions ? workflows(baseName(project), checks) : new Map<string, string>();
-  const files = new Map([...wanted].filter(([path]) => !facts.workflows.has(path)));
-  const paths = [...files.keys()];
+  const newWorkflows = settings.actions ? missingWorkflows(project, facts) : new Map<string, string>();
+  const files = new Map(newWorkflows);
   if (!hasConfig) files.set(CONFIG_FILE, configText(draft.config));
 
-  const changes = await changesTo(project.checkout, facts.branch, files);
-  let [pull, failure]: [Files["pull"], string?] = [facts.branch.open];
-  try {
-    if (apply && files.size > 0) pull = await propose(project, facts.branch, changes);
-  } catch (error) {
-    if (!(error instanceof Stop) || error.exitCode !== 1) throw error;
-    failure = error.message;
+  const changes = await changesTo(checkout, facts.branch, files);
+  const progress: Progress = apply && files.size > 0
+    ? await tryToPropose(project, facts.branch, changes)
+    : { pull: facts.branch.open, behind: [...changes.keys()] };
+
+  const config = hasConfig ? mergedConfigRow(project, draft) : proposedRow("config", [CONFIG_FILE], project, progress);
+  if (!hasConfig) {
+    const isEdited = !changes.has(CONFIG_FILE) && facts.branch.config !== files.get(CONFIG_FILE);
+    const edited = isEdited ? `It was edited on ${SETUP_BRANCH}, so setup leaves it as it is.` : undefined;
+    const note = configDrift(project) ?? edited;
+    if (note) config.notes = [note];
   }
-  const row = (name: string, those: string[], flags: string): Row => {
-    const what = those.join(" and ");
-    const isAhead = !apply && those.some((path) => changes.has(path));
-    if (failure) return missing(name, failure);
-    if (pull && !isAhead) return ok(name, `#${pull.number} proposes ${what}`);
-    const lack = pull ? `#${pull.number} does not have this ${what}` : `${origin.defaultBranch} has no ${what}`;
-    return advice(name, `${lack}.\npolako setup --apply${flags} proposes it by pull request.`);
-  };
-  const isEdited = facts.branch.config !== undefined && !changes.has(CONFIG_FILE) &&
-    facts.branch.config !== files.get(CONFIG_FILE);
-  const config = hasConfig ? mergedConfigRow(project, draft) : row("config", [CONFIG_FILE], "");
-  const drift = hasConfig ? undefined : configDrift(project);
-  if (isEdited || drift) config.notes = [drift ?? `It was edited on ${SETUP_BRANCH}, so setup leaves it as it is.`];
-  const actions = paths.length > 0 ? row("actions", paths, " --actions") : ok("actions", "the workflows are in place");
+  const actions = newWorkflows.size > 0
+    ? proposedRow("actions", [...newWorkflows.keys()], project, progress)
+    : ok("actions", "the workflows are in place");
   return {
     rows: [config, ...(settings.actions ? [actions, unknown("secrets", SECRETS)] : [])],
     files: Object.fromEntries(files),
-    pull: pull && { number: pull.number, url: pull.url },
+    pull: progress.pull && { number: progress.pull.number, url: progress.pull.url },
   };
+}
+
+function missingWorkflows(project: Project, facts: Facts): Map<string, string> {
+  const checks = [...facts.workflows].flatMap(([path, text]) => nameOfCheckWorkflow(path, text) ?? []);
+  return new Map([...workflows(baseName(project), checks)].filter(([path]) => !facts.workflows.has(path)));
+}
+
+async function tryToPropose(project: Project, branch: SetupBranch, changes: Map<string, string>): Promise<Progress> {
+  try {
+    return { pull: await propose(project, branch, changes), behind: [] };
+  } catch (error) {
+    if (!(error instanceof Stop) || error.exitCode !== 1) throw error;
+    return { pull: branch.open, behind: [...changes.keys()], failure: error.message };
+  }
+}
+
+function proposedRow(name: "config" | "actions", paths: string[], { origin }: Project, progress: Progress): Row {
+  const { pull, behind, failure } = progress;
+  const what = paths.join(" and ");
+  if (failure) return missing(name, failure);
+  if (pull && !paths.some((path) => behind.includes(path))) return ok(name, `#${pull.number} proposes ${what}`);
+  const lack = pull ? `#${pull.number} does not have this ${what}` : `${origin.defaultBranch} has no ${what}`;
+  const flags = name === "actions" ? "--apply --actions" : "--apply";
+  return advice(name, `${lack}.\npolako setup ${flags} proposes it by pull request.`);
 }
 
 function mergedConfigRow(project: Project, { config }: Draft): Row {

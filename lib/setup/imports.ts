@@ -55,20 +55,22 @@ export function importAfkEnv(text: string): Import {
   const found: Import = { config: {}, left: [...unread].map(([name, why]) => ({ name, why })) };
   for (const [name, value] of values) {
     if (value.trim() === "") continue;
-    if (Object.hasOwn(KEYS, name)) {
-      try {
-        found.config[KEYS[name]!] = convert(KEYS[name]!, value.trim());
-      } catch (error) {
-        found.left.push({ name, why: messageOf(error).replace(/\.$/, "") });
-      }
-    } else {
-      const hint = didYouMean(name.toUpperCase(), Object.keys(KEYS));
-      const unknown = `polako does not know it.${hint || " If your commands need it, add it to sandbox.env"}`;
-      found.left.push({ name, why: Object.hasOwn(WITHOUT_A_KEY, name) ? WITHOUT_A_KEY[name]! : unknown });
+    const key = Object.hasOwn(KEYS, name) ? KEYS[name] : undefined;
+    try {
+      if (key) found.config[key] = convert(key, value.trim());
+      else found.left.push({ name, why: whyNoKey(name) });
+    } catch (error) {
+      found.left.push({ name, why: messageOf(error).replace(/\.$/, "") });
     }
   }
   // In setup's own spelling, by which it later tells its proposal from one that a person has edited.
   return { ...found, config: configOf(found.config) };
+}
+
+function whyNoKey(name: string): string {
+  if (Object.hasOwn(WITHOUT_A_KEY, name)) return WITHOUT_A_KEY[name]!;
+  const hint = didYouMean(name.toUpperCase(), Object.keys(KEYS));
+  return `polako does not know it.${hint || " If your commands need it, add it to sandbox.env"}`;
 }
 
 /** To afk.sh, a time without a unit is in seconds. */
@@ -84,20 +86,32 @@ export function importTriageLabels(text: string): Import {
   const refused = refusalOf(text);
   if (refused) return refused;
   const found: Import = { config: {}, left: [] };
+  const rows = tableRows(text);
+  if (rows.length === 0) return nothingBecause("it holds no table of roles and labels");
+  for (const [name = "", label = ""] of rows) {
+    if (!name) continue;
+    const why = takeRole(found.config, name.toLowerCase(), label);
+    if (why) found.left.push({ name: clip(name, 50), why });
+  }
+  return found;
+}
+
+/** Puts a role's label in the config, or says why not. */
+function takeRole(config: Config, role: string, label: string): string | undefined {
+  if (role === "ready-for-human") return PARKS;
+  if (!Object.hasOwn(ROLES, role)) return "polako has no such role";
+  if (!/^[^`,]{1,50}$/.test(label) || !/[\p{L}\p{N}]/u.test(label)) return "its second column is not one label";
+  const key = ROLES[role]!;
+  config[key] ??= label;
+  return config[key] === label ? undefined : "it has two rows, and the first was taken";
+}
+
+/** The cells of Markdown tables, without their headings. */
+function tableRows(text: string): string[][] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   const isRule = (line = ""): boolean => /^[\s|:-]+$/.test(line) && line.includes("|");
-  const rows = lines.filter((line, index) => line.includes("|") && !isRule(line) && !isRule(lines[index + 1]));
-  for (const row of rows) {
-    const [name = "", label = ""] = row.replace(/^\|/, "").split("|").map(cellText);
-    const role = name.toLowerCase();
-    const leave = (why: string): number => found.left.push({ name: clip(name, 50), why });
-    if (!name) continue;
-    if (!Object.hasOwn(ROLES, role)) leave(role === "ready-for-human" ? PARKS : "polako has no such role");
-    else if (!/^[^`,]{1,50}$/.test(label) || !/[\p{L}\p{N}]/u.test(label)) leave("its second column is not one label");
-    else if ((found.config[ROLES[role]!] ??= label) !== label) leave("it has two rows, and the first was taken");
-  }
-  if (rows.length === 0) found.left.push({ name: "all of it", why: "it holds no table of roles and labels" });
-  return found;
+  return lines.filter((line, index) => line.includes("|") && !isRule(line) && !isRule(lines[index + 1]))
+    .map((row) => row.replace(/^\|/, "").split("|").map(cellText));
 }
 
 function cellText(cell: string): string {
@@ -106,8 +120,10 @@ function cellText(cell: string): string {
 }
 
 function refusalOf(text: string): Import | undefined {
-  const why = text.length > MAX_CHARACTERS
-    ? `it has more than ${MAX_CHARACTERS} characters`
-    : /[\0\ufffd]/.test(text) && "it is not UTF-8; save it as that";
-  return why ? { config: {}, left: [{ name: "all of it", why }] } : undefined;
+  if (text.length > MAX_CHARACTERS) return nothingBecause(`it has more than ${MAX_CHARACTERS} characters`);
+  return /[\0\ufffd]/.test(text) ? nothingBecause("it is not UTF-8; save it as that") : undefined;
+}
+
+function nothingBecause(why: string): Import {
+  return { config: {}, left: [{ name: "all of it", why }] };
 }

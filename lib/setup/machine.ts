@@ -2,9 +2,10 @@
 import { type Failure, failureOf, inThrowaway } from "../attempt/base.ts";
 import type { Settings } from "../cli/options.ts";
 import { say, styled } from "../cli/terminal.ts";
-import { probe } from "../confine/probe.ts";
+import { isLoginProblem, probe } from "../confine/probe.ts";
 import { startReaper } from "../confine/reaper.ts";
 import { seededPaths } from "../git/furnish.ts";
+import type { Base } from "../git/workspace.ts";
 import { Board } from "../report/board.ts";
 import { openLog } from "../report/log.ts";
 import { commandsOf } from "../shift/commands.ts";
@@ -19,7 +20,7 @@ import { oneLine } from "../text/printable.ts";
 import { lastLines } from "../text/tail.ts";
 import { shortSha } from "../text/words.ts";
 import { tipOf } from "./facts.ts";
-import { advice, fails, missing, ok, type Row, unknown } from "./row.ts";
+import { advice, missing, ok, type Row, unknown } from "./row.ts";
 
 /** The first git that takes its settings from the environment, as polako gives them. */
 const OLDEST_GIT = "2.31";
@@ -51,7 +52,7 @@ export async function workspaceRows(project: Project): Promise<Row[]> {
   const { problems, billing } = await probe(yardOf(project).sandbox, { checkout, state, claude });
   const { login = [], sandbox = [] } = Object.groupBy(
     problems,
-    (problem) => /^(Claude Code|`claude auth)/.test(problem) ? "login" : "sandbox",
+    (problem) => isLoginProblem(problem) ? "login" : "sandbox",
   );
   const holds = settings.unconfined
     ? advice("sandbox", "Off (--unconfined): the agent can reach all that you can.\nUse that only inside a container.")
@@ -60,12 +61,12 @@ export async function workspaceRows(project: Project): Promise<Row[]> {
   return [
     ...confinement,
     ...(billing ? [ok("model", billing)] : login.map((problem) => missing("model", problem))),
-    await gateRow(project, !confinement.some(fails)),
+    await gateRow(project, { hasSandbox: sandbox.length === 0 }),
   ];
 }
 
-async function gateRow(project: Project, canRun: boolean): Promise<Row> {
-  const { settings, checkout, repo, state } = project;
+async function gateRow(project: Project, { hasSandbox }: { hasSandbox: boolean }): Promise<Row> {
+  const { repo, state } = project;
   const { setup, verify, origins } = commandsOf(project, repo.files);
   const none = advice(
     "gate",
@@ -77,36 +78,48 @@ async function gateRow(project: Project, canRun: boolean): Promise<Row> {
   if (!commit) return missing("gate", `origin has no branch ${name}.\nPush it, or correct --base.`);
   if (!setup && !verify) return none;
   const untried = `${verify ?? setup} was not tried`;
-  if (!canRun) return unknown("gate", `${untried}, as it has to run in the sandbox.\nFix that, and run setup again.`);
+  if (!hasSandbox) {
+    return unknown("gate", `${untried}, as it has to run in the sandbox.\nFix that, and run setup again.`);
+  }
   using lock = tryLock(state);
   if (!lock) return unknown("gate", `${untried}, as a shift is running here.\nRun setup again when it has ended.`);
 
   say(styled("dim", `Trying ${oneLine(verify ?? setup!)} in a fresh workspace.`));
   await using _reaper = await startReaper(state);
-  const log = openLog({ log: "off", verbose: false }, repo, "setup");
+  const { failure, took } = await tryGate(project, { name, commit }, { setup, verify });
+  const where = `${name} at ${shortSha(commit)}`;
+  if (failure) return failedRow(failure, where);
+  if (!verify) return none;
+  return {
+    ...ok("gate", `${verify} passes on ${where} in ${formatDuration(took)} (${origins.verify})`),
+    notes: setup ? [`after ${setup} (${origins.setup})`] : undefined,
+  };
+}
+
+async function tryGate(
+  project: Project,
+  base: Base,
+  { setup, verify }: { setup?: string; verify?: string },
+): Promise<{ failure?: Failure; took: number }> {
+  const log = openLog({ log: "off", verbose: false }, project.repo, "setup");
   using board = new Board(log);
-  const seeded = await seededPaths(checkout, settings.seed);
+  const seeded = await seededPaths(project.checkout, project.settings.seed);
   const prover = { ...project, ...yardOf(project), log, board, seeded, gateTurn: <T>(work: () => T): T => work() };
   const started = performance.now();
   const failure = await inThrowaway(
     prover,
     "_base",
-    { commit, base: { name, commit }, setup },
+    { commit: base.commit, base, setup },
     (site) => failureOf(prover, site, "gate", verify),
   );
-  const where = `${name} at ${shortSha(commit)}`;
-  if (failure) return failed(failure, where);
-  if (!verify) return none;
-  return {
-    ...ok("gate", `${verify} passes on ${where} in ${formatDuration(performance.now() - started)} (${origins.verify})`),
-    notes: setup ? [`after ${setup} (${origins.setup})`] : undefined,
-  };
+  return { failure, took: performance.now() - started };
 }
 
-function failed({ name, command, how, tail, hint }: Failure, where: string): Row {
+function failedRow({ name, command, how, tail, hint }: Failure, where: string): Row {
   const fix = hint ??
     "Pass the right commands with --setup and --verify, or have Claude Code work them out with /polako:setup.";
   return {
+    // A command may have several lines, which `missing` would take for the fix.
     ...missing("gate", `\n${fix}`),
     detail: `${name === "gate" ? command : `${name} (${command})`} ${how} on ${where}, in a fresh workspace.`,
     notes: tail.trim() ? lastLines(tail, 15).split("\n").map((line) => `│ ${line}`) : undefined,

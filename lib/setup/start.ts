@@ -42,12 +42,12 @@ async function check(opened: Project, invocation: Invocation): Promise<Checklist
   const { settings, sources } = draft;
   const project = { ...opened, settings, sources };
   const { repo, client } = project;
-  const login = loginRows(repo, facts, settings.actions);
+  const login = loginRows(repo, facts, settings);
   const machine = await workspaceRows(project);
 
   const apply = settings.apply && repo.canPush;
   const created = apply ? await ensureLabels(client, repo, labelsWanted(settings)) : [];
-  const files = await fileRows(project, facts, draft, apply);
+  const files = await fileRows(project, facts, draft, { apply });
   const rows = [
     ...tools,
     ...login,
@@ -73,12 +73,12 @@ async function check(opened: Project, invocation: Invocation): Promise<Checklist
 async function firstSteps(project: Project, invocation: Invocation): Promise<Checklist["next"]> {
   const { repo, settings } = project;
   const bare = await loadSettings({ ...invocation, flags: {} }, repo.files.get(CONFIG_FILE));
-  const [wanted, found] = [project, bare].map((each) => ({ ...each.settings, ...commandsOf(each, repo.files) }));
+  const wanted = { ...settings, ...commandsOf(project, repo.files) };
+  const found = { ...bare.settings, ...commandsOf(bare, repo.files) };
   const names = ["label", "base", "branchPrefix", "setup", "verify", "teardown", "buildCmd", "claude"] as const;
-  const flags = [
-    ...names.flatMap((name) => wanted![name] === found![name] ? [] : [`--${flagOf(name)}`, wanted![name] ?? ""]),
-    ...(settings.seed.join() === bare.settings.seed.join() ? [] : ["--seed", settings.seed.join()]),
-  ];
+  const flags = names.filter((name) => wanted[name] !== found[name])
+    .flatMap((name) => [`--${flagOf(name)}`, wanted[name] ?? ""]);
+  if (wanted.seed.join() !== found.seed.join()) flags.push("--seed", wanted.seed.join());
   const drain = shellLine(["polako", "drain", ...flags, ...(settings.unconfined ? ["--unconfined"] : [])]);
   const approve = shellLine(["gh", "issue", "edit", "N", "--add-label", settings.label ?? ""]);
   const early = flags.length > 0 && !repo.files.has(CONFIG_FILE) ? "; once the config is merged, without flags" : "";
