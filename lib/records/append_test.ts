@@ -22,8 +22,8 @@ Deno.test("records are private, survive a torn line, and start again when delete
 
   Deno.writeTextFileSync(file, `{"v":1,"ki`, { append: true });
   appendRecord(temp.folder, run(2, 1));
-  const { ledger, skipped } = await readRecords(temp.folder);
-  assert.deepEqual([ledger.size, skipped.torn], [2, 1]);
+  const { table, skipped } = await readRecords(temp.folder);
+  assert.deepEqual([table.size, skipped.torn], [2, 1]);
 
   Deno.removeSync(temp.folder, { recursive: true });
   appendRecord(temp.folder, run(3, 1));

@@ -50,14 +50,13 @@ function entryOf(values: unknown[]): Entry | "torn" | "foreign" {
   const repo = text(values[AT.repo]);
   const issue = whole(values[AT.issue] ?? 0);
   const outcome = text(values[AT.outcome]);
-  if (Number.isNaN(time) || repo === "" || !(isRun ? issue >= 0 : issue > 0 && outcome !== "")) return "torn";
+  const isComplete = isRun ? issue >= 0 : issue > 0 && outcome !== "";
+  if (Number.isNaN(time) || repo === "" || !isComplete) return "torn";
 
-  const wall = amount(values[AT.wall_ms]);
-  const open = isRun ? NaN : instant(values[AT.pr_merged]) - instant(values[AT.pr_opened]);
   return {
     isRun,
     time,
-    duration: isRun ? wall >= 0 ? wall : amount(instant(values[AT.ended]) - time) : amount(open),
+    duration: isRun ? runTime(values, time) : amount(instant(values[AT.pr_merged]) - instant(values[AT.pr_opened])),
     cost: costOf(amount(values[AT.cost_usd]), text(values[AT.usage_source])),
     tokens: tokensOf(values),
     issue,
@@ -70,6 +69,11 @@ function entryOf(values: unknown[]): Entry | "torn" | "foreign" {
     outcome,
     gate: text(values[AT.gate]),
   };
+}
+
+function runTime(values: unknown[], started: number): number {
+  const wall = amount(values[AT.wall_ms]);
+  return wall >= 0 ? wall : amount(instant(values[AT.ended]) - started);
 }
 
 /** The Go polako writes a cost of 0 for a run that died before it reported one. */
@@ -94,6 +98,7 @@ function amount(value: unknown): number {
   return typeof value === "number" && value >= 0 && value <= 1e13 ? value : NaN;
 }
 
+/** A whole number that fits 32 bits. */
 function whole(value: unknown): number {
   return typeof value === "number" && value === value >>> 0 ? value : NaN;
 }

@@ -3,7 +3,7 @@ import { clock } from "../clock.ts";
 import { fatal, messageOf, usage } from "../stop.ts";
 import { ifPresent } from "../system/folders.ts";
 import { entryReader } from "./entry.ts";
-import { Ledger } from "./ledger.ts";
+import { EntryTable } from "./entry_table.ts";
 
 const MAX_LINE = 1 << 20;
 const CHUNK = 1 << 16;
@@ -18,13 +18,13 @@ export interface Skipped {
 }
 
 export interface Records {
-  ledger: Ledger;
+  table: EntryTable;
   skipped: Skipped;
 }
 
 /** Reads every `.jsonl` file of a folder, or one file. Only reports may call this: no decision depends on records. */
 export async function readRecords(path: string): Promise<Records> {
-  const ledger = new Ledger();
+  const table = new EntryTable();
   const skipped: Skipped = { torn: 0, firstTorn: null, foreign: 0 };
   const readEntry = entryReader();
   for (const file of recordFiles(path)) {
@@ -34,12 +34,12 @@ export async function readRecords(path: string): Promise<Records> {
       const line = typed.trim();
       if (line === "") return;
       const entry = typed.length > MAX_LINE ? "torn" : readEntry(line);
-      if (typeof entry !== "string") return ledger.add(entry);
+      if (typeof entry !== "string") return table.add(entry);
       skipped[entry]++;
       if (entry === "torn") skipped.firstTorn ??= `${file}:${number}`;
     });
   }
-  return { ledger, skipped };
+  return { table, skipped };
 }
 
 function recordFiles(path: string): string[] {
@@ -64,6 +64,7 @@ async function readLines(path: string, onLine: (line: string) => void): Promise<
   for (let chunks = 1, size; (size = file.readSync(buffer)) !== null; chunks++) {
     // A chunk at a time: `lineSplitter` decodes line by line, which takes several times as long.
     const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n");
+    // A line that is too long already is torn, and the rest of it is not kept.
     lines[0] = rest.length > MAX_LINE ? rest : rest + lines[0];
     rest = lines.pop()!;
     for (const line of lines) onLine(line);

@@ -22,7 +22,7 @@ interface Bar {
 }
 
 export function spendChart({ spendByDay }: Report): Markup {
-  if (spendByDay.length === 0) return nothing("No run reported a cost.");
+  if (spendByDay.length === 0) return quiet("No run reported a cost.");
   const start = Date.parse(spendByDay[0]!.day);
   const dayOf = (day: string): number => (Date.parse(day) - start) / DAY;
   const span = dayOf(spendByDay.at(-1)!.day) + 1;
@@ -36,12 +36,12 @@ export function spendChart({ spendByDay }: Report): Markup {
     const label = span > 365 ? `${month} ${year}` : `${Number(day)} ${month}`;
     return { value, label, tip: `${days > 1 ? `${days} days from ` : ""}${iso(time).slice(0, 10)}: ${dollars(value)}` };
   });
-  const caption = days > 1 ? markup`<p class="quiet">Each bar is ${days} days.</p>` : "";
+  const caption = days > 1 ? quiet(`Each bar is ${days} days.`) : "";
   return markup`${columns(bars, 0.01, price)}${caption}`;
 }
 
 export function costChart({ costHistogram }: Report): Markup {
-  if (costHistogram.length === 0) return nothing("No issue has a known cost.");
+  if (costHistogram.length === 0) return quiet("No issue has a known cost.");
   const bars = costHistogram.map(({ from, to, count: value }) => ({
     value,
     label: price(from) + (to === null ? "+" : ""),
@@ -51,38 +51,35 @@ export function costChart({ costHistogram }: Report): Markup {
 }
 
 export function outcomeChart({ outcomes, totals }: Report): Markup {
-  if (outcomes.length === 0) return nothing("No issue was worked.");
+  if (outcomes.length === 0) return quiet("No issue was worked.");
+  const arcs: Markup[] = [];
+  const keys: Markup[] = [];
   let before = 0;
-  const parts = outcomes.map(({ outcome, count }) => {
-    const [colour, share, offset] = [COLOURS.get(outcome) ?? "idle", count / totals.issues * 100, -before];
-    before += share;
-    return {
-      arc:
-        markup`<circle class="${colour}" r="42" pathLength="100" stroke-dasharray="${share} 100" stroke-dashoffset="${offset}"/>`,
-      key: markup`<li><i class="${colour}"></i><span>${outcomeName(outcome)}</span><b>${count}</b></li>`,
-    };
-  });
+  for (const { outcome, count } of outcomes) {
+    const colour = COLOURS.get(outcome) ?? "idle";
+    const length = count / totals.issues * 100;
+    const dash = markup`stroke-dasharray="${length} 100" stroke-dashoffset="${-before}"`;
+    arcs.push(markup`<circle class="${colour}" r="42" pathLength="100" ${dash}/>`);
+    keys.push(markup`<li><i class="${colour}"></i><span>${outcomeName(outcome)}</span><b>${count}</b></li>`);
+    before += length;
+  }
+  const noun = totals.issues === 1 ? "issue" : "issues";
   return markup`<div class="ring">
-<svg viewBox="-50 -50 100 100" role="img" aria-label="Shares of the outcomes"><g transform="rotate(-90)">${
-    parts.map(({ arc }) => arc)
-  }</g>
-<text y="3" class="total">${compact(totals.issues)}</text><text y="15">${
-    totals.issues === 1 ? "issue" : "issues"
-  }</text></svg>
-<ul>${parts.map(({ key }) => key)}</ul></div>`;
+<svg viewBox="-50 -50 100 100" role="img" aria-label="Shares of the outcomes"><g transform="rotate(-90)">${arcs}</g>
+<text y="3" class="total">${compact(totals.issues)}</text><text y="15">${noun}</text></svg>
+<ul>${keys}</ul></div>`;
 }
 
 export function parkChart({ parkReasons }: Report): Markup {
-  if (parkReasons.length === 0) return nothing("Nothing was parked.");
-  const rows = parkReasons.map(({ reason, count }) =>
-    markup`<li><span>${name(reason)}</span><i style="width:${
-      share(count, parkReasons[0]!.count)
-    }"></i><b>${count}</b></li>`
-  );
+  if (parkReasons.length === 0) return quiet("Nothing was parked.");
+  const rows = parkReasons.map(({ reason, count }) => {
+    const width = share(count, parkReasons[0]!.count);
+    return markup`<li><span>${name(reason)}</span><i style="width:${width}"></i><b>${count}</b></li>`;
+  });
   return markup`<ol class="ranking">${rows}</ol>`;
 }
 
-export function nothing(text: string): Markup {
+export function quiet(text: string): Markup {
   return markup`<p class="quiet">${text}</p>`;
 }
 
@@ -92,11 +89,10 @@ function columns(bars: Bar[], leastStep: number, format: (value: number) => stri
   const steps = Math.ceil(rounded(most / step));
   const ticks = Array.from({ length: steps + 1 }, (_, index) => format(rounded((steps - index) * step)));
   const every = Math.ceil(bars.length / MAX_LABELS);
-  const items = bars.map(({ value, label, tip }, index) =>
-    markup`<li title="${tip}"><i style="height:${share(value, step * steps)}"></i>${
-      index % every === 0 ? markup`<span>${label}</span>` : ""
-    }</li>`
-  );
+  const items = bars.map(({ value, label, tip }, index) => {
+    const caption = index % every === 0 ? markup`<span>${label}</span>` : "";
+    return markup`<li title="${tip}"><i style="height:${share(value, step * steps)}"></i>${caption}</li>`;
+  });
   return markup`<div class="columns" style="--steps:${steps}">
 <div class="ticks">${ticks.map((tick) => markup`<span>${tick}</span>`)}</div><ol>${items}</ol></div>`;
 }

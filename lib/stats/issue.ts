@@ -3,6 +3,13 @@ import type { Entry } from "../records/entry.ts";
 
 export type Wait = "answer" | "merge" | "unpark";
 
+interface FinishedWait {
+  kind: Wait;
+  duration: number;
+  /** The entry that ended it. */
+  until: Entry;
+}
+
 const REPAIRS = ["remediate", "checks", "review"];
 
 /** The latest outcome, or `open`. A run after a park means that someone has unparked the issue. */
@@ -26,27 +33,30 @@ export function greenAtOnce(runs: readonly Entry[]): boolean | undefined {
   return undefined;
 }
 
-/** Each finished wait for a human, with the entry that ended it. */
-export function waitsOf(entries: readonly Entry[]): { kind: Wait; duration: number; until: Entry }[] {
-  const waits: ReturnType<typeof waitsOf> = [];
+/** Each finished wait for a human. */
+export function waitsOf(entries: readonly Entry[]): FinishedWait[] {
+  const waits: FinishedWait[] = [];
+  const note = (kind: Wait, duration: number, until: Entry): void => {
+    if (duration >= 0) waits.push({ kind, duration, until });
+  };
+  let before: Entry | undefined;
   let opened = NaN;
-  let merged = false;
-  entries.forEach((until, index) => {
-    const before = entries[index - 1];
-    const note = (kind: Wait, duration: number): unknown => duration >= 0 && waits.push({ kind, duration, until });
-    if (until.isRun) {
-      merged = false;
-      if (until.outcome === "opened_pr") opened = endOf(until);
-      if (before?.outcome === "posted_questions") note("answer", until.time - endOf(before));
-      if (before?.outcome === "needs_human") note("unpark", until.time - before.time);
-    } else if (until.outcome === "merged" && !merged) {
-      merged = true;
-      note("merge", until.duration >= 0 ? until.duration : until.time - opened);
+  let isMerged = false;
+  for (const entry of entries) {
+    if (entry.isRun) {
+      isMerged = false;
+      if (entry.outcome === "opened_pr") opened = endOf(entry);
+      if (before?.outcome === "posted_questions") note("answer", entry.time - endOf(before), entry);
+      if (before?.outcome === "needs_human") note("unpark", entry.time - before.time, entry);
+    } else if (entry.outcome === "merged" && !isMerged) {
+      isMerged = true;
+      note("merge", entry.duration >= 0 ? entry.duration : entry.time - opened, entry);
     }
-  });
+    before = entry;
+  }
   return waits;
 }
 
-export function endOf(entry: Entry): number {
-  return entry.time + (entry.isRun && entry.duration || 0);
+export function endOf({ isRun, time, duration }: Entry): number {
+  return isRun && duration > 0 ? time + duration : time;
 }

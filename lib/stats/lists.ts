@@ -36,48 +36,61 @@ interface Lister<Row> {
   list(): List<Row>;
 }
 
+/** A group while it is being counted. */
+interface Counted {
+  key: string;
+  tally: Tally;
+  outcome?: string;
+}
+
 export function groupLister(by: Key): Lister<Group> {
-  type Row = { key: string; tally: Tally; outcome?: string };
-  const shared = new Map<string, Row>();
-  const rows = latest<Row>();
-  const rowFor = (key: string): Row => shared.get(key) ?? shared.set(key, { key, tally: new Tally() }).get(key)!;
-  return {
-    add(entries, outcome, green) {
-      const { repo, issue } = entries[0]!;
-      const fill = (row: Row, part: Entry[]): Row => {
-        for (const entry of part) row.tally.addEntry(entry);
-        // A shift's row tells what that shift saw, whatever came later.
-        if (issue > 0) row.tally.addIssue(by === "shift" ? outcomeOf(part) : outcome, green);
-        return row;
-      };
-      if (by === "issue") {
-        if (issue === 0) return void fill(rowFor(""), entries);
-        return rows.add(
-          entries.at(-1)!.time,
-          () => fill({ key: `${repo}#${issue}`, tally: new Tally(), outcome }, entries),
-        );
-      }
-      const keyed = by === "model" || by === "reason" ? entries.filter((entry) => entry.isRun) : entries;
-      if (keyed[0] && keyed.every((entry) => entry[by] === keyed[0]![by])) {
-        return void fill(rowFor(keyed[0][by]), keyed);
-      }
-      for (const [key, part] of Map.groupBy(keyed, (entry) => entry[by])) fill(rowFor(key), part);
-    },
-    list() {
-      for (const row of shared.values()) rows.add(row.tally.last, () => row);
-      const { rows: kept, omitted } = rows.list();
-      kept.sort((a, b) =>
-        by === "issue" || by === "shift" ? a.tally.first - b.tally.first : b.tally.cost - a.tally.cost
-      );
-      return { rows: kept.map(({ tally, ...row }) => ({ ...row, ...tally.totals() })), omitted };
-    },
-  };
+  // An issue's own row is complete at once. Any other row is shared, and stays open until the end.
+  const rows = latest<Counted>();
+  const shared = new Map<string, Counted>();
+  function sharedRow(key: string): Counted {
+    if (!shared.has(key)) shared.set(key, { key, tally: new Tally() });
+    return shared.get(key)!;
+  }
+
+  function add(entries: Entry[], outcome: string, green: boolean | undefined): void {
+    const { repo, issue } = entries[0]!;
+    const fill = (row: Counted, part: Entry[]): Counted => {
+      for (const entry of part) row.tally.addEntry(entry);
+      // A shift's row tells what that shift saw, whatever came later.
+      if (issue > 0) row.tally.addIssue(by === "shift" ? outcomeOf(part) : outcome, green);
+      return row;
+    };
+    if (by !== "issue") {
+      for (const [key, part] of partsOf(entries, by)) fill(sharedRow(key), part);
+    } else if (issue === 0) fill(sharedRow(""), entries);
+    else rows.add(entries.at(-1)!.time, () => fill({ key: `${repo}#${issue}`, tally: new Tally(), outcome }, entries));
+  }
+
+  function list(): List<Group> {
+    for (const row of shared.values()) rows.add(row.tally.last, () => row);
+    const { rows: kept, omitted } = rows.list();
+    if (by === "issue" || by === "shift") kept.sort((a, b) => a.tally.first - b.tally.first);
+    else kept.sort((a, b) => b.tally.cost - a.tally.cost);
+    return { rows: kept.map(({ tally, ...row }) => ({ ...row, ...tally.totals() })), omitted };
+  }
+  return { add, list };
+}
+
+/** One issue's entries by their key. Only runs have a model, or a reason to have run. */
+function partsOf(entries: Entry[], by: Exclude<Key, "issue">): Iterable<[string, Entry[]]> {
+  const keyed = by === "model" || by === "reason" ? entries.filter((entry) => entry.isRun) : entries;
+  const key = keyed[0]?.[by];
+  // Most issues have one key, and a map for each is slow.
+  if (key !== undefined && keyed.every((entry) => entry[by] === key)) return [[key, keyed]];
+  return Map.groupBy(keyed, (entry) => entry[by]);
 }
 
 export function runLister(): Lister<Run> {
   const runs = latest<Run>();
   return {
-    add: (entries) => entries.forEach((entry) => entry.isRun && runs.add(entry.time, () => runOf(entry))),
+    add(entries) {
+      for (const entry of entries) if (entry.isRun) runs.add(entry.time, () => runOf(entry));
+    },
     list: runs.list,
   };
 }
@@ -102,7 +115,10 @@ function latest<Row>(): { add(time: number, make: () => Row): void; list(): List
   return {
     add(time, make) {
       seen++;
-      if (time <= floor || kept.push({ time, row: make() }) < 1.2 * MAX_ROWS) return;
+      if (time <= floor) return;
+      kept.push({ time, row: make() });
+      // With some slack, so that not every row costs a sort.
+      if (kept.length < 1.2 * MAX_ROWS) return;
       trim();
       floor = kept[0]!.time;
     },

@@ -1,4 +1,4 @@
-import { costChart, nothing, outcomeChart, parkChart, spendChart } from "./charts.ts";
+import { costChart, outcomeChart, parkChart, quiet, spendChart } from "./charts.ts";
 import { type Markup, markup } from "./markup.ts";
 import type { Report } from "./report.ts";
 import { STYLE } from "./style.ts";
@@ -49,7 +49,7 @@ function card(title: string, body: Markup, width = ""): Markup {
 }
 
 function tableCard({ title, head, rows, textColumns, note }: wording.Table, width = ""): Markup {
-  if (rows.length === 0) return card(title, nothing("Nothing to show yet."), width);
+  if (rows.length === 0) return card(title, quiet("Nothing to show yet."), width);
   const align = (column: number): Markup | string => column < textColumns ? markup` class="text"` : "";
   const heads = head.map((cell, column) => markup`<th scope="col"${align(column)}>${cell}</th>`);
   const lines = rows.map((row) =>
@@ -57,5 +57,5 @@ function tableCard({ title, head, rows, textColumns, note }: wording.Table, widt
   );
   const table =
     markup`<div class="scroll"><table><thead><tr>${heads}</tr></thead><tbody>${lines}</tbody></table></div>`;
-  return card(title, markup`${table}${note ? nothing(note) : ""}`, width);
+  return card(title, markup`${table}${note ? quiet(note) : ""}`, width);
 }

@@ -25,67 +25,97 @@ export interface Report {
   skipped: Skipped;
 }
 
+/** What one pass over the records collects. */
+interface Counts {
+  tally: Tally;
+  repos: Set<string>;
+  shifts: Set<string>;
+  outcomes: Map<string, number>;
+  parks: Map<string, number>;
+  spendByQuarter: Map<number, number>;
+  perIssue: Record<"cost" | "duration" | "tokens", Sample>;
+  waits: Record<Wait, Sample>;
+}
+
 /** Every time zone's midnight falls on a quarter of an hour. */
 const QUARTER = 900_000;
 
 export function buildReport(records: Records, asked: Selection, lists: { by?: Key; runs?: boolean } = {}): Report {
-  const selection = pinShift(asked, records.ledger);
+  const selection = pinShift(asked, records.table);
   const isSelected = selects(selection);
-  const tally = new Tally();
-  const [repos, shifts] = [new Set<string>(), new Set<string>()];
-  const [outcomes, parks, spend] = [new Map<string, number>(), new Map<string, number>(), new Map<number, number>()];
-  const sample = (): Sample => new Sample(records.ledger.size);
-  const samples = { cost: sample(), duration: sample(), tokens: sample() };
-  const waits = { answer: sample(), merge: sample(), unpark: sample() };
+  const counts = emptyCounts(records.table.size);
   const groups = lists.by && groupLister(lists.by);
   const runList = lists.runs ? runLister() : undefined;
 
-  const countEntry = (entry: Entry): void => {
-    tally.addEntry(entry);
-    if (entry.shift !== "") shifts.add(entry.shift);
-    if (entry.isRun && entry.cost >= 0) add(spend, Math.floor(entry.time / QUARTER), entry.cost);
-    if (!entry.isRun && entry.outcome === "needs_human") add(parks, entry.reason || "unknown");
-  };
-
-  for (const entries of records.ledger.byIssue()) {
+  for (const entries of records.table.byIssue()) {
     const selected = entries.filter(isSelected);
     if (selected.length === 0) continue;
-    const story = entries.slice(0, entries.findLastIndex(isSelected) + 1);
-    const runs = story.filter((entry) => entry.isRun);
-    const [outcome, green] = [outcomeOf(story), greenAtOnce(runs)];
-    repos.add(story[0]!.repo);
-    selected.forEach(countEntry);
+    const history = entries.slice(0, entries.findLastIndex(isSelected) + 1);
+    const runs = history.filter((entry) => entry.isRun);
+    const [outcome, green] = [outcomeOf(history), greenAtOnce(runs)];
+    counts.repos.add(history[0]!.repo);
+    for (const entry of selected) countEntry(counts, entry);
     groups?.add(selected, outcome, green);
     runList?.add(selected, outcome, green);
-    if (story[0]!.issue === 0) continue;
+    if (history[0]!.issue === 0) continue;
 
-    tally.addIssue(outcome, green);
-    add(outcomes, outcome);
-    if (runs.length > 0) {
-      // One unknown amount makes the sum unknown.
-      samples.cost.add(runs.reduce((sum, run) => sum + run.cost, 0));
-      samples.duration.add(runs.reduce((sum, run) => sum + run.duration, 0));
-      samples.tokens.add(runs.reduce((sum, run) => sum + run.tokens, 0));
-    }
-    for (const { kind, duration, until } of waitsOf(story)) if (isSelected(until)) waits[kind].add(duration);
+    counts.tally.addIssue(outcome, green);
+    add(counts.outcomes, outcome);
+    if (runs.length > 0) sampleIssue(counts, runs);
+    for (const { kind, duration, until } of waitsOf(history)) if (isSelected(until)) counts.waits[kind].add(duration);
   }
 
-  const costUsd = spread(samples.cost);
   const { repo = null, since, shift = null } = selection;
   return {
     selection: { repo, since: since === undefined ? null : iso(since), shift },
-    repos: [...repos].sort(),
-    shifts: shifts.size,
-    totals: tally.totals(),
-    perIssue: { costUsd, timeMs: spread(samples.duration), tokens: spread(samples.tokens) },
-    outcomes: ranked(outcomes).map(([outcome, count]) => ({ outcome, count })),
-    parkReasons: ranked(parks).map(([reason, count]) => ({ reason, count })),
-    waitingMs: { answer: spread(waits.answer), merge: spread(waits.merge), unpark: spread(waits.unpark) },
-    spendByDay: byDay(spend),
-    costHistogram: costUsd ? histogram(samples.cost, costUsd) : [],
+    ...figuresOf(counts),
     groups: groups && { by: lists.by!, ...groups.list() },
     runs: runList?.list(),
     skipped: records.skipped,
+  };
+}
+
+function emptyCounts(room: number): Counts {
+  const sample = (): Sample => new Sample(room);
+  return {
+    tally: new Tally(),
+    repos: new Set(),
+    shifts: new Set(),
+    outcomes: new Map(),
+    parks: new Map(),
+    spendByQuarter: new Map(),
+    perIssue: { cost: sample(), duration: sample(), tokens: sample() },
+    waits: { answer: sample(), merge: sample(), unpark: sample() },
+  };
+}
+
+function countEntry({ tally, shifts, spendByQuarter, parks }: Counts, entry: Entry): void {
+  tally.addEntry(entry);
+  if (entry.shift !== "") shifts.add(entry.shift);
+  if (entry.isRun && entry.cost >= 0) add(spendByQuarter, Math.floor(entry.time / QUARTER), entry.cost);
+  if (!entry.isRun && entry.outcome === "needs_human") add(parks, entry.reason || "unknown");
+}
+
+/** One unknown amount makes the sum unknown. */
+function sampleIssue({ perIssue }: Counts, runs: readonly Entry[]): void {
+  perIssue.cost.add(runs.reduce((sum, run) => sum + run.cost, 0));
+  perIssue.duration.add(runs.reduce((sum, run) => sum + run.duration, 0));
+  perIssue.tokens.add(runs.reduce((sum, run) => sum + run.tokens, 0));
+}
+
+function figuresOf(counts: Counts): Omit<Report, "selection" | "groups" | "runs" | "skipped"> {
+  const { perIssue, waits } = counts;
+  const costUsd = spread(perIssue.cost);
+  return {
+    repos: [...counts.repos].sort(),
+    shifts: counts.shifts.size,
+    totals: counts.tally.totals(),
+    perIssue: { costUsd, timeMs: spread(perIssue.duration), tokens: spread(perIssue.tokens) },
+    outcomes: ranked(counts.outcomes).map(([outcome, count]) => ({ outcome, count })),
+    parkReasons: ranked(counts.parks).map(([reason, count]) => ({ reason, count })),
+    waitingMs: { answer: spread(waits.answer), merge: spread(waits.merge), unpark: spread(waits.unpark) },
+    spendByDay: byDay(counts.spendByQuarter),
+    costHistogram: costUsd ? histogram(perIssue.cost, costUsd) : [],
   };
 }
 

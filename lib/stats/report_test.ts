@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { plain } from "../cli/terminal.ts";
 import { entryReader } from "../records/entry.ts";
-import { Ledger } from "../records/ledger.ts";
+import { EntryTable } from "../records/entry_table.ts";
 import { MAX_ROWS } from "./lists.ts";
 import { reportPage } from "./page.ts";
 import { buildReport } from "./report.ts";
@@ -10,14 +10,14 @@ import { selectionOf } from "./selection.ts";
 import { reportLines } from "./text.ts";
 
 function recordsOf(objects: readonly object[]) {
-  const [ledger, read] = [new Ledger(), entryReader()];
+  const [table, read] = [new EntryTable(), entryReader()];
   for (const object of objects) {
     const entry = read(
       JSON.stringify({ v: 1, kind: "run", repo: "a/b", ts: "2026-03-01T10:00:00Z", issue: 1, ...object }),
     );
-    if (typeof entry !== "string") ledger.add(entry);
+    if (typeof entry !== "string") table.add(entry);
   }
-  return { ledger, skipped: { torn: 0, firstTorn: null, foreign: 0 } };
+  return { table, skipped: { torn: 0, firstTorn: null, foreign: 0 } };
 }
 
 const minute = (index: number) => new Date(Date.UTC(2026, 2, 1, 0, index)).toISOString();

@@ -1,7 +1,7 @@
 import type { Settings } from "../cli/options.ts";
 import { parseAddress, slug } from "../github/address.ts";
 import type { Entry } from "../records/entry.ts";
-import type { Ledger } from "../records/ledger.ts";
+import type { EntryTable } from "../records/entry_table.ts";
 import { usage } from "../stop.ts";
 import { parseDuration } from "../text/duration.ts";
 import { sameName } from "../text/words.ts";
@@ -15,26 +15,27 @@ export interface Selection {
 }
 
 const SESSION = 5 * 3_600_000;
+/** A day, and perhaps a time with or without seconds and a zone. */
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?))?$/i;
 
 export function selectionOf(flags: Partial<Pick<Settings, keyof Selection | "window">>, now: number): Selection {
   const { repo, since, window, shift } = flags;
   if (since !== undefined && window !== undefined) throw usage("--since and --window both set the start. Pass one.");
   if (shift === "") throw usage("--shift needs an id from polako stats --by shift, or last.");
-  return {
-    repo: repo === undefined ? undefined : slug(parseAddress(repo)),
-    since: since !== undefined ? parseSince(since, now) : window ? windowStart(window, now) : undefined,
-    shift,
-  };
+  const selection: Selection = { shift };
+  if (repo !== undefined) selection.repo = slug(parseAddress(repo));
+  if (since !== undefined) selection.since = parseSince(since, now);
+  if (window) selection.since = windowStart(window, now);
+  return selection;
 }
 
 /** Replaces `last` with the shift of the newest selected record. */
-export function pinShift(selection: Selection, ledger: Ledger): Selection {
+export function pinShift(selection: Selection, table: EntryTable): Selection {
   if (!sameName(selection.shift ?? "", "last")) return selection;
   const isSelected = selects({ ...selection, shift: undefined });
   let newest: Entry | undefined;
-  for (let row = 0; row < ledger.size; row++) {
-    const entry = ledger.get(row);
+  for (let row = 0; row < table.size; row++) {
+    const entry = table.get(row);
     if (entry.shift !== "" && isSelected(entry) && entry.time >= (newest?.time ?? -Infinity)) newest = entry;
   }
   return { ...selection, shift: newest?.shift ?? selection.shift };
@@ -59,6 +60,8 @@ function parseSince(text: string, now: number): number {
 function windowStart(window: string, now: number): number {
   if (window === "session") return now - SESSION;
   const today = new Date(now);
-  const back = window === "month" ? today.getDate() - 1 : window === "week" ? (today.getDay() + 6) % 7 : 0;
-  return new Date(today.getFullYear(), today.getMonth(), today.getDate() - back).getTime();
+  const midnightOf = (day: number): number => new Date(today.getFullYear(), today.getMonth(), day).getTime();
+  if (window === "month") return midnightOf(1);
+  const sinceMonday = (today.getDay() + 6) % 7;
+  return midnightOf(window === "week" ? today.getDate() - sinceMonday : today.getDate());
 }

@@ -32,11 +32,9 @@ function tableLines({ title, head, rows, textColumns, note }: wording.Table): Li
   const widths = rows[0]!.map((_, column) =>
     rows.reduce((width, row) => Math.max(width, row[column]!.length), head[column]?.length ?? 0)
   );
-  const line = (row: string[]): string =>
-    row.map((cell, column) =>
-      `  ${column < textColumns ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!)}`
-    )
-      .join("");
+  const padded = (cell: string, column: number): string =>
+    column < textColumns ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
+  const line = (row: string[]): string => `  ${row.map(padded).join("  ")}`;
   return [
     "",
     styled("bold", title),

@@ -37,20 +37,21 @@ export function outcomeName(outcome: string): string {
 /** What the report covers: `acme/app · 2026-03-01 to 2026-03-09 · 4 shifts`. */
 export function scope({ repos, totals: { from, to }, shifts, selection }: Report): string {
   const days = [...new Set([localDay(from!), localDay(to!)])].join(" to ");
-  return [
+  const parts = [
     repos.length > 3 ? `${repos.length} repositories` : repos.map(name).join(", "),
     selection.since ? `since ${localTime(selection.since)}` : days,
-    ...(selection.shift ? [`shift ${name(selection.shift)}`] : shifts > 0 ? [count(shifts, "shift")] : []),
-  ].join(" · ");
+  ];
+  if (selection.shift) parts.push(`shift ${name(selection.shift)}`);
+  else if (shifts > 0) parts.push(count(shifts, "shift"));
+  return parts.join(" · ");
 }
 
 export function emptiness({ selection: { repo, since, shift }, skipped }: Report): string {
-  const filters = [repo && `of ${repo}`, shift && `in shift ${name(shift)}`, since && `since ${localTime(since)}`];
-  return filters.some(Boolean)
-    ? `No records ${filters.filter(Boolean).join(" ")}. polako stats --by shift lists all that there are.`
-    : skipped.torn + skipped.foreign > 0
-    ? "No readable records."
-    : "No records yet. Each run of polako drain, batch, app, plan or health adds one.";
+  const filters = [repo && `of ${repo}`, shift && `in shift ${name(shift)}`, since && `since ${localTime(since)}`]
+    .filter(Boolean).join(" ");
+  if (filters) return `No records ${filters}. polako stats --by shift lists all that there are.`;
+  if (skipped.torn + skipped.foreign > 0) return "No readable records.";
+  return "No records yet. Each run of polako drain, batch, app, plan or health adds one.";
 }
 
 export function headlines(
@@ -139,12 +140,11 @@ function groupTable(list: List<Group> & { by: Key }, issue: (key: string) => str
 }
 
 function runTable(list: List<Run>, issue: (key: string) => string): Table {
+  const named = ["reason", "model", "tag", "outcome", "gate"] as const;
   return listTable("Runs", list, [
     ["started", (run) => localTime(run.started)],
     ["issue", (run) => run.issue ? issue(`${run.repo}#${run.issue}`) : NONE],
-    ...(["reason", "model", "tag", "outcome", "gate"] as const).map((
-      key,
-    ): Column<Run> => [key, (run) => name(run[key])]),
+    ...named.map((key): Column<Run> => [key, (run) => name(run[key])]),
   ], [
     ["cost", (run) => run.costUsd === null ? "unknown" : dollars(run.costUsd)],
     ["time", (run) => run.timeMs === null ? NONE : formatDuration(run.timeMs)],
@@ -179,5 +179,5 @@ function percent({ rate }: Rate): string {
 /** `950`, `12.3k`, `4.1M`. */
 export function compact(amount: number): string {
   const power = [999.5, 999.95e3, 999.95e6].filter((limit) => amount >= limit).length;
-  return (amount / 1_000 ** power).toFixed(power && 1) + ["", "k", "M", "B"][power];
+  return (amount / 1_000 ** power).toFixed(power === 0 ? 0 : 1) + ["", "k", "M", "B"][power];
 }

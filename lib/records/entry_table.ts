@@ -1,11 +1,15 @@
 import type { Entry } from "./entry.ts";
 
+/** Rows are allocated this many at a time. */
 const PAGE = 4_096;
+/** The columns of a row's amounts, and of its whole numbers. A name is stored as its id. */
+const [TIME, DURATION, COST, TOKENS] = [0, 1, 2, 3];
+const [REPO, ISSUE, PR, IS_RUN, SHIFT, TAG, MODEL, REASON, OUTCOME, GATE] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const AMOUNTS = 4;
 const IDS = 10;
 
 /** Entries packed as numbers, 72 bytes each: as objects, a million would take several times the memory. */
-export class Ledger {
+export class EntryTable {
   size = 0;
   #amounts: Float64Array[] = [];
   #ids: Uint32Array[] = [];
@@ -21,21 +25,21 @@ export class Ledger {
       this.#ids.push(new Uint32Array(PAGE * IDS));
     }
     const [amounts, a] = [this.#amounts.at(-1)!, at * AMOUNTS];
-    amounts[a] = entry.time;
-    amounts[a + 1] = entry.duration;
-    amounts[a + 2] = entry.cost;
-    amounts[a + 3] = entry.tokens;
+    amounts[a + TIME] = entry.time;
+    amounts[a + DURATION] = entry.duration;
+    amounts[a + COST] = entry.cost;
+    amounts[a + TOKENS] = entry.tokens;
     const [ids, i] = [this.#ids.at(-1)!, at * IDS];
-    ids[i] = this.#repoId(entry.repo);
-    ids[i + 1] = entry.issue;
-    ids[i + 2] = entry.pr;
-    ids[i + 3] = entry.isRun ? 1 : 0;
-    ids[i + 4] = this.#id(entry.shift, 4);
-    ids[i + 5] = this.#id(entry.tag, 5);
-    ids[i + 6] = this.#id(entry.model, 6);
-    ids[i + 7] = this.#id(entry.reason, 7);
-    ids[i + 8] = this.#id(entry.outcome, 8);
-    ids[i + 9] = this.#id(entry.gate, 9);
+    ids[i + REPO] = this.#repoId(entry.repo);
+    ids[i + ISSUE] = entry.issue;
+    ids[i + PR] = entry.pr;
+    ids[i + IS_RUN] = entry.isRun ? 1 : 0;
+    ids[i + SHIFT] = this.#id(entry.shift, SHIFT);
+    ids[i + TAG] = this.#id(entry.tag, TAG);
+    ids[i + MODEL] = this.#id(entry.model, MODEL);
+    ids[i + REASON] = this.#id(entry.reason, REASON);
+    ids[i + OUTCOME] = this.#id(entry.outcome, OUTCOME);
+    ids[i + GATE] = this.#id(entry.gate, GATE);
   }
 
   get(row: number): Entry {
@@ -44,20 +48,20 @@ export class Ledger {
     const [ids, i] = [this.#ids[page]!, row % PAGE * IDS];
     const names = this.#names;
     return {
-      isRun: ids[i + 3] === 1,
-      time: amounts[a]!,
-      duration: amounts[a + 1]!,
-      cost: amounts[a + 2]!,
-      tokens: amounts[a + 3]!,
-      issue: ids[i + 1]!,
-      pr: ids[i + 2]!,
-      repo: names[ids[i]!]!,
-      shift: names[ids[i + 4]!]!,
-      tag: names[ids[i + 5]!]!,
-      model: names[ids[i + 6]!]!,
-      reason: names[ids[i + 7]!]!,
-      outcome: names[ids[i + 8]!]!,
-      gate: names[ids[i + 9]!]!,
+      isRun: ids[i + IS_RUN] === 1,
+      time: amounts[a + TIME]!,
+      duration: amounts[a + DURATION]!,
+      cost: amounts[a + COST]!,
+      tokens: amounts[a + TOKENS]!,
+      issue: ids[i + ISSUE]!,
+      pr: ids[i + PR]!,
+      repo: names[ids[i + REPO]!]!,
+      shift: names[ids[i + SHIFT]!]!,
+      tag: names[ids[i + TAG]!]!,
+      model: names[ids[i + MODEL]!]!,
+      reason: names[ids[i + REASON]!]!,
+      outcome: names[ids[i + OUTCOME]!]!,
+      gate: names[ids[i + GATE]!]!,
     };
   }
 
@@ -68,12 +72,14 @@ export class Ledger {
     const halves = new Uint32Array(keys.buffer);
     for (let row = 0; row < this.size; row++) {
       halves[2 * row] = row;
-      halves[2 * row + 1] = this.#ids[Math.floor(row / PAGE)]![row % PAGE * IDS + 1]!;
+      halves[2 * row + 1] = this.#ids[Math.floor(row / PAGE)]![row % PAGE * IDS + ISSUE]!;
     }
     keys.sort();
+    const issueAt = (at: number): number | undefined => halves[2 * at + 1];
     for (let end = this.size, start; end > 0; end = start) {
-      const issue = halves[2 * end - 1]!;
-      for (start = end - 1; issue > 0 && halves[2 * start - 1] === issue;) start--;
+      start = end - 1;
+      const issue = issueAt(start);
+      while (issue !== 0 && issueAt(start - 1) === issue) start--;
       const entries: Entry[] = [];
       for (let at = start; at < end; at++) entries.push(this.get(halves[2 * at]!));
       if (entries.some((entry, at) => at > 0 && entry.time < entries[at - 1]!.time)) {
@@ -92,15 +98,17 @@ export class Ledger {
     if (id === undefined) {
       // A copy, because a slice would keep alive all the text that it was cut from.
       const copy = structuredClone(name);
-      this.#idOfName.set(copy, id = this.#names.push(copy) - 1);
+      id = this.#names.push(copy) - 1;
+      this.#idOfName.set(copy, id);
     }
-    return this.#previous[column] = id;
+    this.#previous[column] = id;
+    return id;
   }
 
   /** GitHub ignores the letter case of a repository's name. */
   #repoId(name: string): number {
-    const typed = this.#id(name, 0);
-    if (!this.#idOfRepo.has(typed)) this.#idOfRepo.set(typed, this.#id(name.toLowerCase(), 0));
+    const typed = this.#id(name, REPO);
+    if (!this.#idOfRepo.has(typed)) this.#idOfRepo.set(typed, this.#id(name.toLowerCase(), REPO));
     return this.#idOfRepo.get(typed)!;
   }
 }
