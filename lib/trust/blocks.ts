@@ -1,7 +1,9 @@
 /** The block structure of GitHub's Markdown, as far as it decides what is code and what is HTML. */
+import { BLANK } from "./html.ts";
+import { type AfterParagraph, type Container, containerAt, type Leaf, leafAt, QUOTE } from "./line_starts.ts";
 
 export interface Block {
-  kind: "paragraph" | "row" | "html" | "fence" | "indented" | "blank";
+  kind: Leaf["kind"] | "row";
   /** Whole lines, as written. */
   text: string;
   /** The same, with spaces in place of the marks of the quotes and lists around it. */
@@ -14,35 +16,12 @@ export interface Block {
   footnote?: string;
 }
 
-/** A quote, or the indent of a list item or footnote. */
-type Container = { indent?: number; footnote?: string; empty?: boolean };
+type Line = Pick<Block, "text" | "bare">;
 
+/** What parts the cells of a table's row. */
+export const BAR = /(?<!\\)\|/;
 const MAX_DEPTH = 100;
-const BLANK = /^[ \t]*$/;
 const EMPTY = /^[ \t]*[\r\n]/;
-const RULE = /^ {0,3}(?:(?:\* *){3,}|(?:- *){3,}|(?:_ *){3,})$/;
-const BLOCK_TAGS =
-  "address|article|aside|base|basefont|blockquote|body|caption|center|col|colgroup|dd|details|dialog|" +
-  "dir|div|dl|dt|fieldset|figcaption|figure|footer|form|frame|frameset|h[1-6]|head|header|hr|html|iframe|legend|li|" +
-  "link|main|menu|menuitem|nav|noframes|ol|optgroup|option|p|param|section|source|summary|table|tbody|td|tfoot|th|" +
-  "thead|title|tr|track|ul";
-
-const SPACE = "[ \\t\\r\\n\\f\\v]";
-const VALUE = `(?:[^ \\t\\r\\n\\f\\v"'=<>\`]+|'[^']*'|"[^"]*")`;
-export const TAG =
-  `<[A-Za-z][A-Za-z0-9-]*(?:${SPACE}+[A-Za-z_:][\\w.:-]*(?:${SPACE}*=${SPACE}*${VALUE})?)*${SPACE}*/?>` +
-  `|</[A-Za-z][A-Za-z0-9-]*${SPACE}*>`;
-const LONE_TAG = new RegExp(`^ {0,3}(?:${TAG}) *$`);
-
-/** How an HTML block starts, and the line that ends it. */
-const HTML: readonly (readonly [RegExp, RegExp])[] = [
-  [/^ {0,3}<(?:script|pre|style|textarea)(?:[ >]|$)/i, /<\/(?:script|pre|style|textarea)>/i],
-  [/^ {0,3}<!--/, /-->/],
-  [/^ {0,3}<\?/, /\?>/],
-  [/^ {0,3}<!\[CDATA\[/, /\]\]>/],
-  [/^ {0,3}<![A-Z]/, />/],
-  [new RegExp(`^ {0,3}</?(?:${BLOCK_TAGS})(?:[ >]|/>|$)`, "i"), BLANK],
-];
 
 export function blocksOf(text: string): Block[] {
   const reader = new Reader();
@@ -55,86 +34,118 @@ class Reader {
   #containers: Container[] = [];
   /** The block that the next line may continue, and what ends it. */
   #open?: { block: Block; end?: RegExp };
-  #previous = { text: "", bare: "" };
+  #previous: Line = { text: "", bare: "" };
 
   read(text: string): void {
     // After one empty line, more of them open and close nothing.
-    if (EMPTY.test(text) && EMPTY.test(this.#previous.text)) return extend(this.blocks.at(-1)!, text, text);
-    const line = withoutTabs(text.replace(/[\r\n]+$/, ""));
-    let [rest, depth] = this.#enter(line);
+    if (EMPTY.test(text) && EMPTY.test(this.#previous.text)) return extend(this.blocks.at(-1)!, { text, bare: text });
+    const spaced = withoutTabs(text.replace(/[\r\n]+$/, ""));
+    const lineWith = (rest: string): Line => ({ text, bare: bared(text, spaced.length - rest.length) });
+    const { inner, depth } = this.#enter(spaced);
+    const isInside = depth === this.#containers.length;
     const open = this.#open;
-    const inside = depth === this.#containers.length;
-    if (open?.end && inside) {
-      extend(open.block, text, bared(text, line.length - rest.length));
-      if (open.end.test(rest)) [this.#open, open.block.closer] = [undefined, undefined];
+    if (open?.end && isInside) {
+      extend(open.block, lineWith(inner));
+      if (open.end.test(inner)) this.#close();
       return;
     }
-    if (open) open.block.closer = undefined;
-    const inParagraph = open?.block.kind === "paragraph";
-    const added: Container[] = [];
-    while (depth + added.length < MAX_DEPTH) {
-      const start = containerAt(rest, inParagraph && inside && added.length === 0);
-      if (!start) break;
-      added.push(start.container);
-      rest = rest.slice(start.width);
-    }
-    const bare = bared(text, line.length - rest.length);
-    const continues = added.length === 0;
-    const leaf = leafAt(rest, inParagraph && continues, inside);
-    if (!leaf && open && continues && inParagraph) {
-      this.#continueParagraph(open.block, text, bare, inside && !rest.startsWith("    "));
+
+    let after: AfterParagraph = "no";
+    if (open?.block.kind === "paragraph") after = isInside ? "directly" : "lazily";
+    const { added, rest } = containersAt(inner, after, MAX_DEPTH - depth);
+    const leaf = leafAt(rest, added.length > 0 ? "no" : after);
+    const line = lineWith(rest);
+    const continues = !leaf && added.length === 0;
+    if (continues && after !== "no") {
+      const mayStartTable = after === "directly" && !rest.startsWith("    ");
+      if (mayStartTable && isTableRule(line, this.#previous)) this.#startTable(open!.block, line);
+      else extend(open!.block, line);
     } else {
+      this.#close();
       this.#containers = [...this.#containers.slice(0, depth), ...added];
-      const cells = !leaf && continues && inside ? open?.block.cells : undefined;
-      const { kind, end, single, closer } = leaf ?? { kind: cells ? "row" : "paragraph" };
-      const footnote = this.#containers.findLast((container) => container.footnote)?.footnote;
-      const block = { kind, text, bare, cells, footnote, closer: this.#containers.length === 0 ? closer : undefined };
-      this.blocks.push(block);
-      this.#open = single ? undefined : { block, end };
+      this.#start(line, leaf, continues && isInside ? open?.block.cells : undefined);
     }
-    this.#previous = { text, bare };
+    this.#previous = line;
   }
 
   /** What is left of a line inside the containers that it continues, and how many those are. */
-  #enter(line: string): [rest: string, depth: number] {
-    let [rest, depth] = [line, 0];
+  #enter(line: string): { inner: string; depth: number } {
+    let [inner, depth] = [line, 0];
     for (const container of this.#containers) {
       const { indent } = container;
       if (indent === undefined) {
-        const mark = /^ {0,3}> ?/.exec(rest);
+        const mark = QUOTE.exec(inner);
         if (!mark) break;
-        rest = rest.slice(mark[0].length);
-      } else if (BLANK.test(rest)) {
+        inner = inner.slice(mark[0].length);
+      } else if (BLANK.test(inner)) {
         if (container.empty) break;
-        rest = "";
-      } else if (BLANK.test(rest.slice(0, indent))) [rest, container.empty] = [rest.slice(indent), false];
-      else break;
+        inner = "";
+      } else {
+        if (!BLANK.test(inner.slice(0, indent))) break;
+        inner = inner.slice(indent);
+        container.empty = false;
+      }
       depth++;
     }
-    return [rest, depth];
+    return { inner, depth };
   }
 
-  /** A row of dashes makes the line before it the head of a table. */
-  #continueParagraph(paragraph: Block, text: string, bare: string, mayStartTable: boolean): void {
+  /** Without a leaf the line is ordinary text: a paragraph, or with `cells`, the next row of a table. */
+  #start(line: Line, leaf: Leaf | undefined, cells: number | undefined): void {
+    const block: Block = {
+      kind: leaf?.kind ?? (cells ? "row" : "paragraph"),
+      ...line,
+      cells,
+      footnote: this.#containers.findLast((container) => container.footnote)?.footnote,
+      // A fence in a container ends with it, and needs no closing.
+      closer: this.#containers.length === 0 ? leaf?.closer : undefined,
+    };
+    this.blocks.push(block);
+    this.#open = leaf?.single ? undefined : { block, end: leaf?.end };
+  }
+
+  #close(): void {
+    if (this.#open) this.#open.block.closer = undefined;
+    this.#open = undefined;
+  }
+
+  /** The paragraph gives up its last line, which is the head of the table. */
+  #startTable(paragraph: Block, rule: Line): void {
     const head = this.#previous;
-    const cells = mayStartTable && /^[\s|:-]+$/.test(bare) ? cellsOf(bare) : [];
-    const isTable = cells.length > 0 && cells.every((cell) => /^:?-+:?$/.test(cell.trim())) &&
-      cells.length === cellsOf(head.bare).length;
-    if (!isTable) return extend(paragraph, text, bare);
     paragraph.text = paragraph.text.slice(0, -head.text.length);
     paragraph.bare = paragraph.bare.slice(0, -head.text.length);
-    const row = { kind: "row", cells: cells.length, footnote: paragraph.footnote } as const;
-    const block = { ...row, text, bare };
+    const row = { kind: "row", cells: cellsOf(rule).length, footnote: paragraph.footnote } as const;
+    const block = { ...row, ...rule };
     this.blocks.push({ ...row, ...head }, block);
     this.#open = { block };
   }
 }
 
-function cellsOf(row: string): string[] {
-  return row.trim().replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
+/** The containers that a line opens, at most `max`, and what is left of it inside them. */
+function containersAt(line: string, after: AfterParagraph, max: number): { added: Container[]; rest: string } {
+  const added: Container[] = [];
+  let rest = line;
+  while (added.length < max) {
+    const start = containerAt(rest, added.length > 0 ? "no" : after);
+    if (!start) break;
+    added.push(start.container);
+    rest = rest.slice(start.width);
+  }
+  return { added, rest };
 }
 
-function extend(block: Block, text: string, bare: string): void {
+/** A row of dashes, with a cell for each one in the line before it. */
+function isTableRule(line: Line, head: Line): boolean {
+  if (!/^[\s|:-]+$/.test(line.bare)) return false;
+  const cells = cellsOf(line);
+  return cells.every((cell) => /^:?-+:?$/.test(cell.trim())) && cells.length === cellsOf(head).length;
+}
+
+function cellsOf({ bare }: Line): string[] {
+  return bare.trim().replace(/^\||(?<!\\)\|$/g, "").split(BAR);
+}
+
+function extend(block: Block, { text, bare }: Line): void {
   block.text += text;
   block.bare += bare;
 }
@@ -153,43 +164,4 @@ function bared(text: string, columns: number): string {
   let length = 0;
   for (let column = 0; column < columns; length++) column += text[length] === "\t" ? 4 - column % 4 : 1;
   return " ".repeat(length) + text.slice(length);
-}
-
-function containerAt(rest: string, interrupts: boolean): { container: Container; width: number } | undefined {
-  const quote = /^ {0,3}> ?/.exec(rest);
-  if (quote) return { container: {}, width: quote[0].length };
-  const note = /^ {0,3}\[\^([^\]\s]{1,999})\]: */.exec(rest);
-  if (note) return { container: { indent: 4, footnote: note[1] }, width: note[0].length };
-  const item = /^( {0,3}(?:[-+*]|(\d{1,9})[.)]))( +|$)/.exec(rest);
-  if (!item || RULE.test(rest)) return undefined;
-  const [whole, mark, number, gap] = item;
-  const empty = whole.length === rest.length;
-  if (interrupts && (empty || (number !== undefined && Number(number) !== 1))) return undefined;
-  const indent = mark!.length + (empty || gap!.length > 4 ? 1 : gap!.length);
-  return { container: { indent, empty }, width: indent };
-}
-
-interface Leaf {
-  kind: Block["kind"];
-  end?: RegExp;
-  /** It ends with its first line. */
-  single?: boolean;
-  closer?: string;
-}
-
-/** The block that a line starts, unless it is ordinary text. */
-function leafAt(rest: string, inParagraph: boolean, inside: boolean): Leaf | undefined {
-  if (BLANK.test(rest)) return { kind: "blank", single: true };
-  if (rest.startsWith("    ")) return inParagraph ? undefined : { kind: "indented", single: true };
-  const fence = /^ {0,3}(`+|~+)/.exec(rest)?.[1] ?? "";
-  if (fence.length >= 3 && (fence[0] === "~" || !rest.trimStart().includes("`", fence.length))) {
-    return { kind: "fence", end: new RegExp(`^ {0,3}${fence[0]}{${fence.length},} *$`), closer: fence };
-  }
-  const interrupts = inParagraph && inside;
-  const end = HTML.find(([start]) => start.test(rest))?.[1] ?? (!interrupts && LONE_TAG.test(rest) ? BLANK : undefined);
-  if (end) return { kind: "html", end, single: end.test(rest) };
-  const underline = interrupts && /^ {0,3}(?:=+|-+) *$/.test(rest);
-  return underline || RULE.test(rest) || /^ {0,3}#{1,6}(?: |$)/.test(rest)
-    ? { kind: "paragraph", single: true }
-    : undefined;
 }

@@ -1,6 +1,7 @@
 import { oneLine } from "../text/printable.ts";
 import { clip } from "../text/words.ts";
 import { type Found, PRIVATE_KEY, secretsAmong, withoutSecrets } from "./secrets.ts";
+import { FIXTURE, PROSE_FILE, SENSITIVE, SKIP, SKIP_IN_TESTS, TEST_CASE, TEST_FILE } from "./signs.ts";
 
 export interface DiffReview {
   line(text: string): void;
@@ -10,109 +11,112 @@ export interface DiffReview {
   result(known?: readonly string[]): { blocks: string[]; flags: string[] };
 }
 
-const SENSITIVE: readonly (readonly [flag: string, path: RegExp])[] = [
-  [
-    "Changes CI",
-    /^(?:\.github\/(?:workflows|actions)\/|\.(?:circleci|buildkite|ci|woodpecker)\/|\.(?:gitlab-ci|travis|drone)\.ya?ml$|(?:azure|bitbucket)-pipelines\.ya?ml$)|(?:^|\/)Jenkinsfile$/i,
-  ],
-  [
-    "Changes instructions for agents",
-    /(?:^|\/)(?:(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI|SKILL|copilot-instructions)\.md$|\.(?:claude|claude-plugin|cursor|codex|agents)(?:\/|$)|\.(?:mcp\.json|cursorrules|windsurfrules)$)/i,
-  ],
-  ["Changes polako's settings", /^\.polako\.jsonc$/i],
-  ["Changes who reviews", /^(?:\.github\/|docs\/)?CODEOWNERS$/],
-];
+/** The files that each remark is about. */
+type Notes = Map<string, Set<string>>;
 
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|specs?|__tests__|e2e)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.\w+$|[._-](?:test|spec)s?\.\w+$|[a-z](?:Tests?|Spec)\.\w+$/;
-const FIXTURE = /(?:^|\/)(?:test_?data|test-data|_{0,2}fixtures?_{0,2})\//i;
-const PROSE_FILE = /\.(?:md|txt|rst|adoc)$/i;
-const TEST_CASE =
-  /^\s*(?:(?:Deno\.test|it|test|specify)(?:\.\w+)?(?:\(| ["'])|(?:async )?def test|func (?:Test|Fuzz|test)|#\[(?:\w+::)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod)\b|TEST(?:_[FP]|_CASE)?\(|(?:public )?function test)/;
-const SKIP =
-  /\b(?:it|test|describe|context|suite)\.(?:skip|only|todo|ignore|fixme|skipIf)\b|^\s*(?:x(?:it|test|describe)|f(?:it|describe))(?:\(| ["'])|\bpytest\.(?:mark\.)?(?:skip|xfail)|@(?:unittest\.)?skip|\.skipTest\(|\b[tb]\.Skip(?:f|Now)?\(|#\[ignore\b|@(?:Disabled|Ignore)\b|\[Ignore\b|\(Skip ?=|\bmarkTestSkipped\(|\bGTEST_SKIP\(|\bXCTSkip/;
-/** Too common in other code to count there. */
-const SKIP_IN_TESTS = /\b(?:skip|only|ignore): true\b|^\s*(?:skip|pending)(?: ["']|\(|$)|\b(?:t|this)\.skip\(/;
+const FILE_START = "diff --git ";
 const MAX_NAMED = 5;
 const MAX_KEY = 8_000;
+/** How far from the end of a line the header of a private key is looked for. */
+const HEADER_REACH = 300;
 
 /** Reads the lines of `git log -p` or `git diff`, with `--text --no-renames -U0`. */
 export function reviewDiff(secrets: string[], seeded: string[]): DiffReview {
-  const seeds = new Set(seeded);
-  const blocked = new Map<string, Set<string>>();
-  const flagged = new Map<string, Set<string>>();
+  return new Reviewer(secrets, new Set(seeded));
+}
+
+class Reviewer implements DiffReview {
+  #blocked: Notes = new Map();
+  #flagged: Notes = new Map();
   /** By file: test cases added, less those removed. */
-  const cases = new Map<string, number>();
-  const found: (Found & { file: string })[] = [];
-  const note = (notes: typeof blocked, what: string, file = path): unknown =>
-    notes.set(what, (notes.get(what) ?? new Set()).add(file));
-  const suspect = (text: string, values: string[]): void => {
-    for (const secret of secretsAmong(text, values)) found.push({ ...secret, file: path });
-  };
-  let [path, inHunk, deleted, isTest] = ["", false, false, false];
+  #cases = new Map<string, number>();
+  #found: (Found & { path: string })[] = [];
+  #file = { path: "", isTest: false, isDeleted: false, inHunk: false };
   /** The lines since the header of a private key. */
-  let key = "";
-  const endKey = (): void => {
-    if (key) suspect(key, []);
-    key = "";
+  #key = "";
+
+  constructor(private readonly secrets: string[], private readonly seeded: ReadonlySet<string>) {}
+
+  line = (text: string): void => {
+    // Every line of a hunk has a prefix, so only this one can start a file, however the content looks.
+    if (text.startsWith(FILE_START)) this.#startFile(pathOf(text.slice(FILE_START.length)));
+    else if (text.startsWith("@@")) this.#file.inHunk = true;
+    else if (!this.#file.inHunk) this.#header(text);
+    else if (text[0] === "+") this.#added(text.slice(1));
+    else if (text[0] === "-") this.#countCase(text.slice(1), -1);
   };
 
-  function header(text: string): void {
+  suspects(): string[] {
+    this.#endKey();
+    return [...new Set(this.#found.map(({ value }) => value))];
+  }
+
+  result(known: readonly string[] = []): { blocks: string[]; flags: string[] } {
+    this.#endKey();
+    const isPublic = new Set(known);
+    for (const { kind, path } of this.#found.filter(({ value }) => !isPublic.has(value))) {
+      // Tests need keys of their own. A seeded one is also found by its value, and blocks.
+      const isFixture = kind === PRIVATE_KEY && (TEST_FILE.test(path) || FIXTURE.test(path));
+      if (isFixture) note(this.#flagged, "Adds a private key for tests", path);
+      else note(this.#blocked, `Adds ${kind}`, path);
+    }
+    for (const [path, change] of this.#cases) if (change < 0) note(this.#flagged, "Removes test cases", path);
+    return { blocks: sentences(this.#blocked, this.secrets), flags: sentences(this.#flagged, this.secrets) };
+  }
+
+  #startFile(path: string): void {
+    this.#endKey();
+    this.#file = { path, isTest: TEST_FILE.test(path), isDeleted: false, inHunk: false };
+    for (const [flag, pattern] of SENSITIVE) if (pattern.test(path)) note(this.#flagged, flag, path);
+  }
+
+  #header(text: string): void {
+    const { path, isTest, isDeleted } = this.#file;
     if (text.startsWith("deleted file mode")) {
-      deleted = true;
-      if (isTest) note(flagged, "Deletes test files");
-    } else if (/^(?:index|new mode) /.test(text) && !deleted) {
-      if (seeds.has(path)) note(blocked, "Commits a seeded file");
-      suspect(path, secrets);
+      this.#file.isDeleted = true;
+      if (isTest) note(this.#flagged, "Deletes test files", path);
+    } else if (/^(?:index|new mode) /.test(text) && !isDeleted) {
+      if (this.seeded.has(path)) note(this.#blocked, "Commits a seeded file", path);
+      this.#suspect(path, this.secrets);
     }
   }
 
-  function content(added: boolean, text: string): void {
-    if (added) {
-      suspect(text, secrets);
-      if (key) key += `\n${text.slice(0, MAX_KEY)}`;
-      if (key.length > MAX_KEY || text.includes("PRIVATE KEY")) endKey();
-      if (/BEGIN [A-Z ]*PRIVATE KEY/.test(text.slice(-300))) key = text.slice(-300);
-    }
-    if (PROSE_FILE.test(path) || (deleted && isTest)) return;
-    if (added && (SKIP.test(text) || (isTest && SKIP_IN_TESTS.test(text)))) {
-      note(flagged, "Skips tests, or runs only some");
-    }
-    if ((isTest || path.endsWith(".rs")) && TEST_CASE.test(text)) {
-      cases.set(path, (cases.get(path) ?? 0) + (added ? 1 : -1));
-    }
+  #added(text: string): void {
+    const { path, isTest } = this.#file;
+    this.#suspect(text, this.secrets);
+    this.#followKey(text);
+    this.#countCase(text, 1);
+    const skips = !PROSE_FILE.test(path) && (SKIP.test(text) || (isTest && SKIP_IN_TESTS.test(text)));
+    if (skips) note(this.#flagged, "Skips tests, or runs only some", path);
   }
 
-  return {
-    line(text) {
-      // Every line of a hunk has a prefix, so only this one can start a file, however the content looks.
-      if (text.startsWith("diff --git ")) {
-        endKey();
-        path = pathOf(text.slice("diff --git ".length));
-        [inHunk, deleted, isTest] = [false, false, TEST_FILE.test(path)];
-        for (const [flag, pattern] of SENSITIVE) if (pattern.test(path)) note(flagged, flag);
-      } else if (text.startsWith("@@")) inHunk = true;
-      else if (!inHunk) header(text);
-      else if (text[0] === "+" || text[0] === "-") content(text[0] === "+", text.slice(1));
-    },
-    suspects() {
-      endKey();
-      return [...new Set(found.map(({ value }) => value))];
-    },
-    result(known = []) {
-      endKey();
-      const isPublic = new Set(known);
-      for (const { kind, file } of found.filter(({ value }) => !isPublic.has(value))) {
-        // Tests need keys of their own. A seeded one is also found by its value, and blocks.
-        const isFixture = kind === PRIVATE_KEY && (TEST_FILE.test(file) || FIXTURE.test(file));
-        if (isFixture) note(flagged, "Adds a private key for tests", file);
-        else note(blocked, `Adds ${kind}`, file);
-      }
-      const fewer = new Set([...cases].filter(([, change]) => change < 0).map(([file]) => file));
-      const flags = fewer.size > 0 ? new Map(flagged).set("Removes test cases", fewer) : flagged;
-      return { blocks: sentences(blocked, secrets), flags: sentences(flags, secrets) };
-    },
-  };
+  #countCase(text: string, change: 1 | -1): void {
+    const { path, isTest, isDeleted } = this.#file;
+    // A deleted test file has a flag of its own. Rust keeps its tests in the file that they test.
+    const counts = isTest ? !isDeleted && !PROSE_FILE.test(path) : path.endsWith(".rs");
+    if (counts && TEST_CASE.test(text)) this.#cases.set(path, (this.#cases.get(path) ?? 0) + change);
+  }
+
+  /** A private key spans lines, so they are gathered and judged together. */
+  #followKey(text: string): void {
+    if (this.#key) this.#key += `\n${text.slice(0, MAX_KEY)}`;
+    if (this.#key.length > MAX_KEY || text.includes("PRIVATE KEY")) this.#endKey();
+    const end = text.slice(-HEADER_REACH);
+    if (/BEGIN [A-Z ]*PRIVATE KEY/.test(end)) this.#key = end;
+  }
+
+  #endKey(): void {
+    if (this.#key) this.#suspect(this.#key, []);
+    this.#key = "";
+  }
+
+  #suspect(text: string, values: string[]): void {
+    for (const secret of secretsAmong(text, values)) this.#found.push({ ...secret, path: this.#file.path });
+  }
+}
+
+function note(notes: Notes, what: string, path: string): void {
+  notes.set(what, (notes.get(what) ?? new Set<string>()).add(path));
 }
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
@@ -128,7 +132,7 @@ function pathOf(both: string): string {
 }
 
 /** The agent chose these names, so each is posted as one short span of code. */
-function sentences(notes: Map<string, Set<string>>, secrets: string[]): string[] {
+function sentences(notes: Notes, secrets: string[]): string[] {
   return [...notes].map(([what, paths]) => {
     const names = [...paths].slice(0, MAX_NAMED)
       .map((path) => `\`${clip(oneLine(withoutSecrets(path, secrets)), 120).replace(/[`<#]/g, "?")}\``);

@@ -11,13 +11,13 @@ const OPAQUE = new Set("audio math noscript rp svg template video".split(" "));
 /** The same when they are closed. Alone, GitHub prints the tag as text. */
 const PRINTED = new Set("iframe noembed noframes script style textarea title xmp".split(" "));
 
-export function nameOf(tag: string): string {
+export function tagName(tag: string): string {
   return /^<\/?([^\s/>]*)/.exec(tag)![1]!.toLowerCase();
 }
 
 /** A tag without its attributes, but for an address. */
 export function shownOfTag(tag: string): string {
-  const name = nameOf(tag);
+  const name = tagName(tag);
   if (PRINTED.has(name)) return tag.startsWith("</") ? `</${name}>` : `<${name}>`;
   if (!SHOWN.has(name)) return "";
   if (/^<\/?\w+ ?\/?>$/.test(tag)) return tag;
@@ -29,16 +29,18 @@ export function shownOfTag(tag: string): string {
 
 /** Drops opaque elements with all that they enclose. One that is never closed takes the rest of its block or page. */
 export function withoutOpaque(pieces: readonly Piece[]): Piece[] {
-  const lastClosed = new Map(
-    pieces.flatMap(({ kind, text }, index) => kind === "tag" && text[1] === "/" ? [[nameOf(text), index]] : []),
-  );
+  const lastClosed = new Map<string, number>();
+  pieces.forEach(({ kind, text }, index) => {
+    if (kind === "tag" && text[1] === "/") lastClosed.set(tagName(text), index);
+  });
   let inside: { name: string; depth: number; toBlockEnd: boolean } | undefined;
   return pieces.filter((piece, index) => {
-    const name = piece.kind === "tag" ? nameOf(piece.text) : "";
+    const name = piece.kind === "tag" ? tagName(piece.text) : "";
     const closes = piece.text[1] === "/";
     if (inside?.toBlockEnd && piece.first) inside = undefined;
     if (inside) {
-      if (name === inside.name && (inside.depth += closes ? -1 : 1) === 0) inside = undefined;
+      if (name === inside.name) inside.depth += closes ? -1 : 1;
+      if (inside.depth === 0) inside = undefined;
       return false;
     }
     const isClosed = (lastClosed.get(name) ?? -1) > index;

@@ -1,4 +1,5 @@
-import { TAG } from "./blocks.ts";
+import { anyOf } from "../text/pattern.ts";
+import { TAG } from "./html.ts";
 
 /** A stretch of a block that is not plain prose. */
 export interface Mark {
@@ -12,10 +13,30 @@ export interface Mark {
   endless?: boolean;
 }
 
-const TOKEN = /\\[!-/:-@[-`{-~]|`+|<|!?\[|\]|\b(?:https?:\/\/|ftp:\/\/|www\.)(?=[a-z0-9])/gi;
+/** Where a mark may start, and what keeps one from starting. */
+const TOKEN = anyOf({
+  escapedPunctuation: /\\[!-/:-@[-`{-~]/,
+  backticks: /`+/,
+  angle: /</,
+  bracket: /!?\[|\]/,
+  bareAddress: /\b(?:https?:\/\/|ftp:\/\/|www\.)(?=[a-z0-9])/,
+}, "gi");
 const WHOLE_TAG = new RegExp(TAG, "y");
-const AUTOLINK = /<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*|[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+)>/y;
-const TITLE = /"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\((?:[^()\\]|\\[^])*\)/y;
+const AUTOLINK = anyOf({
+  address: /<[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*>/,
+  email: /<[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+>/,
+}, "y");
+const TITLE = anyOf({
+  doubleQuoted: /"(?:[^"\\]|\\[^])*"/,
+  singleQuoted: /'(?:[^'\\]|\\[^])*'/,
+  inParentheses: /\((?:[^()\\]|\\[^])*\)/,
+}, "y");
+/** Each group captures the end of the text, inside something that was never closed. */
+const BROWSER_MARKUP = anyOf({
+  comment: /<!--(?:-?>|[^]*?(?:-->|($)))/,
+  takenForComment: /<(?:[!?]|\/(?![a-z]))[^>]*>?/,
+  tag: /<\/?[a-z](?:=\s*"[^"]*(?:"|($))|=\s*'[^']*(?:'|($))|[^>])*>?/,
+}, "gi");
 const SPACES = /[ \t\r\n]*/y;
 const LINE_END = /[ \t]*(?:\r\n?|\n|$)/y;
 const UNSEEN = [["<!--", "-->"], ["<?", "?>"], ["<![CDATA[", "]]>"], ["<!", ">"]] as const;
@@ -26,13 +47,18 @@ function past(pattern: RegExp, text: string, at: number): number | undefined {
   return pattern.test(text) ? pattern.lastIndex : undefined;
 }
 
-/** The marks of a paragraph or table cell. Whatever starts first wins, as in CommonMark. */
-export function inlineMarks(text: string, withDefinitions: boolean): Mark[] {
-  const marks = withDefinitions ? definitions(text) : [];
+export function paragraphMarks(text: string): Mark[] {
+  const defined = definitions(text);
+  return [...defined, ...inlineMarks(text, defined.at(-1)?.end)];
+}
+
+/** The marks in running text. Whatever starts first wins, as in CommonMark. */
+export function inlineMarks(text: string, from = 0): Mark[] {
+  const marks: Mark[] = [];
   const closingRun = backtickRuns(text);
   const missing = new Set<string>();
   let brackets = 0;
-  let at = marks.at(-1)?.end ?? 0;
+  let at = from;
   while (true) {
     TOKEN.lastIndex = at;
     const found = TOKEN.exec(text);
@@ -53,8 +79,14 @@ export function inlineMarks(text: string, withDefinitions: boolean): Mark[] {
     } else if (token === "]" && brackets > 0) {
       brackets--;
       mark = targetAt(text, start) ?? { kind: "bracket", start, end: at };
-    } else if (/^\w/.test(token) && brackets === 0) at = past(/[^\s<]*/y, text, at)!;
-    if (mark) at = marks[marks.push(mark) - 1]!.end;
+    } else if (/^\w/.test(token) && brackets === 0) {
+      // A bare address is a link up to the next space, whatever it holds.
+      at = past(/[^\s<]*/y, text, at)!;
+    }
+    if (mark) {
+      marks.push(mark);
+      at = mark.end;
+    }
   }
 }
 
@@ -82,9 +114,7 @@ function htmlAt(text: string, start: number, missing: Set<string>): Mark | undef
 
 /** The marks of an HTML block, which a browser reads more loosely than Markdown reads a tag. */
 export function htmlMarks(text: string): Mark[] {
-  const markup =
-    /<!--(?:-?>|[^]*?(?:-->|($)))|<(?:[!?]|\/(?![a-z]))[^>]*>?|<\/?[a-z](?:=\s*"[^"]*(?:"|($))|=\s*'[^']*(?:'|($))|[^>])*>?/gi;
-  return [...text.matchAll(markup)].map(({ 0: found, index: start, ...groups }) => ({
+  return [...text.matchAll(BROWSER_MARKUP)].map(({ 0: found, index: start, ...groups }) => ({
     kind: /^<\/?[a-z]/i.test(found) ? "tag" : "comment",
     start,
     end: start + found.length,
@@ -105,13 +135,18 @@ function targetAt(text: string, start: number): Mark | undefined {
 
 const MAX_PARENTHESES = 32;
 
+/** Where a link's address ends: at a space, or at a parenthesis that it did not open. */
 function pastUrl(text: string, from: number): number | undefined {
   if (text[from] === "<") return past(/<(?:[^<>\n\\]|\\.)*>/y, text, from);
   let [at, depth] = [from, 0];
-  for (; at < text.length && !" \t\r\n".includes(text[at]!); at++) {
-    if (text[at] === "\\" && "()\\".includes(text[at + 1] ?? " ")) at++;
-    else if (text[at] === "(" && ++depth > MAX_PARENTHESES) return undefined;
-    else if (text[at] === ")" && --depth < 0) break;
+  for (; at < text.length; at++) {
+    const character = text[at];
+    if (character === " " || character === "\t" || character === "\r" || character === "\n") break;
+    if (character === "\\" && "()\\".includes(text[at + 1] ?? " ")) at++;
+    if (character === "(") depth++;
+    if (character === ")") depth--;
+    if (depth < 0) break;
+    if (depth > MAX_PARENTHESES) return undefined;
   }
   return at;
 }

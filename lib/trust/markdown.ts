@@ -1,6 +1,6 @@
 import { longestBackticks } from "../text/code_span.ts";
-import { type Block, blocksOf } from "./blocks.ts";
-import { htmlMarks, inlineMarks, type Mark } from "./inline.ts";
+import { BAR, type Block, blocksOf } from "./blocks.ts";
+import { htmlMarks, inlineMarks, type Mark, paragraphMarks } from "./inline.ts";
 
 export interface Piece extends Pick<Mark, "url" | "label">, Pick<Block, "closer" | "footnote"> {
   /** `code` is a span or an indented line; `surplus` is the cells of a row that its table has no column for. */
@@ -10,28 +10,28 @@ export interface Piece extends Pick<Mark, "url" | "label">, Pick<Block, "closer"
   first?: boolean;
 }
 
+const CODE_BLOCKS: Partial<Record<Block["kind"], Piece["kind"]>> = { fence: "fence", indented: "code" };
+
 /** Splits Markdown into code, prose and the markup in that prose, in linear time. Joined, the pieces are the text. */
 export function splitMarkdown(text: string): Piece[] {
   const pieces: Piece[] = [];
   let offset = 0;
   for (const block of blocksOf(text)) {
-    const { kind, closer, footnote } = block;
     const first = pieces.length;
-    const add = (piece: Piece): unknown =>
-      piece.text && pieces.push({ ...piece, footnote, first: pieces.length === first });
+    const add = (piece: Piece): void => {
+      if (piece.text) pieces.push({ ...piece, footnote: block.footnote, first: pieces.length === first });
+    };
     let at = 0;
     for (const { kind, start, end, url, label, endless } of marksOf(block)) {
       add({ kind: "prose", text: block.text.slice(at, start) });
-      add({
-        kind: endless ? "comment" : kind,
-        text: endless ? text.slice(offset + start) : block.text.slice(start, end),
-        url,
-        label,
-      });
-      if (endless) return pieces;
+      if (endless) {
+        add({ kind: "comment", text: text.slice(offset + start) });
+        return pieces;
+      }
+      add({ kind, text: block.text.slice(start, end), url, label });
       at = end;
     }
-    add({ kind: kind === "fence" ? kind : kind === "indented" ? "code" : "prose", text: block.text.slice(at), closer });
+    add({ kind: CODE_BLOCKS[block.kind] ?? "prose", text: block.text.slice(at), closer: block.closer });
     offset += block.text.length;
   }
   return pieces;
@@ -42,16 +42,16 @@ type Stretch = Omit<Mark, "kind"> & Pick<Piece, "kind">;
 function marksOf({ kind, bare, cells }: Block): Stretch[] {
   if (kind === "html") return htmlMarks(bare);
   if (kind === "row") return rowMarks(bare, cells!);
-  return kind === "paragraph" ? inlineMarks(bare, true) : [];
+  return kind === "paragraph" ? paragraphMarks(bare) : [];
 }
 
 /** A row is cut into cells before anything else is read, so not even a code span crosses a bar. */
 function rowMarks(row: string, cells: number): Stretch[] {
   let at = /^\s*\|/.exec(row)?.[0].length ?? 0;
-  const marks = row.slice(at).split(/(?<!\\)\|/, cells).flatMap((cell) => {
+  const marks = row.slice(at).split(BAR, cells).flatMap((cell) => {
     const from = at;
     at += cell.length + 1;
-    return inlineMarks(cell, false).map((mark) => ({ ...mark, start: from + mark.start, end: from + mark.end }));
+    return inlineMarks(cell).map((mark) => ({ ...mark, start: from + mark.start, end: from + mark.end }));
   });
   const end = row.trimEnd().length;
   return at < end ? [...marks, { kind: "surplus", start: at, end }] : marks;

@@ -1,6 +1,8 @@
+import { anyOf } from "../text/pattern.ts";
 import { oneLine, printable } from "../text/printable.ts";
 import { clip } from "../text/words.ts";
 import { withoutInvisible } from "./invisible.ts";
+import { withoutClosing, withoutFields, withoutMarkers, withoutMentions } from "./keywords.ts";
 import { fenced, type Piece, settled, splitMarkdown } from "./markdown.ts";
 import { withoutSecrets } from "./secrets.ts";
 
@@ -11,19 +13,12 @@ export interface Secrets {
 }
 
 const MAX_TITLE = 200;
-const REFERENCE = String.raw`(?:[\w.-]{1,100}/[\w.-]{1,100})?\\?#\d|GH\\?-\d|` +
-  String.raw`(?:https?://)?[\w.:-]{1,100}/[\w.-]{1,100}/[\w.-]{1,100}/(?:issues|pull)/\d`;
-const CLOSING = new RegExp(
-  String
-    .raw`(?<![a-z0-9])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=[\s:*_~\x60[(<\\]{0,20}(?:${REFERENCE})|[\s:]+(?:${REFERENCE})|[\s:]+\[[^[\]]{0,200}\]\((?:${REFERENCE}))`,
-  "gi",
-);
-/** What the lines that polako reads back start with, behind any quote, list or emphasis marks. */
-const FIELD =
-  /^([^\p{L}\n]*(?:x\][^\p{L}\n]*)?)(?:(park|refused|estimate)([*_` \t]*):|(proposed|blocked)[^\p{L}\p{N}\n]*by)/gimu;
-
-/** With a colon, this one counts anywhere in a line. */
-const BLOCKERS = /blocked(?=[\s*_-]{1,9}by[\s*_]{0,9}:)/gi;
+/** An `&` that starts an entity, other than the four harmless ones. */
+const ENTITY_START = /&(?!(?:lt|gt|amp|quot);)(?=#?\w+;)/g;
+/** An escaped character is matched only to be passed over. */
+const HTML_START = anyOf({ escaped: /\\[^]/, angle: /<(?!https?:\/\/[^\s<>]*>)(?=[A-Za-z/!?])/ }, "g");
+const IMAGE_START = /(?<!\\)!\[/g;
+const ANY_HOME = /(?<![\w.~-])\/(?:home|Users)\/[\w.-]{1,64}\/(?=[\w.])/g;
 
 /** An agent's text, made safe to post: it notifies nobody, closes nothing, forges nothing and leaks nothing. */
 export function postable(text: string, secrets: Secrets, max = 20_000): string {
@@ -52,6 +47,7 @@ export function defuseCommitMessage(message: string, secrets: Secrets): string {
 function defuse(markdown: string): string {
   // Code is no shelter for keywords: a squash merge makes a commit message of the whole description.
   const pieces = splitMarkdown(withoutMarkers(withoutClosing(markdown)));
+  // A field may span several pieces, so all that lies between two fences is searched as one.
   const runs: { fence: boolean; text: string }[] = [];
   for (const piece of pieces) {
     const [last, fence] = [runs.at(-1), piece.kind === "fence"];
@@ -63,58 +59,23 @@ function defuse(markdown: string): string {
 
 function inert({ kind, text, closer }: Piece): string {
   if (kind === "code" || kind === "fence") return closer ? `${text}\n${closer}` : text;
-  const escaped = text
-    .replace(/&(?!(?:lt|gt|amp|quot);)(?=#?\w+;)/g, "&amp;")
-    .replace(/\\[^]|<(?!https?:\/\/[^\s<>]*>)(?=[A-Za-z/!?])/g, (found) => found === "<" ? "&lt;" : found)
-    .replace(/(?<!\\)!\[/g, "[");
   if (kind === "bracket") return text.replace("!", "");
+  const escaped = text
+    .replace(ENTITY_START, "&amp;")
+    .replace(HTML_START, (found) => found === "<" ? "&lt;" : found)
+    .replace(IMAGE_START, "[");
   return withoutMentions(kind === "definition" ? `\\${escaped}` : escaped);
-}
-
-/** A space of no width reads the same, and names nobody. In an address it would break the link. */
-function withoutMentions(text: string): string {
-  return text.replace(
-    /https?:\/\/[^\s<>]*|(?<![A-Za-z0-9])@(?=[A-Za-z0-9])/g,
-    (found) => found === "@" ? "@\u200b" : found.replace(/(?<![A-Za-z0-9])@/g, "%40"),
-  );
-}
-
-function withoutMarkers(text: string): string {
-  return text.replace(/<!--(?=\s*polako)/gi, "<! --");
-}
-
-/** `Fixes #1` becomes `Addresses #1`. */
-function withoutClosing(text: string): string {
-  return text.replace(
-    CLOSING,
-    (word) => likeCase(word, `address${/s$/i.test(word) ? "es" : /d$/i.test(word) ? "ed" : ""}`),
-  );
-}
-
-/** Reworded where all can see it, because a reader that drops invisible characters would undo anything subtler. */
-function withoutFields(text: string): string {
-  return text.replace(BLOCKERS, (word) => likeCase(word, "held up")).replace(
-    FIELD,
-    (_, lead: string, field?: string, marks?: string, verb?: string) => {
-      if (field) return `${lead}${field}${marks} –`;
-      return lead + likeCase(verb!, /^p/i.test(verb!) ? "suggested by" : "held up by");
-    },
-  );
-}
-
-function likeCase(model: string, word: string): string {
-  return /^[A-Z]/.test(model) ? word[0]!.toUpperCase() + word.slice(1) : word;
 }
 
 function withoutLocal(text: string, { values, paths }: Secrets): string {
   const folders = paths.map((path) => path.replace(/\/$/, "")).filter(Boolean).sort((a, b) => b.length - a.length);
-  return folders.reduce(relativeTo, withoutSecrets(text, values))
-    .replace(/(?<![\w.~-])\/(?:home|Users)\/[\w.-]{1,64}\/(?=[\w.])/g, "~/");
+  return folders.reduce(relativeTo, withoutSecrets(text, values)).replace(ANY_HOME, "~/");
 }
 
 function relativeTo(text: string, folder: string): string {
   // A short one such as /app is also the end of src/app.
   const start = folder.lastIndexOf("/") === 0 ? "(?<![\\w.~-])" : "";
-  const pattern = new RegExp(`(?:file://|${start})${RegExp.escape(folder)}(?:(/(?=[\\w.@]))|(?![\\w-]|\\.\\w))`, "g");
+  const slashOrEnd = /(\/(?=[\w.@]))|(?![\w-]|\.\w)/.source;
+  const pattern = new RegExp(`(?:file://|${start})${RegExp.escape(folder)}(?:${slashOrEnd})`, "g");
   return text.replace(pattern, (_, slash?: string) => slash ? "" : ".");
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile, HOSTILE_LENGTH } from "../../tests/trust/hostile.ts";
 import { markdownSoup } from "../../tests/trust/soup.ts";
 import { proseLines, splitMarkdown } from "./markdown.ts";
 import { defuseCommitMessage, postable, postableTitle } from "./outgoing.ts";
@@ -67,4 +68,21 @@ Deno.test("titles are one short line, and commit messages keep all that is harml
     defuseCommitMessage("Closes #1 for @ana in /app/a\n\nmade-up-secret-value\n", secrets),
     "Addresses #1 for @\u200bana in a\n\n(secret)\n",
   );
+});
+
+Deno.test("a run of Unicode line separators does not hang posting, or shelter a field", () => {
+  assert.ok(postable(`${hostile("\u2028")}a`, secrets, HOSTILE_LENGTH + 1).endsWith("a"));
+  assert.equal(
+    postable("- \u2028> Park: a\n[x] \u2029Estimate: S", secrets),
+    "- \u2028> Park – a\n[x] \u2029Estimate – S",
+  );
+});
+
+Deno.test("hostile text ten times GitHub's limit is defused", () => {
+  for (const piece of [" ", "fixes a/", "blocked ", "x]", "&#1", "<http://", "/app"]) {
+    const text = `Fixes #1 ${hostile(piece)}.`;
+    assert.ok(postable(text, secrets, 2 * HOSTILE_LENGTH).startsWith("Addresses #1"), piece);
+    assert.ok(postableTitle(text, secrets).startsWith("Addresses #1"), piece);
+    assert.ok(defuseCommitMessage(text, secrets).startsWith("Addresses #1"), piece);
+  }
 });

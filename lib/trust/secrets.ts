@@ -1,9 +1,14 @@
+import { anyOf, sequenceOf } from "../text/pattern.ts";
+
 const MIN_LENGTH = 12;
 export const PRIVATE_KEY = "a private key";
 const GITHUB_TOKEN = /gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{60,255}/g;
 /** The header alone is what code that parses keys holds. */
-const KEY_BLOCK =
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[^]{0,200}?[A-Za-z0-9+/]{60}(?:[A-Za-z0-9+/=\s\\]*-----END [A-Z ]{0,30}-----|[A-Za-z0-9+/=\r\n\\]*)/g;
+const KEY_BLOCK = sequenceOf({
+  header: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/,
+  firstLine: /[^]{0,200}?[A-Za-z0-9+/]{60}/,
+  rest: anyOf({ toFooter: /[A-Za-z0-9+/=\s\\]*-----END [A-Z ]{0,30}-----/, cutShort: /[A-Za-z0-9+/=\r\n\\]*/ }),
+}, "g");
 
 /** Only shapes that ordinary text does not have. */
 const SHAPES: readonly (readonly [kind: string, shape: RegExp])[] = [
@@ -21,19 +26,39 @@ const SHAPES: readonly (readonly [kind: string, shape: RegExp])[] = [
 ];
 
 const PLACEHOLDER = /example|placeholder|change_?-?me|your[_-]|x{8}|0{12}|\*{4}/i;
-const SECRET_NAME =
-  /(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AUTHORIZATION)(?:_|$)|TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL/;
+const SECRET_NAME = anyOf({
+  wholeWord: /(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AUTHORIZATION)(?:_|$)/,
+  anywhere: /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL/,
+});
 /** The name of the secret itself. `AUTH_PROVIDER` and `CACHE_KEY_PREFIX` only speak of one. */
-const SECRET_ENDING = new RegExp(`(?:${SECRET_NAME.source})S?_?(?:\\d+|BASE|VALUE|LIVE|PROD|PRODUCTION|STAGING)?$`);
-const HARMLESS_NAME =
-  /_(?:FILE|PATH|DIR|SOCK|URL|URI|ENDPOINT|HOST|DOMAIN|NAME|ID|TYPE|AT|HELPER)$|PUBLIC|PUBLISHABLE|^GIT_CONFIG_KEY_/;
+const SECRET_ENDING = sequenceOf({ SECRET_NAME, suffix: /S?_?(?:\d+|BASE|VALUE|LIVE|PROD|PRODUCTION|STAGING)?$/ });
+const HARMLESS_NAME = anyOf({
+  aboutSecret: /_(?:FILE|PATH|DIR|SOCK|URL|URI|ENDPOINT|HOST|DOMAIN|NAME|ID|TYPE|AT|HELPER)$/,
+  public: /PUBLIC|PUBLISHABLE/,
+  gitSetting: /^GIT_CONFIG_KEY_/,
+});
 
-/** A path, a variable, a blank to fill in, or the first line of a key. */
-const POINTER = /^(?:[~.]{1,2}\/|\/(?:[a-z]+|Users)\/|\$[{(A-Z]|<.*>$|-----BEGIN[^\\\n]*$)/;
+/** A value that stands where a secret would. */
+const POINTER = anyOf({
+  path: /^[~.]{1,2}\/|^\/(?:[a-z]+|Users)\//,
+  variable: /^\$[{(A-Z]/,
+  blankToFill: /^<.*>$/,
+  headerOfKey: /^-----BEGIN[^\\\n]*$/,
+});
 
 /** A word or a small number. A generated secret mixes letters and digits. */
-const WORD = /^(?:[A-Z]?[a-z]{2,14}(?:[A-Z][a-z]{2,14}){0,4}\d{0,4}|[A-Z]{1,14}|\d{1,5}|[a-z]\d?)$/;
+const WORD = anyOf({
+  camelCase: /^[A-Z]?[a-z]{2,14}(?:[A-Z][a-z]{2,14}){0,4}\d{0,4}$/,
+  capitals: /^[A-Z]{1,14}$/,
+  number: /^\d{1,5}$/,
+  version: /^[a-z]\d?$/,
+});
 const FOR_DEVELOPMENT = /(?<![a-z])(?:dev|development|test|testing|local|dummy|fake|insecure|not)(?![a-z])/i;
+
+/** Both capture a name and its value. */
+const JSON_PAIR = /"([\w.-]{1,100})"\s*:\s*"((?:[^"\\\n]|\\.)*)"/g;
+const SETTING_LINE = /^[ \t\ufeff]*(?:export +)?([\w./:@-]{1,200}?)[ \t]*(?:=|: )(.*)$/gm;
+const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
 /** The values of secret-looking variables, the passwords in URLs, and `more`. */
 export function secretsOf(env: Record<string, string>, more: readonly string[] = []): string[] {
@@ -42,12 +67,10 @@ export function secretsOf(env: Record<string, string>, more: readonly string[] =
 
 /** The same from a file of `NAME=value` or `name: value` lines, or from JSON. */
 export function secretsInFile(text: string): string[] {
-  const json = text.matchAll(/"([\w.-]{1,100})"\s*:\s*"((?:[^"\\\n]|\\.)*)"/g);
-  const lines = text.matchAll(/^[ \t\ufeff]*(?:export +)?([\w./:@-]{1,200}?)[ \t]*(?:=|: )(.*)$/gm);
   return longEnough([
     ...secretsAmong(text, []).map(({ value }) => value),
-    ...[...json].flatMap(([, name, value]) => secretsIn(name!, value!)),
-    ...[...lines].flatMap(([, name, value]) => secretsIn(name!, unquoted(value!.trim()))),
+    ...[...text.matchAll(JSON_PAIR)].flatMap(([, name, value]) => secretsIn(name!, value!)),
+    ...[...text.matchAll(SETTING_LINE)].flatMap(([, name, value]) => secretsIn(name!, unquoted(value!.trim()))),
   ]);
 }
 
@@ -59,7 +82,7 @@ function secretsIn(name: string, value: string): string[] {
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toUpperCase();
   const isSecret = SECRET_NAME.test(words) && !HARMLESS_NAME.test(words) && !POINTER.test(value) &&
     (SECRET_ENDING.test(words) || !isWords(value));
-  const password = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(value)?.[1];
+  const password = PASSWORD_IN_URL.exec(value)?.[1];
   return [...(isSecret ? [value] : []), ...(password ? [password] : [])]
     .filter((found) => !PLACEHOLDER.test(found) && !(isWords(found) && FOR_DEVELOPMENT.test(found)));
 }

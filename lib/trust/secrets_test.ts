@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { findSecret, secretsInFile, secretsOf, withoutSecrets } from "./secrets.ts";
 
 Deno.test("secrets are the long values of secret-looking names", () => {
@@ -65,4 +67,11 @@ Deno.test("known shapes are named and removed, and examples pass", () => {
   for (const text of ["AKIAIOSFODNN7EXAMPLE", `ghp_${"x".repeat(36)}`, `startsWith("${header}")`, "ab12".repeat(10)]) {
     assert.equal(findSecret(text, [""]), undefined, text);
   }
+});
+
+Deno.test("nothing that follows a secret hides it, hostile text ten times GitHub's limit included", async () => {
+  const pieces = [" ", "a", "\n", "a=", '"a":"', "://a:", "sk-", "-----BEGIN PRIVATE" + " KEY-----\n"];
+  const isFound = (rest: string) => secretsInFile(`API_KEY=made-up-value-1\n${rest}`).includes("made-up-value-1");
+  await fc.assert(fc.property(fc.string({ unit: fc.constantFrom(...pieces, "TOKEN", "@", "'", "\\") }), isFound));
+  for (const piece of pieces) assert.ok(isFound(hostile(piece)), piece);
 });

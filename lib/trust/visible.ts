@@ -1,6 +1,6 @@
 import { oneLine } from "../text/printable.ts";
 import { shownOfTag, withoutOpaque } from "./elements.ts";
-import { keyOf, withoutHiddenLinkText } from "./links.ts";
+import { labelKey, withoutHiddenLinkText } from "./links.ts";
 import { spellInvisible, withoutInvisible } from "./invisible.ts";
 import { fenced, type Piece, settled, splitMarkdown } from "./markdown.ts";
 
@@ -20,9 +20,9 @@ function withoutHidden(markdown: string): string {
   const all = withoutOpaque(splitMarkdown(markdown.replace(/^\ufeff/, "")));
   const { pieces, used } = withoutHiddenLinkText(all);
   return pieces.map((piece) => {
-    if (piece.footnote && !used.has(keyOf(`^${piece.footnote}`))) return "";
+    if (piece.footnote && !used.has(labelKey(`^${piece.footnote}`))) return "";
     // Only the first definition of a label counts.
-    const isUsed = piece.kind === "definition" && used.delete(keyOf(piece.label!));
+    const isUsed = piece.kind === "definition" && used.delete(labelKey(piece.label!));
     return isUsed ? `[${piece.label}]: ${plainUrl(piece.url!) || "#"}` : shownOf(piece);
   }).join("");
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { markdownSoup } from "../../tests/trust/soup.ts";
 import { visibleText, visibleTitle } from "./visible.ts";
 
@@ -89,4 +90,25 @@ Deno.test("a leading comment never shows, whatever it holds and whatever follows
   await fc.assert(fc.property(markdownSoup, markdownSoup, (inside, after) => {
     assert.doesNotMatch(visibleText(`<!-- ${inside.replaceAll(">", "")} EVIL -->${after}`), /EVIL/);
   }));
+});
+
+Deno.test("hostile text ten times GitHub's limit is cleaned", () => {
+  const pieces = [
+    " ",
+    "\u200b",
+    "`",
+    "> ",
+    "- ",
+    "<!--",
+    "<a b='",
+    "<svg>",
+    "[a](",
+    '[a](b "',
+    "[a]: b\n",
+    "a|b\n-|-\n",
+  ];
+  for (const piece of pieces) {
+    assert.ok(visibleText(`a<!-- EVIL -->b\n\n${hostile(piece)}.`).startsWith("ab\n"), piece);
+    assert.ok(visibleTitle(`a\u200bb ${hostile(piece)}.`).startsWith("ab "), piece);
+  }
 });
