@@ -24,16 +24,19 @@ export async function measureCommit({ client, address }: Repository, commit: str
   }
   const exit = download.status === "fulfilled" ? download.value : undefined;
   if (measures.status === "fulfilled" && exit?.code === 0) return measures.value;
-  const why = exit?.timedOut
-    ? "it took over 20 minutes"
-    : exit?.stderr || messageOf((measures as PromiseRejectedResult).reason);
+  const failure = [measures, download].find((side) => side.status === "rejected");
+  const complaint = exit?.stderr || (failure ? messageOf(failure.reason) : `gh exited with ${exit?.code}`);
+  const why = exit?.timedOut ? "it took over 20 minutes" : complaint;
   throw fatal(`Cannot read the archive of ${slug(address)}: ${oneLine(why)}\nNothing was filed. Try again.`);
 }
 
 async function* filesOf(tar: ReadableStream<Uint8Array>): AsyncGenerator<SourceFile> {
   for await (const { header, body } of tar.pipeThrough(createTarDecoder({ strict: true }))) {
     let isRead = false;
-    const text = (): Promise<string> => (isRead = true, new Response(body).text());
+    const text = (): Promise<string> => {
+      isRead = true;
+      return new Response(body).text();
+    };
     // Everything lies in one folder, which is named for the commit.
     if (header.type === "file") {
       yield { path: header.name.slice(header.name.indexOf("/") + 1), size: header.size, text };

@@ -1,4 +1,4 @@
-import { type Proposal, sameTitle, sections } from "../intake/proposals.ts";
+import { foldedTitle, type Proposal, proposalBody } from "../intake/proposals.ts";
 import { codeSpan } from "../text/code_span.ts";
 import { clip, count } from "../text/words.ts";
 import type { Duplicate, Span } from "./duplicates.ts";
@@ -31,12 +31,12 @@ export function proposalsFrom(measures: Measures): Proposal[] {
     .flatMap((find) => find(measures)).sort((a, b) => b.severity - a.severity);
   const byPath = [...Map.groupBy(findings, ({ path }) => path).values()];
   // Paths that differ only in case, or only past the end of a title, would make two titles the same.
-  const byTitle = Map.groupBy(byPath, (group) => sameTitle(clip(group[0]!.title, MAX_TITLE)));
+  const byTitle = Map.groupBy(byPath, (group) => foldedTitle(clip(group[0]!.title, MAX_TITLE)));
   return [...byTitle.values()].map((alike) => alike[0]!).map((group, index) => {
     const { title, estimate, summary, why, criteria, pointers } = group[0]!;
     const outOfScope = "New behaviour, changes to the public interface, and tidying elsewhere.";
     const also = group.slice(1, 6).map((other) => `Also measured here: ${other.summary}`);
-    const body = sections({ summary, why, criteria, pointers: [...pointers, ...also], outOfScope });
+    const body = proposalBody({ summary, why, criteria, pointers: [...pointers, ...also], outOfScope });
     return { id: `h${index + 1}`, title: clip(title, MAX_TITLE), body, estimate, blockedBy: [] };
   });
 }
@@ -74,12 +74,11 @@ function duplication({ duplicates }: Measures): Finding[] {
   const worthSharing = pairs.filter((blocks) => total(blocks) >= MIN_DUPLICATED).flat();
   return [...Map.groupBy(worthSharing, ({ original }) => original.path)].map(([path, blocks]) => {
     const others = new Set(blocks.map(({ copy }) => copy.path).filter((other) => other !== path));
-    const where = others.size === 0 ? "the same file" : others.size === 1 ? codeSpan([...others][0]!) : "other files";
     return {
       path,
       severity: Math.sqrt(total(blocks) / MIN_DUPLICATED),
       title: `refactor: share the code duplicated from ${path}`,
-      summary: `${total(blocks)} lines of ${codeSpan(path)} are repeated in ${where}, ` +
+      summary: `${total(blocks)} lines of ${codeSpan(path)} are repeated in ${filesNamed([...others])}, ` +
         `in ${count(blocks.length, "block")}.`,
       why: "The copies are the same line for line. A fix to one of them will miss the others.",
       criteria: ["Each block listed below exists once, and every former copy uses it.", UNCHANGED],
@@ -137,6 +136,11 @@ function todoPiles({ todoPiles, norms: { fileTodos: norm } }: Measures): Finding
 
 function named({ name, path, from }: Span & { name: string }): string {
   return `${name ? codeSpan(name) : `The function at line ${from}`} in ${codeSpan(path)}`;
+}
+
+function filesNamed(others: readonly string[]): string {
+  if (others.length === 0) return "the same file";
+  return others.length === 1 ? codeSpan(others[0]!) : "other files";
 }
 
 function place({ path, from, to }: Span): string {

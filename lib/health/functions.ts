@@ -1,3 +1,4 @@
+import { anyOf, sequenceOf } from "../text/pattern.ts";
 import { type CodeLine, isData } from "./lines.ts";
 
 export interface FunctionMeasure {
@@ -17,19 +18,43 @@ interface Block {
   depth: number;
 }
 
-const BRANCH =
-  /^(?:\} ?)?(?:if|else|elif|elsif|elseif|unless|for|foreach|while|until|loop|do|switch|match|select|try|catch|except|rescue|finally)\b(?![.,]| ?=[^=]|: \S)/;
+const BRANCH = sequenceOf({
+  afterBlock: /^(?:\} ?)?/,
+  keyword: anyOf({
+    condition: /if|else|elif|elsif|elseif|unless|switch|match|select/,
+    loop: /for|foreach|while|until|loop|do/,
+    errors: /try|catch|except|rescue|finally/,
+  }),
+  notAsName: /\b(?![.,]| ?=[^=]|: \S)/,
+});
+/** Words that begin no function, whatever follows them. */
 const STATEMENT =
   /^(?:return|await|new|throw|yield|case|when|with|using|lock|synchronized|class|struct|interface|enum|record|type|import|assert)\b/;
-const NAME = String.raw`([\p{L}_$][\p{L}\p{N}_$]*)`;
-const HEADERS = [
-  // def a, fn a, func (r *T) a, function M.a
-  String.raw`^(?:[\w()]+ ){0,4}(?:function\*?|defp?|defn|fn|func|fun|sub|proc) (?:\([^()]*\) )?(?:\w+[.:])*${NAME}`,
-  // const a = function, a: async (x) =>
-  String.raw`^(?:\w+ ){0,3}(?:[\w$]+\.)*${NAME}(?:: [^=]+)? ?[=:] ?(?:async )?(?:function\b|func\(|.*=> ?\{$)`,
-  // static int a(…) {
-  String.raw`^(?:[\w:<>,*&?[\]]+ ){0,6}[*&#]*(?:\w+::)*${NAME}(?:<[^()]*>)? ?\((?:[^()]*\)[^;=()]*\{|)$`,
-].map((source) => new RegExp(source, "u"));
+const NAME = /([\p{L}_$][\p{L}\p{N}_$]*)/u;
+/** `def a`, `fn a`, `func (r *T) a`, `function M.a` */
+const BY_KEYWORD = sequenceOf({
+  modifiers: /^(?:[\w()]+ ){0,4}/,
+  keyword: /(?:function\*?|defp?|defn|fn|func|fun|sub|proc) /,
+  receiver: /(?:\([^()]*\) )?(?:\w+[.:])*/,
+  NAME,
+}, "u");
+/** `const a = function`, `a: async (x) => {` */
+const BY_ASSIGNMENT = sequenceOf({
+  modifiers: /^(?:\w+ ){0,3}/,
+  object: /(?:[\w$]+\.)*/,
+  NAME,
+  type: /(?:: [^=]+)?/,
+  value: / ?[=:] ?(?:async )?(?:function\b|func\(|.*=> ?\{$)/,
+}, "u");
+/** `static int a(…) {` */
+const BY_SIGNATURE = sequenceOf({
+  modifiersAndType: /^(?:[\w:<>,*&?[\]]+ ){0,6}[*&#]*/,
+  scope: /(?:\w+::)*/,
+  NAME,
+  generics: /(?:<[^()]*>)?/,
+  parametersOrLineEnd: / ?\((?:[^()]*\)[^;=()]*\{|)$/,
+}, "u");
+const DIRECTIVE_OR_LABEL = /^#\w+(?:\s|$)|^\w+:$/;
 // After a bare pattern, an arrow begins the arm of a match.
 const CALLBACK = /(?:(?:\)|\(\w+) ?=>|\bfunc(?:tion)? ?[\w$]*\([^()]*\)) ?\{$/;
 
@@ -40,7 +65,7 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
   code.forEach((line, index) => {
     const { text, indent, number } = line;
     // These belong to the line before them, or ignore indentation.
-    if (text === "{" || text[0] === ")" || /^#\w+(?:\s|$)|^\w+:$/.test(text) && indent === 0) return;
+    if (text === "{" || text[0] === ")" || (indent === 0 && DIRECTIVE_OR_LABEL.test(text))) return;
     while (open.length > 0 && open.at(-1)!.indent >= indent) open.pop();
     const { owner, depth = 0 } = open.at(-1) ?? {};
     if (owner) {
@@ -50,7 +75,8 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
     const next = code[index + 1];
     if (!next || (next.indent <= indent && next.text !== "{")) return;
     const isBranch = BRANCH.test(text);
-    const name = isBranch ? undefined : nameOf(next.text === "{" ? `${text} {` : text, owner !== undefined);
+    const header = next.text === "{" ? `${text} {` : text;
+    const name = isBranch ? undefined : nameOf(header, owner);
     if (name !== undefined) {
       found.push({ name, from: number, to: number, lines: 1, depth: 0, deepest: number });
       open.push({ indent, owner: found.at(-1), depth: 0 });
@@ -63,14 +89,12 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
 }
 
 /** The name of the function that a line begins: empty for a callback, undefined for no function. */
-function nameOf(text: string, isInFunction: boolean): string | undefined {
+function nameOf(text: string, owner: FunctionMeasure | undefined): string | undefined {
   if (!STATEMENT.test(text)) {
-    for (const header of HEADERS) {
-      // Inside a function, `a(` begins a call whose arguments follow.
-      if (header === HEADERS[2] && isInFunction && text.endsWith("(")) continue;
-      const name = header.exec(text)?.[1];
-      if (name) return name === "function" || name === "func" ? "" : name;
-    }
+    // Inside a function, `a(` begins a call whose arguments follow.
+    const isCall = owner !== undefined && text.endsWith("(");
+    const found = BY_KEYWORD.exec(text) ?? BY_ASSIGNMENT.exec(text) ?? (isCall ? null : BY_SIGNATURE.exec(text));
+    if (found) return found[1] === "function" || found[1] === "func" ? "" : found[1];
   }
   return CALLBACK.test(text) ? "" : undefined;
 }

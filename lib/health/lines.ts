@@ -1,3 +1,5 @@
+import { anyOf } from "../text/pattern.ts";
+
 /** A line that is neither blank nor a comment. */
 export interface CodeLine {
   number: number;
@@ -15,12 +17,16 @@ export interface Todo {
 const MAX_LINE = 240;
 const COMMENT = /^(?:\/\/|#(?![\w[])|--(?:\s|$)|;;|%(?:\s|%|$))/;
 const TODO = /(?:\/\/|\/?\*|#|--|;|%|^)\s?\s?@?(?:TODO|FIXME|HACK|XXX)\b/;
-const DATA = /^(?:["'`\d[\]{}]|-\d|[\w$.]+(?: as [\w$]+)?,|[\w$]+\??: )/;
+const DATA = anyOf({ literal: /^["'`\d[\]{}]|^-\d/, listedName: /^[\w$.]+(?: as [\w$]+)?,/, field: /^[\w$]+\??: / });
+/** Perl's documentation, and Ruby's long comments. */
+const POD = /^=(?:head\d|pod|over|item|begin)\b/;
+const TRIPLE_QUOTES = ['"""', "'''"];
 
 /** Tells code from comments by the marks that most languages share. */
 export function readLines(source: string): { code: CodeLine[]; todos: Todo[] } {
   const code: CodeLine[] = [];
   const todos: Todo[] = [];
+  /** What ends the comment or long string that is open. */
   let closer: string | undefined;
   source.split(/\r\n?|\n/).forEach((whole, index) => {
     const line = whole.slice(0, MAX_LINE);
@@ -31,10 +37,10 @@ export function readLines(source: string): { code: CodeLine[]; todos: Todo[] } {
       if (whole.includes(closer)) closer = undefined;
     } else if (text.startsWith("/*")) {
       if (!whole.includes("*/")) closer = "*/";
-    } else if (/^=(?:head\d|pod|over|item|begin)\b/.test(line)) {
+    } else if (POD.test(line)) {
       closer = line === "=begin" ? "=end" : "=cut";
     } else if (!COMMENT.test(text)) {
-      const quotes = text.includes('"""') ? '"""' : text.includes("'''") ? "'''" : undefined;
+      const quotes = TRIPLE_QUOTES.find((mark) => text.includes(mark));
       if (quotes && whole.split(quotes).length === 2) closer = quotes;
       if (!quotes || !text.startsWith(quotes)) code.push({ number: index + 1, indent: indentOf(line), text });
     }

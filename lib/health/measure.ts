@@ -1,6 +1,7 @@
 import { fatal } from "../stop.ts";
+import { markedBy } from "./attributes.ts";
 import { type Duplicate, duplicatesIn, type Fingerprint, fingerprint } from "./duplicates.ts";
-import { isAside, isCodePath, isMachineMade, markedBy } from "./exclusions.ts";
+import { isAside, isCodePath, isMachineMade } from "./exclusions.ts";
 import { type FunctionMeasure, functionsOf } from "./functions.ts";
 import { isData, readLines, type Todo } from "./lines.ts";
 
@@ -40,43 +41,59 @@ const MAX_FILE_BYTES = 2_000_000;
 const MAX_LINES = 10_000_000;
 const MAX_LISTED = 200;
 
-/** Measures files as they stream by, keeping numbers and dropping text. */
-export async function measure(files: AsyncIterable<SourceFile> | Iterable<SourceFile>): Promise<Measures> {
-  const totals = { files: 0, lines: 0, functions: 0, testAndExampleFiles: 0, leftOutFiles: 0 };
-  const sizes: Measures["longFiles"] = [];
-  const notable: Measures["longFunctions"] = [];
-  const piles: Measures["todoPiles"] = [];
-  const [lengths, depths, todoCounts]: [number[], number[], number[]] = [[], [], []];
-  const prints: Fingerprint[] = [];
-  for await (const { path, text } of ownCode(files, totals)) {
+/** What is kept of the files so far: numbers, and no text. */
+class Tally {
+  totals = { files: 0, lines: 0, functions: 0, testAndExampleFiles: 0, leftOutFiles: 0 };
+  sizes: Measures["longFiles"] = [];
+  fingerprints: Fingerprint[] = [];
+  /** Of every function or file, for the medians. */
+  lengths: number[] = [];
+  depths: number[] = [];
+  todoCounts: number[] = [];
+  /** Only those over a floor, since no other can be an outlier. */
+  notable: Measures["longFunctions"] = [];
+  piles: Measures["todoPiles"] = [];
+
+  add(path: string, text: string): void {
     const { code, todos } = readLines(text);
-    totals.files++;
-    totals.lines += code.length;
-    if (totals.lines > MAX_LINES) {
-      throw fatal("This repository has over ten million lines of code.\nMark what is not yours as linguist-vendored.");
-    }
-    todoCounts.push(todos.length);
+    this.totals.files++;
+    this.totals.lines += code.length;
+    this.todoCounts.push(todos.length);
     // A clone, because a slice of a string keeps the whole file in memory.
     if (todos.length > LIMITS.fileTodos.floor) {
-      piles.push({ path, count: todos.length, first: structuredClone(todos.slice(0, 15)) });
+      this.piles.push({ path, count: todos.length, first: structuredClone(todos.slice(0, 15)) });
     }
     if (isAside(path)) {
-      totals.testAndExampleFiles++;
-      continue;
+      this.totals.testAndExampleFiles++;
+      return;
     }
     const functions = functionsOf(code);
-    totals.functions += functions.length;
+    this.totals.functions += functions.length;
     for (const found of functions) {
-      lengths.push(found.lines);
-      depths.push(found.depth);
+      this.lengths.push(found.lines);
+      this.depths.push(found.depth);
       if (found.lines > LIMITS.functionLines.floor || found.depth > LIMITS.nesting.floor) {
-        notable.push({ path, ...structuredClone(found) });
+        this.notable.push({ path, ...structuredClone(found) });
       }
     }
-    sizes.push({ path, lines: code.filter((line) => !isData(line)).length, functions: functions.length });
-    prints.push(fingerprint(path, code));
+    this.sizes.push({ path, lines: code.filter((line) => !isData(line)).length, functions: functions.length });
+    this.fingerprints.push(fingerprint(path, code));
   }
+}
 
+/** Measures files as they stream by. */
+export async function measure(files: AsyncIterable<SourceFile> | Iterable<SourceFile>): Promise<Measures> {
+  const tally = new Tally();
+  for await (const { path, text } of ownCode(files, tally.totals)) {
+    tally.add(path, text);
+    if (tally.totals.lines > MAX_LINES) {
+      throw fatal("This repository has over ten million lines of code.\nMark what is not yours as linguist-vendored.");
+    }
+  }
+  return outliersOf(tally);
+}
+
+function outliersOf({ totals, sizes, fingerprints, lengths, depths, todoCounts, notable, piles }: Tally): Measures {
   const folders = [...Map.groupBy(sizes, ({ path }) => path.slice(0, path.lastIndexOf("/") + 1) || "./")]
     .map(([path, { length }]) => ({ path, files: length }));
   const norms = {
@@ -92,7 +109,7 @@ export async function measure(files: AsyncIterable<SourceFile> | Iterable<Source
     longFiles: above(norms.fileLines.limit, sizes, ({ lines }) => lines),
     longFunctions: above(norms.functionLines.limit, notable, ({ lines }) => lines),
     deepNesting: above(norms.nesting.limit, notable, ({ depth }) => depth),
-    duplicates: above(0, duplicatesIn(prints), ({ lines }) => lines),
+    duplicates: above(0, duplicatesIn(fingerprints), ({ lines }) => lines),
     fullFolders: above(norms.folderFiles.limit, folders, ({ files }) => files),
     todoPiles: above(norms.fileTodos.limit, piles, ({ count }) => count),
   };
@@ -109,8 +126,9 @@ async function* ownCode(
     marks = marks.filter(({ folder }) => path.startsWith(folder));
     const fits = file.size <= MAX_FILE_BYTES;
     const folder = /^(.*\/|)\.gitattributes$/.exec(path)?.[1];
-    if (fits && folder !== undefined) marks.push({ folder, has: markedBy(path, await file.text()) });
-    const text = fits && isCodePath(path) && !marks.some(({ has }) => has(path)) ? await file.text() : undefined;
+    if (fits && folder !== undefined) marks.push({ folder, has: markedBy(await file.text()) });
+    const isOwn = fits && isCodePath(path) && !marks.some(({ folder, has }) => has(path.slice(folder.length)));
+    const text = isOwn ? await file.text() : undefined;
     if (text === undefined || isMachineMade(text)) totals.leftOutFiles++;
     else yield { path, text };
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { checkProposals } from "../intake/proposals.ts";
+import { checkProposals } from "../intake/proposals_check.ts";
 import { proposalsFrom } from "./findings.ts";
 import { functionsOf } from "./functions.ts";
 import { readLines } from "./lines.ts";

@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
 import { converse, type Hooks } from "../agent/converse.ts";
-import { describeEnding } from "../agent/ending.ts";
+import { describeEnding, type Ending } from "../agent/ending.ts";
 import type { Host, Job } from "../agent/run.ts";
 import { fatal, messageOf } from "../stop.ts";
 import { makePrivateFolder } from "../system/folders.ts";
 import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
-import { MAX, type Proposal, PROPOSALS_SCHEMA, readDraft } from "./proposals.ts";
+import { MAX, type Proposal, PROPOSALS_SCHEMA } from "./proposals.ts";
+import { readDraft } from "./proposals_parse.ts";
 
 export interface Drafting extends Pick<Job, "place" | "skill" | "argument" | "brief"> {
   /** The commit that the workspace is on. */
@@ -30,25 +31,19 @@ export async function draftProposals(host: Host, drafting: Drafting, hooks: Hook
     effort,
     budget: maxCost || Infinity,
     time: host.settings.maxIssueTime || Infinity,
-    onNews: (news) =>
-      news.kind === "tool" ? host.log.detail(news.text) : news.kind === "fallback" && host.log.warn(news.text),
+    onNews: (news) => {
+      if (news.kind === "tool") host.log.detail(news.text);
+      if (news.kind === "fallback") host.log.warn(news.text);
+    },
   }, hooks);
   if (ending.kind !== "finished") {
-    const remedy = ending.kind === "out_of_money"
-      ? "Raise --max-cost, or ask for less."
-      : ending.kind === "unknown_model"
-      ? "Check --model."
-      : `Try again${host.log.file ? `, or see ${host.log.file}` : ""}.`;
-    throw fatal(`The model ${describeEnding(ending)}, so nothing was filed.\n${remedy}`);
+    throw fatal(`The model ${describeEnding(ending)}, so nothing was filed.\n${remedyFor(ending, host.log.file)}`);
   }
 
   const clean = (key: string, value: unknown): unknown => {
     if (typeof value !== "string") return value;
-    return key === "title"
-      ? postableTitle(value, secrets)
-      : key === "body"
-      ? postable(value, secrets, MAX.body)
-      : value;
+    if (key === "title") return postableTitle(value, secrets);
+    return key === "body" ? postable(value, secrets, MAX.body) : value;
   };
   const json = JSON.stringify({ ...ending.output as object, commit }, clean, 2);
   makePrivateFolder(dirname(file));
@@ -58,4 +53,10 @@ export async function draftProposals(host: Host, drafting: Drafting, hooks: Hook
   } catch (error) {
     throw fatal(`${messageOf(error)}\nThe draft is kept in ${file}.`, error);
   }
+}
+
+function remedyFor({ kind }: Ending, logFile: string | undefined): string {
+  if (kind === "out_of_money") return "Raise --max-cost, or ask for less.";
+  if (kind === "unknown_model") return "Check --model.";
+  return logFile ? `Try again, or see ${logFile}.` : "Try again.";
 }

@@ -30,7 +30,7 @@ export interface IssueNode {
   labels: { nodes: { name: string }[] };
 }
 
-interface Page {
+interface Answer {
   repository: { issues: { pageInfo: { hasNextPage: boolean; endCursor: string }; nodes: IssueNode[] } };
 }
 
@@ -54,7 +54,7 @@ export async function listIssues({ client, address }: Repository, maxPages = Inf
   let after: string | undefined;
   for (let page = 0; page < maxPages; page++) {
     const { issues } =
-      (await client.query<Page>(query, { owner: address.owner, name: address.name, after })).repository;
+      (await client.query<Answer>(query, { owner: address.owner, name: address.name, after })).repository;
     // A clone, because a slice of a body keeps the whole body in memory.
     all.push(...structuredClone(issues.nodes.map(existingOf)));
     if (!issues.pageInfo.hasNextPage) break;

@@ -3,8 +3,9 @@ import { fatal, messageOf, Stop } from "../stop.ts";
 import { numbers } from "../text/words.ts";
 import { fitToPost, issueBody } from "./body.ts";
 import { type Existing, listIssues } from "./existing.ts";
-import { candidatesFor, firstOpen, isLinkable, type Step, stepsFor } from "./missing.ts";
-import { checkProposals, type Proposal } from "./proposals.ts";
+import { candidatesFor, firstOpen, isLinkable, statusOf, type Step, stepsFor } from "./missing.ts";
+import type { Proposal } from "./proposals.ts";
+import { checkProposals } from "./proposals_check.ts";
 import type { Repository } from "./repository.ts";
 import { addBlocker, blockersOf, createIssue } from "./writes.ts";
 
@@ -36,7 +37,7 @@ export async function fileProposals(
   drafted: readonly Proposal[],
   filing: Filing,
 ): Promise<Filed[]> {
-  const steps = await decide(repository, drafted.map((proposal) => fitToPost(proposal)), filing);
+  const steps = await checkedSteps(repository, drafted.map((proposal) => fitToPost(proposal)), filing);
   const issues = new Map<string | undefined, Existing>();
   const results: Filed[] = [];
   try {
@@ -45,7 +46,8 @@ export async function fileProposals(
       filing.onFiled?.(results.at(-1)!);
     }
   } catch (error) {
-    const made = steps.flatMap(({ kind, proposal }) => kind === "create" && issues.get(proposal.id)?.number || []);
+    const made = steps.filter(({ kind }) => kind === "create")
+      .flatMap(({ proposal }) => issues.get(proposal.id)?.number ?? []);
     if (!(error instanceof Stop) || made.length === 0) throw error;
     const rest = `Filed so far: ${numbers(made)}. Filing again adds only what is missing.`;
     throw new Stop(error.exitCode, `${messageOf(error)}\n${rest}`, { cause: error });
@@ -53,17 +55,11 @@ export async function fileProposals(
   return results;
 }
 
-async function decide(repository: Repository, proposals: readonly Proposal[], filing: Filing): Promise<Step[]> {
+async function checkedSteps(repository: Repository, proposals: readonly Proposal[], filing: Filing): Promise<Step[]> {
   checkProposals(proposals);
   if (proposals.length === 0) return [];
   if (repository.obstacle && !filing.dryRun) throw fatal(repository.obstacle);
-  // A stranger's issue must not keep a proposal out by taking its title. Only a maintainer can install a bot.
-  const roleOf = roleFinder(repository.client, repository.address);
-  const trusted: Existing[] = [];
-  for (const issue of new Set([...candidatesFor(proposals, await listIssues(repository)).values()].flat())) {
-    const { login, isBot, isViewer } = issue.author;
-    if (isViewer || isBot || await roleOf(login) === "write") trusted.push(issue);
-  }
+  const trusted = await trustedCandidates(repository, proposals);
   const steps = stepsFor(proposals, trusted, { source: filing.source, subIssues: repository.has.subIssues });
   if (filing.ranked) return firstOpen(steps, filing.maxIssues);
   const wanted = steps.filter(({ kind }) => kind === "create").length;
@@ -72,6 +68,18 @@ async function decide(repository: Repository, proposals: readonly Proposal[], fi
     `That would be ${wanted} new issues, epics included, and --max-issues is ${filing.maxIssues}. Nothing was filed.\n` +
       `Pass --max-issues ${wanted} to file them all, with --dry-run to look first.`,
   );
+}
+
+/** A stranger's issue must not keep a proposal out by taking its title. Only a maintainer can install a bot. */
+async function trustedCandidates(repository: Repository, proposals: readonly Proposal[]): Promise<Existing[]> {
+  const candidates = candidatesFor(proposals, await listIssues(repository));
+  const roleOf = roleFinder(repository.client, repository.address);
+  const trusted: Existing[] = [];
+  for (const issue of new Set([...candidates.values()].flat())) {
+    const { login, isBot, isViewer } = issue.author;
+    if (isViewer || isBot || await roleOf(login) === "write") trusted.push(issue);
+  }
+  return trusted;
 }
 
 /** `issues` holds the issue of each proposal so far. The order of the steps puts a parent or blocker there first. */
@@ -92,19 +100,15 @@ async function take(
     const { issue } = step;
     issues.set(proposal.id, issue);
     if (!filing.dryRun && isLinkable(issue) && links.length > 0) await link(issue, await blockersOf(repository, issue));
-    const status = !issue.isOpen ? "closed" : issue.isProposed ? "proposed" : "open";
-    return { ...proposal, isEpic, status, number: issue.number, notes: [] };
+    return { ...proposal, isEpic, status: statusOf(issue), number: issue.number, notes: [] };
   }
 
   const epic = issues.get(proposal.parent);
   const parent = epic && repository.has.subIssues && isLinkable(epic) ? epic : undefined;
   const body = issueBody(proposal, { ...filing, isEpic, dependsOn: blockers.map(({ number }) => number) });
-  const notes = [
-    ...(epic && !parent ? [`not linked to its epic #${epic.number}`] : []),
-    ...blockers.filter((blocker) => !links.includes(blocker)).map(({ number }) =>
-      `not linked to its blocker #${number}`
-    ),
-  ];
+  const unlinked = blockers.filter((blocker) => !links.includes(blocker));
+  const notes = unlinked.map(({ number }) => `not linked to its blocker #${number}`);
+  if (epic && !parent) notes.unshift(`not linked to its epic #${epic.number}`);
   if (filing.dryRun) return { ...proposal, body, isEpic, status: "new", notes };
   const issue = await createIssue(repository, { title: proposal.title, body }, parent);
   issues.set(proposal.id, issue);

@@ -8,7 +8,7 @@ import { describeOutcome, outcomeOf } from "./outcome.ts";
 import type { Proposal } from "./proposals.ts";
 import { headOf, openRepository, repoFlag, type Repository } from "./repository.ts";
 
-export type Origin = Pick<Filing, "source" | "footer" | "ranked">;
+export type Provenance = Pick<Filing, "source" | "footer" | "ranked">;
 
 export function repositoryOf({ repo, dir }: Settings): Promise<Repository> {
   return openRepository(repo === undefined ? undefined : parseAddress(repo), warn, dir === "." ? undefined : dir);
@@ -17,12 +17,12 @@ export function repositoryOf({ repo, dir }: Settings): Promise<Repository> {
 /** Files what `--proposals` names. */
 export async function fileDraft(
   settings: Settings,
-  originOf: (repository: Repository, commit: string) => Origin,
+  provenanceOf: (repository: Repository, commit: string) => Provenance,
 ): Promise<void> {
   const { proposals, commit, ignored } = await readProposals(settings.proposals!);
   if (ignored.length > 0) warn(`Ignored in the proposals: ${ignored.slice(0, 10).join(", ")}.`);
   const repository = await repositoryOf(settings);
-  await fileAndReport(settings, repository, proposals, originOf(repository, commit ?? headOf(repository).commit));
+  await fileAndReport(settings, repository, proposals, provenanceOf(repository, commit ?? headOf(repository).commit));
   if (!settings.dryRun) discardProposals(settings.proposals!);
 }
 
@@ -30,10 +30,10 @@ export async function fileAndReport(
   { maxIssues, dryRun, json }: Settings,
   repository: Repository,
   proposals: readonly Proposal[],
-  origin: Origin,
+  provenance: Provenance,
 ): Promise<void> {
   const onFiled: Filing["onFiled"] = ({ number, title }) => live(number ? [`#${number} ${title}`] : []);
-  const filed = await fileProposals(repository, proposals, { ...origin, maxIssues, dryRun, onFiled });
+  const filed = await fileProposals(repository, proposals, { ...provenance, maxIssues, dryRun, onFiled });
   live([]);
   const outcome = outcomeOf(repoFlag(repository), dryRun, filed);
   if (json) printJson(outcome);

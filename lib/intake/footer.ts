@@ -1,3 +1,4 @@
+import { sequenceOf } from "../text/pattern.ts";
 import { shortSha } from "../text/words.ts";
 
 /** Where a proposal came from. */
@@ -10,7 +11,12 @@ export interface Footer {
 export const BRIEF = "brief";
 
 const TAIL = "remove the `proposed` label to approve it, or close it to decline.";
-const PLAN = /^[> \t]*Proposed by polako plan from (\S+)(?: @ (\S+))?(?: (?:—|--|-)(?: .*)?|[ \t]*)$/;
+const PLAN = sequenceOf({
+  opening: /^[> \t]*Proposed by polako plan from /,
+  doc: /(\S+)/,
+  sha: /(?: @ (\S+))?/,
+  tail: /(?: (?:—|--|-)(?: .*)?|[ \t]*)$/,
+});
 
 export function planFooter({ doc, sha }: Footer): string {
   return `Proposed by polako plan from ${oneWord(doc)} @ ${shortSha(sha)} — ${TAIL}`;

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { SKILLS } from "../agent/skills.ts";
 import { SCRATCH } from "../cli/verbs.ts";
 import { healthFooter, parseFooter, planFooter } from "./footer.ts";
-import { parseDraft } from "./proposals.ts";
+import { itemMarker, parseMarker } from "./marker.ts";
+import { parseDraft } from "./proposals_parse.ts";
 
 const SHA = "0123abc" + "f".repeat(33);
 
@@ -46,4 +48,20 @@ Deno.test("any path comes back from its footer", async () => {
   await fc.assert(fc.property(path, (doc) => {
     assert.deepEqual(parseFooter(planFooter({ doc, sha: SHA })), { doc, sha: "0123abc" });
   }));
+});
+
+Deno.test("other text hides no marker or footer, hostile text ten times GitHub's limit included", async () => {
+  const [marker, footer] = [{ source: "a.md", key: "k" }, { doc: "a.md", sha: "0123abc" }];
+  const ending = `\n${itemMarker(marker)}\n${planFooter(footer)}\n`;
+  const check = (body: string) => assert.deepEqual([parseMarker(body), parseFooter(body)], [marker, footer]);
+  const [plan, item] = ["Proposed by polako plan from ", "<!-- polako:item="];
+  const unit = fc.constantFrom(plan, item, "b.md", " @ ", "1234", " — ", "%", "/", " -->", "> ", "\n", "\r", "\ud800");
+  await fc.assert(fc.property(fc.string({ unit, size: "medium" }), (text) => {
+    parseFooter(text);
+    parseMarker(text);
+    check(text + ending);
+  }));
+  for (const start of ["", plan, `${plan}a`, item]) {
+    for (const piece of [" ", "> ", "a/", " @ ", plan, "\n"]) check(`${ending}${start}${hostile(piece)}!`);
+  }
 });

@@ -3,7 +3,9 @@ import { SCRATCH } from "../cli/verbs.ts";
 import { fatal, usage } from "../stop.ts";
 import { ifPresent } from "../system/folders.ts";
 import { interrupted } from "../system/interrupt.ts";
-import { type Draft, MAX_DRAFT_BYTES, parseDraft } from "./proposals.ts";
+import { type Draft, parseDraft } from "./proposals_parse.ts";
+
+const MAX_DRAFT_BYTES = 2_000_000;
 
 /** Reads what `--proposals` names: standard input, or a file directly in the scratch folder. */
 export async function readProposals(source: string): Promise<Draft> {
@@ -11,7 +13,8 @@ export async function readProposals(source: string): Promise<Draft> {
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
   const write = (chunk: Uint8Array): void => {
-    if ((size += chunk.length) > MAX_DRAFT_BYTES) {
+    size += chunk.length;
+    if (size > MAX_DRAFT_BYTES) {
       throw fatal("The proposals are over 2 MB, so nothing was filed.\nFile them in smaller sets.");
     }
     text += decoder.decode(chunk, { stream: true });

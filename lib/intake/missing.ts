@@ -1,7 +1,8 @@
-import { keyOf } from "./body.ts";
+import { titleKey } from "./body.ts";
 import type { Existing } from "./existing.ts";
 import { oneWord } from "./footer.ts";
-import { inFilingOrder, type Proposal } from "./proposals.ts";
+import type { Proposal } from "./proposals.ts";
+import { inFilingOrder } from "./proposals_check.ts";
 
 /** What filing does about one proposal. */
 export type Step =
@@ -10,9 +11,9 @@ export type Step =
 
 /** The issues that may stand for one of these proposals: by the marker that survives a new title, or by the title. */
 export function candidatesFor(proposals: readonly Proposal[], issues: readonly Existing[]): Map<string, Existing[]> {
-  const found = new Map<string, Existing[]>(proposals.map(({ title }) => [keyOf(title), []]));
+  const found = new Map<string, Existing[]>(proposals.map(({ title }) => [titleKey(title), []]));
   for (const issue of issues) {
-    for (const key of new Set([issue.marker?.key ?? "", keyOf(issue.title)])) found.get(key)?.push(issue);
+    for (const key of new Set([issue.marker?.key ?? "", titleKey(issue.title)])) found.get(key)?.push(issue);
   }
   return found;
 }
@@ -25,32 +26,38 @@ export function stepsFor(
 ): Step[] {
   const candidates = candidatesFor(proposals, issues);
   const epics = new Set(proposals.map(({ parent }) => parent));
-  const steps = new Map<string | undefined, Step>();
+  const steps: Step[] = [];
   const declined = new Set<string | undefined>();
   for (const proposal of inFilingOrder(proposals)) {
-    const common = { proposal, isEpic: epics.has(proposal.id) };
+    const isEpic = epics.has(proposal.id);
     // Many documents have a "Milestone 1", so an epic is the same only if its source is.
-    const alike = candidates.get(keyOf(proposal.title))!
-      .filter(({ marker, doc }) => !common.isEpic || marker?.source === oneWord(source) || doc === source);
+    const alike = candidates.get(titleKey(proposal.title))!
+      .filter(({ marker, doc }) => !isEpic || marker?.source === oneWord(source) || doc === source);
     const issue = alike.find(({ isOpen }) => isOpen) ?? alike[0];
-    if (issue ? issue.isDeclined : declined.has(proposal.parent)) declined.add(proposal.id);
-    if (issue) steps.set(proposal.id, { ...common, kind: "there", issue });
-    else if (declined.has(proposal.id)) {
-      steps.set(proposal.id, { ...common, kind: "skip", why: "its epic was declined" });
-    } else steps.set(proposal.id, { ...common, kind: "create" });
+    const isDeclined = issue ? issue.isDeclined : declined.has(proposal.parent);
+    if (isDeclined) declined.add(proposal.id);
+    if (issue) steps.push({ proposal, isEpic, kind: "there", issue });
+    else if (isDeclined) steps.push({ proposal, isEpic, kind: "skip", why: "its epic was declined" });
+    else steps.push({ proposal, isEpic, kind: "create" });
   }
+  return withoutEmptyEpics(steps, subIssues);
+}
 
-  // An epic without sub-issues would be worked as if it were a task.
-  const needed = new Set<string | undefined>();
-  for (const step of [...steps.values()].reverse()) {
-    if (step.kind !== "create") continue;
-    if (!step.isEpic || (subIssues && needed.has(step.proposal.id))) needed.add(step.proposal.parent);
-    else {
-      const why = subIssues ? "nothing new belongs under it" : "this GitHub has no sub-issues";
-      steps.set(step.proposal.id, { ...step, kind: "skip", why });
-    }
-  }
-  return [...steps.values()];
+/** An epic without sub-issues would be worked as if it were a task. Children follow their epic, so this goes backwards. */
+function withoutEmptyEpics(steps: readonly Step[], subIssues: boolean): Step[] {
+  const why = subIssues ? "nothing new belongs under it" : "this GitHub has no sub-issues";
+  const filled = new Set<string | undefined>();
+  return steps.toReversed().map((step): Step => {
+    if (step.kind !== "create") return step;
+    if (step.isEpic && !filled.has(step.proposal.id)) return { ...step, kind: "skip", why };
+    if (subIssues) filled.add(step.proposal.parent);
+    return step;
+  }).reverse();
+}
+
+export function statusOf({ isOpen, isProposed }: Existing): "proposed" | "open" | "closed" {
+  if (!isOpen) return "closed";
+  return isProposed ? "proposed" : "open";
 }
 
 /** Filing links only what it filed itself, and only until a human approves or closes it. */
@@ -60,6 +67,12 @@ export function isLinkable(issue: Existing): boolean {
 
 /** The first `max` of a ranked list without links, not counting those that were closed. */
 export function firstOpen(steps: readonly Step[], max: number): Step[] {
-  let room = max;
-  return steps.filter((step) => room > 0 && (step.kind === "there" && !step.issue.isOpen || room-- > 0));
+  const first: Step[] = [];
+  let counted = 0;
+  for (const step of steps) {
+    if (counted >= max) break;
+    first.push(step);
+    if (step.kind !== "there" || step.issue.isOpen) counted++;
+  }
+  return first;
 }

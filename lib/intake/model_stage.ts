@@ -40,10 +40,11 @@ const MAX_MEASURES = 25;
 export async function planWithModel(invocation: Invocation): Promise<void> {
   const named = documentNamed(invocation);
   const { brief } = invocation.flags;
-  if (!named === !brief) {
+  if ((named && brief) || (!named && !brief)) {
     throw usage("A plan comes from either a document or a brief.\nRun polako plan DOC, or polako plan --brief TEXT.");
   }
   const site = await openSite(invocation);
+  // A full path names a file in the checkout, and GitHub knows it by its path from the root.
   const local = named && isAbsolute(named) && ifPresent(() => Deno.realPathSync(named));
   const doc = local ? relative(site.checkout.root, local) : named;
   if (doc) await readDocument(site.repository, doc);
@@ -122,20 +123,16 @@ async function handOver(
   file: string,
 ): Promise<Outcome> {
   const { address } = repository;
-  const args = [
-    "--repo",
-    `${address.host}/${slug(address)}`,
-    "--max-issues",
-    `${settings.maxIssues}`,
-    "--proposals",
-    "-",
-  ];
+  const repo = `${address.host}/${slug(address)}`;
+  const args = ["--repo", repo, "--max-issues", `${settings.maxIssues}`, "--proposals", "-"];
   if (doc) args.push(`--design=${doc}`);
   const kept = `The draft is kept. To file it without paying again:\n  ` +
     `${shellLine(["polako", verb, ...args])} < ${shellLine([file])}`;
   const flags = ["--json", ...(settings.dryRun ? ["--dry-run"] : [])];
-  const { code, stdout } = await restart(verb, [...args, ...flags], Deno.readTextFileSync(file))
-    .catch((error) => (log.warn(messageOf(error)), { code: 1, stdout: "" }));
+  const { code, stdout } = await restart(verb, [...args, ...flags], Deno.readTextFileSync(file)).catch((error) => {
+    log.warn(messageOf(error));
+    return { code: 1, stdout: "" };
+  });
   if (code !== 0) throw new Stop(interrupted.aborted ? 130 : 1, `Filing did not finish. ${kept}`);
   if (settings.dryRun) log.say(kept);
   else Deno.removeSync(file);

@@ -6,6 +6,8 @@ import { VERSION } from "../version.ts";
 
 export type FilingVerb = "plan" | "health";
 
+const WORKER = "polako-filing";
+
 /** Runs `work` under the verb's own grants: here if this process holds no more, or else in a restart with `args`. */
 export async function underOwnGrants(
   verb: FilingVerb,
@@ -36,8 +38,10 @@ export async function restart(
 /** What makes `deno run` load this very program. Only source has a config; any other that Deno finds is the user's. */
 function entry(): string[] {
   const main = Deno.mainModule;
+  // In a bundle, this module is the main one.
   if (main === import.meta.url) return ["--no-config", "--ext=js", main];
   if (main.startsWith("file:")) return [main];
+  // From JSR, a range could now mean a newer version than the one that is running.
   return ["--no-config", main.replace(/^(jsr:\/?@[^/]+\/[^/@]+)[^/]*/, `$1@${VERSION}`)];
 }
 
@@ -50,12 +54,13 @@ function inWorker(verb: FilingVerb): Promise<number> {
   const worker = new Worker(Deno.mainModule, { type: "module", name: WORKER, deno: { permissions } } as WorkerOptions);
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => (event.preventDefault(), reject(fatal(`The filing stage failed: ${event.message}`)));
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(fatal(`The filing stage failed: ${event.message}`));
+    };
     interrupted.addEventListener("abort", () => reject(interrupted.reason));
   });
 }
-
-const WORKER = "polako-filing";
 
 // In a worker, Deno.exit ends only the worker, and tells nobody its code.
 const scope = globalThis as unknown as { name?: string; postMessage(code: number): void };

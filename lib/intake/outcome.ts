@@ -22,7 +22,8 @@ const STATUS = {
 };
 
 export function outcomeOf(repo: string, dryRun: boolean, proposals: Filed[]): Outcome {
-  const waiting = proposals.flatMap(({ status, number }) => ["new", "proposed"].includes(status) && number || []);
+  const waiting = proposals.filter(({ status }) => status === "new" || status === "proposed")
+    .flatMap(({ number }) => number ?? []);
   return {
     repo,
     dryRun,
@@ -35,20 +36,11 @@ export function describeOutcome({ repo, dryRun, proposals, approve }: Outcome): 
   if (proposals.length === 0) return [`Nothing to propose for ${repo}.`];
   const fresh = proposals.filter(({ status }) => status === "new");
   const byId = new Map(proposals.map((filed) => [filed.id, filed]));
-  const name = (id: string): string => byId.get(id)!.number ? `#${byId.get(id)!.number}` : `"${byId.get(id)!.title}"`;
-  const remarks = ({ status, isEpic, parent, blockedBy, notes }: Filed): string =>
-    [
-      isEpic && "epic",
-      STATUS[status],
-      status === "new" && parent && byId.get(parent)!.status !== "skipped" && `in ${name(parent)}`,
-      status === "new" && blockedBy.length > 0 && `after ${blockedBy.map(name).join(", ")}`,
-      ...notes,
-    ].filter(Boolean).join("; ");
-  const rows = proposals.map((filed) => [
-    filed.number ? `#${filed.number}` : filed.status === "new" ? "new" : "-",
-    filed.title,
-    ...(remarks(filed) ? [styled("dim", remarks(filed))] : []),
-  ]);
+  const rows = proposals.map((filed) => {
+    const remarks = remarksOn(filed, byId);
+    const unnumbered = filed.status === "new" ? "new" : "-";
+    return [filed.number ? `#${filed.number}` : unnumbered, filed.title, ...(remarks ? [styled("dim", remarks)] : [])];
+  });
   const headline = fresh.length === 0
     ? `Nothing new to file in ${repo}.`
     : `${dryRun ? "Would file" : "Filed"} ${count(fresh.length, "issue")} in ${repo}, labelled ${PROPOSED}.`;
@@ -58,4 +50,18 @@ export function describeOutcome({ repo, dryRun, proposals, approve }: Outcome): 
     ...table(rows),
     ...(approve ? ["", "Read them, close those that you do not want, and approve the rest:", `  ${approve}`] : []),
   ];
+}
+
+function remarksOn({ status, isEpic, parent, blockedBy, notes }: Filed, byId: ReadonlyMap<string, Filed>): string {
+  const name = (id: string): string => {
+    const { number, title } = byId.get(id)!;
+    return number ? `#${number}` : `"${title}"`;
+  };
+  return [
+    isEpic && "epic",
+    STATUS[status],
+    status === "new" && parent && byId.get(parent)!.status !== "skipped" && `in ${name(parent)}`,
+    status === "new" && blockedBy.length > 0 && `after ${blockedBy.map(name).join(", ")}`,
+    ...notes,
+  ].filter(Boolean).join("; ");
 }

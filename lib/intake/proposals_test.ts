@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { Stop } from "../stop.ts";
-import { inFilingOrder, parseDraft, readDraft } from "./proposals.ts";
+import { inFilingOrder } from "./proposals_check.ts";
+import { parseDraft, readDraft } from "./proposals_parse.ts";
 
 const item = (id: string, more = {}) => ({ id, title: `Title ${id}`, body: "Body", ...more });
 const read = (...proposals: unknown[]) => readDraft({ proposals });
@@ -68,4 +70,27 @@ Deno.test("any input is refused with a message, or ordered after its parents and
     { numRuns: 500 },
   );
   assert.ok(accepted > 0);
+});
+
+Deno.test("a draft reads the same however it was saved", () => {
+  const proposals = [item("a", { title: "Café 登录", body: "One\ntwo" }), item("b", { blockedBy: ["a"] })];
+  const indented = JSON.stringify({ proposals }, null, "\t");
+  const forms = [
+    indented,
+    `\ufeff${indented.replaceAll("\n", "\r\n")}\r\n\r\n`,
+    indented.replaceAll("\\n", "\\r\\n").replace("é", "\\u00e9"),
+    JSON.stringify({ proposals: proposals.map((one) => Object.fromEntries(Object.entries(one).reverse())) }),
+    JSON.stringify({ proposals: proposals.map((one) => ({ parent: "", estimate: null, blockedBy: null, ...one })) }),
+  ];
+  for (const form of forms) assert.deepEqual(parseDraft(form), read(...proposals), form);
+});
+
+Deno.test("text that is no draft is refused with a message, hostile text ten times GitHub's limit included", async () => {
+  const isRefused = (text: string) => assert.throws(() => parseDraft(text), Stop);
+  await fc.assert(fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.json()), isRefused));
+  for (const piece of [" ", "[", '{"a":', "\r", "`", "\x1b]"]) {
+    const text = `a${hostile(piece)}a`;
+    isRefused(hostile(piece));
+    isRefused(JSON.stringify({ proposals: [{ id: text, title: text, body: text, [text]: 1 }] }));
+  }
 });

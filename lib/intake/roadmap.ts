@@ -1,15 +1,20 @@
 import { posix } from "node:path";
 import { fatal } from "../stop.ts";
 import { codeSpan } from "../text/code_span.ts";
+import { anyOf } from "../text/pattern.ts";
 import { oneLine } from "../text/printable.ts";
 import { shellLine } from "../text/shell.ts";
 import { clip } from "../text/words.ts";
-import { MAX, MAX_PROPOSALS, type Proposal, sameTitle, sections } from "./proposals.ts";
-import { type Entry, outlineOf } from "./tasks.ts";
+import { foldedTitle, MAX, MAX_PROPOSALS, type Proposal, proposalBody } from "./proposals.ts";
+import { type Entry, outlineOf } from "./outline.ts";
 
 const MAX_TITLE = 120;
 /** An item that is struck out, or that only points at an issue, asks for no new one. */
-const SETTLED = /^~~.*~~\.?$|^(?:[\w.-]+\/[\w.-]+)?#\d+$|^https?:\/\/\S+\/(?:issues|pull)\/\d+$/;
+const SETTLED = anyOf({
+  struckOut: /^~~.*~~\.?$/,
+  reference: /^(?:[\w.-]+\/[\w.-]+)?#\d+$/,
+  address: /^https?:\/\/\S+\/(?:issues|pull)\/\d+$/,
+});
 
 /** A document's unchecked tasks. The heading above one is its epic, and so is an unchecked task that it is nested in. */
 export function roadmapProposals(document: string, path: string): Proposal[] {
@@ -34,7 +39,7 @@ export function roadmapProposals(document: string, path: string): Proposal[] {
     return {
       id: `line-${entry.line}`,
       title: titles.get(entry)!,
-      body: bodyOf(entry, path, epics.has(entry)),
+      body: bodyOf(entry, { path, isEpic: epics.has(entry) }),
       parent: parent && `line-${parent.line}`,
       blockedBy: [],
     };
@@ -45,20 +50,23 @@ export function roadmapProposals(document: string, path: string): Proposal[] {
 function documentTitle(outline: readonly Entry[], path: string): Entry | undefined {
   const [first, ...others] = outline.filter(({ kind }) => kind === "heading");
   if (first !== outline[0] || others.some(({ above }) => !above)) return undefined;
-  return others.length > 0 || sameTitle(first!.text).includes(sameTitle(posix.parse(path).name)) ? first : undefined;
+  return others.length > 0 || foldedTitle(first!.text).includes(foldedTitle(posix.parse(path).name))
+    ? first
+    : undefined;
 }
 
 /** The nearest open task or heading above each entry that GitHub lets it lie under. */
 function parentsOf(outline: readonly Entry[], tasks: Set<Entry>, title?: Entry): Map<Entry, Entry | undefined> {
   const parents = new Map<Entry, Entry | undefined>();
   const levels = new Map<Entry | undefined, number>();
+  const canHold = (entry: Entry): boolean => {
+    if (entry.kind === "heading") return entry !== title && plainText(entry.text) !== "";
+    return tasks.has(entry) && levels.get(entry)! < MAX.levels;
+  };
   for (const entry of outline) {
-    const { above } = entry;
-    const canHold = above &&
-      (above.kind === "heading"
-        ? above !== title && plainText(above.text)
-        : tasks.has(above) && levels.get(above)! < MAX.levels);
-    const parent = entry.kind === "heading" ? undefined : canHold ? above : above && parents.get(above);
+    const { kind, above } = entry;
+    let parent: Entry | undefined;
+    if (kind !== "heading" && above) parent = canHold(above) ? above : parents.get(above);
     parents.set(entry, parent);
     levels.set(entry, (levels.get(parent) ?? 0) + 1);
   }
@@ -69,16 +77,25 @@ function parentsOf(outline: readonly Entry[], tasks: Set<Entry>, title?: Entry):
 function titlesOf(outline: readonly Entry[]): Map<Entry, string> {
   const titles = new Map<Entry, string>();
   const uses = new Map<string, number>();
-  const use = (title: string): number =>
-    uses.set(sameTitle(title), (uses.get(sameTitle(title)) ?? 0) + 1).get(sameTitle(title))!;
-  for (const entry of outline) {
-    let title = clip(plainText(entry.text), MAX_TITLE);
-    if (use(title) > 1) {
-      const placed = title += entry.above ? ` (${clip(titles.get(entry.above)!, 60)})` : "";
+  /** Counts one more use of a title, and returns how many it has had. */
+  const use = (title: string): number => {
+    const key = foldedTitle(title);
+    const times = (uses.get(key) ?? 0) + 1;
+    uses.set(key, times);
+    return times;
+  };
+  const numbered = (title: string): string => {
+    while (true) {
+      const times = use(title);
+      if (times === 1) return title;
       // The document may hold the numbered title as well.
-      for (let times = use(placed); times > 1; times = use(title) > 1 ? use(placed) : 0) title = `${placed} ${times}`;
+      if (use(`${title} ${times}`) === 1) return `${title} ${times}`;
     }
-    titles.set(entry, title);
+  };
+  for (const entry of outline) {
+    const title = clip(plainText(entry.text), MAX_TITLE);
+    const place = entry.above ? ` (${clip(titles.get(entry.above)!, 60)})` : "";
+    titles.set(entry, use(title) === 1 ? title : numbered(title + place));
   }
   return titles;
 }
@@ -87,13 +104,18 @@ function titlesOf(outline: readonly Entry[]): Map<Entry, string> {
 function plainText(markdown: string): string {
   const unmark = (text: string): string =>
     text.replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1").replace(/\*\*([^*]+)\*\*/g, "$1");
-  return oneLine(markdown.slice(0, 1_000).split("`").map((part, index) => index % 2 ? part : unmark(part)).join("`"));
+  // Every second part lies between backticks.
+  const parts = markdown.slice(0, 1_000).split("`");
+  return oneLine(parts.map((part, index) => index % 2 ? part : unmark(part)).join("`"));
 }
 
-function bodyOf({ kind, text, details, line, above }: Entry, path: string, isEpic: boolean): string {
+function bodyOf(
+  { kind, text, details, line, above }: Entry,
+  { path, isEpic }: { path: string; isEpic: boolean },
+): string {
   const under = above ? `, under ${codeSpan(clip(plainText(above.text), MAX_TITLE))}` : "";
   const said = clip([text, details.join("\n")].filter(Boolean).join("\n\n"), MAX.body / 2);
-  return sections({
+  return proposalBody({
     summary: kind === "heading" ? `The open tasks under "${said}".` : said,
     why: `${codeSpan(path)} lists ${kind === "heading" ? "them" : "it"} as not done.`,
     criteria: isEpic ? ["Every sub-issue is closed."] : [

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { HOSTILE_LENGTH } from "../../tests/trust/hostile.ts";
 import { Stop } from "../stop.ts";
-import { checkProposals } from "./proposals.ts";
+import { checkProposals } from "./proposals_check.ts";
 import { roadmapProposals } from "./roadmap.ts";
 
 /** `epic > task` for each proposal. */
@@ -20,6 +21,7 @@ Deno.test("a roadmap reads the same however it was saved or typed", () => {
     CLEAN,
     `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`,
     CLEAN.replaceAll("\n", "\r"),
+    CLEAN.replaceAll("\n- ", "\r\n- ").trimEnd(),
     CLEAN.replaceAll("\n", "  \n\n"),
     CLEAN.replaceAll("- [", "* [").replaceAll("[x]", "[X]"),
     CLEAN.replaceAll("- [", "1. [").replace("  1.", "\t1)"),
@@ -74,10 +76,9 @@ Deno.test("any document gives a valid set or a message", async () => {
   );
 });
 
-// Quadratic work on any of these would take minutes.
-Deno.test("hostile documents end", () => {
+Deno.test("hostile documents ten times GitHub's limit end", () => {
   for (const piece of [" ", "#", "[", "[a](", "**", "> ", "~~", "a\n", "- [x] a\n", "# a\n", "-", "\n  b", "`"]) {
-    const filler = piece.repeat(150_000 / piece.length);
+    const filler = piece.repeat(HOSTILE_LENGTH / 2 / piece.length);
     assert.ok(shape(`- [ ] first\n\n# h ${filler}.\n- [ ] t ${filler}.`).includes("first"));
   }
   const stairs = Array.from({ length: 50 }, (_, n) => `${"  ".repeat(n)}- [ ] step ${n}`).join("\n");

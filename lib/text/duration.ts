@@ -2,6 +2,7 @@ const UNITS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000
 
 /** Reads `90s`, `1.5h` or `1h30m` as milliseconds. A number without a unit is ambiguous, except zero. */
 export function parseDuration(text: string): number | undefined {
+  // A space beside a unit means nothing. One between two digits stays, and is refused.
   const compact = text.toLowerCase().trim().replace(/\s+/g, " ").replace(/ (?=[a-z])|(?<=[a-z]) /g, "");
   if (compact === "0") return 0;
   if (compact.length > 40 || !/^(?:\d+(?:\.\d+)?(?:ms|[smhdw]))+$/.test(compact)) return undefined;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { formatDuration, parseDuration } from "./duration.ts";
 
 Deno.test("a duration needs a unit, except zero", () => {
@@ -30,4 +31,13 @@ Deno.test("a shown duration reads back to within its smaller unit", async () => 
   await fc.assert(
     fc.property(fc.nat(2e9), (ms) => Math.abs(parseDuration(formatDuration(ms))! - ms) <= Math.max(500, ms / 24)),
   );
+});
+
+Deno.test("any text is a duration or none, hostile text ten times GitHub's limit included", async () => {
+  const unit = fc.constantFrom(..."019.- \tmshdwE", "ms", "٣", "constructor");
+  await fc.assert(fc.property(fc.string({ unit }), (text) => {
+    const ms = parseDuration(text);
+    return ms === undefined || (Number.isInteger(ms) && ms >= 0);
+  }));
+  for (const piece of ["1", " ", "1 ", "1.", "s "]) assert.equal(parseDuration(`1${hostile(piece)}!`), undefined);
 });
