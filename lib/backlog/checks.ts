@@ -18,10 +18,7 @@ const HARMLESS = ["SUCCESS", "NEUTRAL", "SKIPPED", "STALE"];
 /** Running suites finish before a repair starts, and a check that waits for approval hides no failure. */
 export function classifyChecks(checks: readonly Check[] | undefined, sincePush: number): Checks {
   if (!checks) return { kind: "unknown" };
-  // A rerun that is still queued has not started, and is the latest of all.
-  const started = (check: Check): string => check.startedAt || (STATES.pending.includes(check.state) ? "9" : "");
-  const byStart = checks.toSorted((a, b) => started(a).localeCompare(started(b)) || (a.id ?? 0) - (b.id ?? 0));
-  const latest = [...new Map(byStart.map((check) => [check.key, check])).values()];
+  const latest = latestRuns(checks);
   for (const kind of ["pending", "failing", "needs_human"] as const) {
     const which = latest.filter(({ state }) => STATES[kind].includes(state));
     if (which.length > 0) return { kind, which };
@@ -29,6 +26,14 @@ export function classifyChecks(checks: readonly Check[] | undefined, sincePush: 
   if (latest.some(({ state }) => !HARMLESS.includes(state))) return { kind: "unknown" };
   if (latest.some(({ state }) => state === "SUCCESS")) return { kind: "passing" };
   return { kind: sincePush < REGISTRATION ? "unregistered" : "none" };
+}
+
+/** Of each check that was run again, only the last run. */
+function latestRuns(checks: readonly Check[]): Check[] {
+  // A rerun that is still queued has not started, and is the latest of all.
+  const started = ({ startedAt, state }: Check): string => startedAt || (STATES.pending.includes(state) ? "9999" : "");
+  const byStart = checks.toSorted((a, b) => started(a).localeCompare(started(b)) || (a.id ?? 0) - (b.id ?? 0));
+  return [...new Map(byStart.map((check) => [check.key, check])).values()];
 }
 
 export function describeChecks(checks: Checks): string {

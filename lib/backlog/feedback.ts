@@ -49,26 +49,24 @@ export function lastHandwork(pull: Pull, detail: PullDetail, viewer: string): st
 
 /** What has had no answer yet, oldest first. A repair's reply answers, and so does a newer commit that is not a repair's. */
 export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
-  const repairs = pastRepairs(detail, snapshot.repo.viewer);
-  const pushedByHand = lastHandwork(pull, detail, snapshot.repo.viewer);
-  const through = repairs.map((repair) => repair.through ?? "").sort().at(-1) ?? "";
-  const counts = (comment: Comment): boolean =>
-    isTrusted(comment.author, snapshot, policy) && !isOurs(comment, snapshot.repo.viewer);
-  const all: Feedback[] = [
-    ...verdicts(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED")
-      .map((review) => ({ ...review, kind: "change request" as const })),
-    ...detail.reviews.filter(({ state, body }) => state === "COMMENTED" && body.trim()).map((review) => ({
-      ...review,
-      kind: "review" as const,
-    })),
-    ...detail.comments.map((comment) => ({ ...comment, kind: "comment" as const })),
-    ...detail.unresolved.flatMap(({ path, line, comments }) => {
+  const { viewer } = snapshot.repo;
+  const pushedByHand = lastHandwork(pull, detail, viewer);
+  const answeredThrough = pastRepairs(detail, viewer).map(({ through = "" }) => through).sort().at(-1) ?? "";
+  const counts = (comment: Comment): boolean => isTrusted(comment.author, snapshot, policy) && !isOurs(comment, viewer);
+
+  const changeRequests = verdicts(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED");
+  const reviews = detail.reviews.filter(({ state, body }) => state === "COMMENTED" && body.trim());
+  const all = [
+    ...changeRequests.map((review): Feedback => ({ ...review, kind: "change request" })),
+    ...reviews.map((review): Feedback => ({ ...review, kind: "review" })),
+    ...detail.comments.map((comment): Feedback => ({ ...comment, kind: "comment" })),
+    ...detail.unresolved.flatMap(({ path, line, comments }): Feedback[] => {
       const before = comments.filter(counts);
       const last = before.pop();
-      return last ? [{ ...last, kind: "line comment" as const, where: line ? `${path}:${line}` : path, before }] : [];
+      return last ? [{ ...last, kind: "line comment", where: line ? `${path}:${line}` : path, before }] : [];
     }),
   ];
-  return all.filter((item) => counts(item) && item.at > through && item.at >= pushedByHand).sort((a, b) =>
-    a.at.localeCompare(b.at)
-  );
+  return all
+    .filter((item) => counts(item) && item.at > answeredThrough && item.at >= pushedByHand)
+    .sort((a, b) => a.at.localeCompare(b.at));
 }

@@ -15,6 +15,7 @@ export function cyclesOf<T>(graph: Graph<T>): T[][] {
 function components<T>(graph: Graph<T>): T[][] {
   const groups: T[][] = [];
   const open: T[] = [];
+  // Each node's index in `open`, and Infinity once it is in a group. `low` is the least index that a node reaches.
   const position = new Map<T, number>();
   const visit = (node: T): { node: T; edge: number; low: number } => {
     position.set(node, open.length);

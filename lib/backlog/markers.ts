@@ -11,15 +11,19 @@ export function marker(kind: MarkerKind, fields: Record<string, string | undefin
   return `<!-- polako:${kind}${pairs.join("")} -->`;
 }
 
-/** A marker's fields. It counts only alone on its line, so a quoted one does not, and only from the operator. */
+/**
+ * A marker's fields. It counts only alone on its line, so a quoted one does not, and only from the operator.
+ * One with more than nine fields, or a value of over 2,000 characters, is not read.
+ */
 export function readMarker(
   post: Pick<Comment, "author" | "body">,
   kind: MarkerKind,
   viewer: string,
 ): Record<string, string> | undefined {
-  const found = post.author === viewer &&
-    new RegExp(`^<!-- polako:${kind}((?: \\w+=\\S{1,2000}){0,9}) -->$`, "m").exec(post.body);
-  return found ? Object.fromEntries(found[1]!.split(" ").slice(1).map((pair) => pair.split("="))) : undefined;
+  if (post.author !== viewer) return undefined;
+  const [, pairs] = new RegExp(`^<!-- polako:${kind}((?: \\w+=\\S{1,2000}){0,9}) -->$`, "m").exec(post.body) ?? [];
+  if (pairs === undefined) return undefined;
+  return Object.fromEntries(pairs.split(" ").slice(1).map((pair) => pair.split("=")));
 }
 
 /** Whether polako wrote it. The operator's own words come from the same account, and count as a human's. */

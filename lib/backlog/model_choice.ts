@@ -20,16 +20,16 @@ export function choose(
   snapshot: Snapshot,
   setting: string | undefined,
 ): Choice {
+  const epic = issue.parent ? snapshot.issues.get(issue.parent) : undefined;
   let warning: string | undefined;
-  for (const [source, holder] of [["label", issue], ["epic", snapshot.issues.get(issue.parent ?? 0)]] as const) {
-    const names = (holder?.labels ?? []).map((label) => label.toLowerCase()).filter((label) =>
-      label.startsWith(`${what}:`)
-    );
+  for (const [source, holder] of [["label", issue], ["epic", epic]] as const) {
+    if (!holder) continue;
+    const names = holder.labels.map((label) => label.toLowerCase()).filter((label) => label.startsWith(`${what}:`));
     const value = names[0]?.slice(what.length + 1).trim();
     if (value === undefined) continue;
     if (names.length === 1 && value === "default") return { source, warning };
     if (names.length === 1 && VALID[what](value)) return { value, source, warning };
-    warning ??= `Ignoring ${names.join(" and ")} on #${holder!.number}: keep one valid ${what} label.`;
+    warning ??= `Ignoring ${names.join(" and ")} on #${holder.number}: keep one valid ${what} label.`;
   }
   return { value: setting || undefined, source: setting ? "flag" : "default", warning };
 }

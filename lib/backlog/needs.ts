@@ -1,7 +1,7 @@
 import { approvalTrail } from "./approval.ts";
 import { AWAITING_ANSWER, hasLabel } from "./labels.ts";
-import { issueOf, openPulls, type Policy, pullOf } from "./policy.ts";
-import type { Blocker, Snapshot } from "./snapshot.ts";
+import { issueOf, openPulls, type Policy, pullOf, roleMatters } from "./policy.ts";
+import type { Blocker, Comment, Issue, PullDetail, Snapshot } from "./snapshot.ts";
 import { stackOf } from "./stack.ts";
 import { exclusion, isOverruled, question } from "./standing.ts";
 
@@ -15,7 +15,7 @@ export interface Needs {
 
 /** `wanted` are issues whose threads the caller needs anyway. */
 export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly number[]): Needs {
-  const issues = [...snapshot.issues.values()].filter((issue) => !exclusion(issue, snapshot, policy));
+  const issues = candidates(snapshot, policy);
   const open = openPulls(snapshot, policy);
   const threads = new Set([...wanted, ...open.map(({ number }) => number)]);
   for (const issue of issues) {
@@ -24,11 +24,7 @@ export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly num
   }
   // The loop also visits what it adds: the whole stack under each pull request.
   for (const number of threads) {
-    const pull = pullOf(number, snapshot, policy);
-    const under = pull
-      ? [issueOf(pull.base, policy), ...stackOf(pull, snapshot, policy)?.parents.map(({ issue }) => issue) ?? []]
-      : [];
-    for (const parent of under) if (parent) threads.add(parent);
+    for (const parent of issuesUnder(number, snapshot, policy)) threads.add(parent);
   }
   return {
     threads: [...threads].filter((number) => !snapshot.threads.has(number)),
@@ -39,19 +35,32 @@ export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly num
 
 /** The people whose rights matter and are not known yet. `briefed` are issues whose whole thread an agent will read. */
 export function strangersIn(snapshot: Snapshot, policy: Policy, briefed: readonly number[]): string[] {
-  const issues = [...snapshot.issues.values()].filter((issue) => !exclusion(issue, snapshot, policy));
+  const issues = candidates(snapshot, policy);
   const comments = [
     ...briefed.flatMap((number) => snapshot.threads.get(number)?.comments ?? []),
     ...issues.filter((issue) => hasLabel(issue, AWAITING_ANSWER)).flatMap((issue) => question(issue, snapshot).replies),
-    ...[...snapshot.reviews.values()].flatMap((
-      pull,
-    ) => [...pull.comments, ...pull.reviews, ...pull.unresolved.flatMap((thread) => thread.comments)]),
+    ...[...snapshot.reviews.values()].flatMap(allSaidOn),
   ];
   const logins = [
     ...issues.flatMap((issue) => approvalTrail(issue, policy)).map(({ by }) => by),
     ...comments.map(({ author }) => author),
   ];
-  return [...new Set(logins)].filter((login) =>
-    login !== snapshot.repo.viewer && !login.endsWith("[bot]") && !snapshot.roles.has(login)
-  );
+  return [...new Set(logins)].filter((login) => roleMatters(login, snapshot) && !snapshot.roles.has(login));
+}
+
+function candidates(snapshot: Snapshot, policy: Policy): Issue[] {
+  return [...snapshot.issues.values()].filter((issue) => !exclusion(issue, snapshot, policy));
+}
+
+/** The issues whose branches an issue's pull request targets or was built on. */
+function issuesUnder(number: number, snapshot: Snapshot, policy: Policy): number[] {
+  const pull = pullOf(number, snapshot, policy);
+  if (!pull) return [];
+  const target = issueOf(pull.base, policy);
+  const parents = stackOf(pull, snapshot, policy)?.parents.map(({ issue }) => issue) ?? [];
+  return target ? [target, ...parents] : parents;
+}
+
+function allSaidOn({ comments, reviews, unresolved }: PullDetail): Comment[] {
+  return [...comments, ...reviews, ...unresolved.flatMap((thread) => thread.comments)];
 }

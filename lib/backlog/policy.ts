@@ -39,11 +39,20 @@ export function isTrusted(
   login: string,
   snapshot: Snapshot,
   policy: Pick<Policy, "trustedBots">,
-  least = "write",
+  least: "write" | "triage" = "write",
 ): boolean {
   if (login === snapshot.repo.viewer) return true;
-  if (login.endsWith("[bot]")) {
+  if (isBot(login)) {
     return policy.trustedBots.some((bot) => sameName(bot, login) || sameName(`${bot}[bot]`, login));
   }
   return ["write", least].includes(snapshot.roles.get(login) ?? "none");
+}
+
+/** Whether `isTrusted` turns on someone's role, which then has to be read. */
+export function roleMatters(login: string, { repo }: Snapshot): boolean {
+  return login !== repo.viewer && !isBot(login);
+}
+
+function isBot(login: string): boolean {
+  return login.endsWith("[bot]");
 }

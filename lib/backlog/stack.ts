@@ -26,39 +26,52 @@ export interface Restack {
   into?: string;
 }
 
+/** What a stacked pull request has to do, given what has become of its blockers. */
+type Placement = { kind: "settled" } | { kind: "move"; restack: Restack } | Setback;
+
+type Setback =
+  /** A blocker has no pull request yet, or its `pull` went down and may still be replaced. */
+  | { kind: "later"; pull?: Pull }
+  /** A blocker's work will never arrive. */
+  | { kind: "orphaned"; pull: Pull };
+
+type Fate = Extract<Standing, { pull: Pull }>;
+
+const COMMIT = "[0-9a-f]{40,64}";
+const PARENT = new RegExp(`(\\d+):(${COMMIT})`, "g");
+const FROM = new RegExp(`^${COMMIT}$`);
+
 export function stackMarker({ parents, from }: Stack): string {
   return marker("stack", { on: parents.map(({ issue, commit }) => `${issue}:${commit}`).join(), from });
 }
 
 /** By its marker, which outlives GitHub's own retargeting; or, for a pull request that someone else stacked, by its base. */
 export function stackOf(pull: Pull, snapshot: Snapshot, policy: Policy): Stack | undefined {
-  const { on = "", from = "" } =
-    readMarker({ author: pull.author, body: pull.body ?? "" }, "stack", snapshot.repo.viewer) ?? {};
-  const parents = [...on.matchAll(/(\d+):([0-9a-f]{40,64})/g)].map(([, issue, commit]) => ({
-    issue: Number(issue),
-    commit: commit!,
-  }));
-  if (parents.length > 0 && /^[0-9a-f]{40,64}$/.test(from)) return { parents, from };
+  const marked = markedStack(pull, snapshot.repo.viewer);
+  if (marked) return marked;
   const issue = issueOf(pull.base, policy);
   const commit = issue && pullOf(issue, snapshot, policy)?.head;
   return issue && commit ? { parents: [{ issue, commit }], from: commit } : undefined;
 }
 
+function markedStack({ author, body = "" }: Pull, viewer: string): Stack | undefined {
+  const { on = "", from = "" } = readMarker({ author, body }, "stack", viewer) ?? {};
+  const parents = [...on.matchAll(PARENT)].map(([, issue, commit]) => ({ issue: Number(issue), commit: commit! }));
+  return parents.length > 0 && FROM.test(from) ? { parents, from } : undefined;
+}
+
 /** What has become of an ended pull request's work. Merged into a blocker's branch is not yet delivered. */
-export function fateOf(pull: Pull, snapshot: Snapshot, policy: Policy): Extract<Standing, { pull: Pull }> {
+export function fateOf(pull: Pull, snapshot: Snapshot, policy: Policy): Fate {
   if (pull.state === "closed") {
     return { kind: pull.lostItsBase && issueOf(pull.base, policy) ? "stranded" : "rejected", pull };
   }
+  // Follow the work down the stack, merge by merge, until it reaches a branch that is no issue's.
   const passed = new Set<Pull>();
-  for (let last = pull; issueOf(last.base, policy) && !passed.has(last);) {
+  let last = pull;
+  while (issueOf(last.base, policy) && !passed.has(last)) {
     passed.add(last);
-    const lives = snapshot.pulls.get(last.base) ?? [];
-    const mergedAt = last.endedAt!;
-    let carrier = lives.find(({ openedAt, endedAt = mergedAt }) => openedAt <= mergedAt && mergedAt <= endedAt);
-    if (!carrier) {
-      return last === pull ? { kind: "stranded", pull } : wentDown(pull, last, snapshot, policy);
-    }
-    for (const later of lives) if (later.body?.includes(replaces(carrier))) carrier = later;
+    const carrier = carrierOf(last, snapshot);
+    if (!carrier) return last === pull ? { kind: "stranded", pull } : wentDown(pull, last, snapshot, policy);
     if (carrier.state === "open") return { kind: "carried", pull, by: carrier };
     if (carrier.lostItsBase) return wentDown(pull, carrier, snapshot, policy);
     if (carrier.state === "closed") return { kind: "rejected", pull: carrier };
@@ -67,8 +80,19 @@ export function fateOf(pull: Pull, snapshot: Snapshot, policy: Policy): Extract<
   return { kind: "merged", pull };
 }
 
+/** The pull request that was open for a branch when another was merged into it, or that one's latest replacement. */
+function carrierOf(merged: Pull, snapshot: Snapshot): Pull | undefined {
+  const pulls = snapshot.pulls.get(merged.base) ?? [];
+  const mergedAt = merged.endedAt!;
+  let carrier = pulls.find(({ openedAt, endedAt = mergedAt }) => openedAt <= mergedAt && mergedAt <= endedAt);
+  for (const later of pulls) {
+    if (carrier && later.body?.includes(replaces(carrier))) carrier = later;
+  }
+  return carrier;
+}
+
 /** Work on a branch that went down waits for that one's replacement, if one can come. */
-function wentDown(pull: Pull, carrier: Pull, snapshot: Snapshot, policy: Policy): Extract<Standing, { pull: Pull }> {
+function wentDown(pull: Pull, carrier: Pull, snapshot: Snapshot, policy: Policy): Fate {
   return isAbandoned(carrier, snapshot, policy)
     ? { kind: "rejected", pull: carrier }
     : { kind: "carried", pull, by: carrier };
@@ -76,9 +100,9 @@ function wentDown(pull: Pull, carrier: Pull, snapshot: Snapshot, policy: Policy)
 
 /** No replacement will come for a pull request that went down: its issue is closed, or was started afresh. */
 function isAbandoned({ branch, number }: Pull, snapshot: Snapshot, policy: Policy): boolean {
+  const next = snapshot.pulls.get(branch)!.find((other) => other.number > number);
   // A body that has not been read yet may still say that it is the replacement.
-  const later = snapshot.pulls.get(branch)!.filter((other) => other.number > number);
-  return later.length > 0 ? later[0]!.body !== undefined : !snapshot.issues.has(issueOf(branch, policy)!);
+  return next ? next.body !== undefined : !snapshot.issues.has(issueOf(branch, policy)!);
 }
 
 /** How a pull request says that it carries on another's commits. */
@@ -87,35 +111,46 @@ export function replaces({ number }: Pull): string {
 }
 
 /** What the blockers' fates ask of a stacked pull request: nothing, to move, to wait for one of them, or to give up. */
-export function restackOf(
-  stack: Stack,
-  snapshot: Snapshot,
-  policy: Policy,
-): { kind: "settled" } | { kind: "move"; restack: Restack } | { kind: "later"; pull?: Pull } | {
-  kind: "orphaned";
-  pull: Pull;
-} {
-  const parents = new Map<number, Parent>();
+export function restackOf(stack: Stack, snapshot: Snapshot, policy: Policy): Placement {
+  // By pull request, as one may hold the work of several blockers.
+  const holders = new Map<number, Parent>();
   let into: string | undefined;
   for (const { issue } of stack.parents) {
-    const pull = pullOf(issue, snapshot, policy);
-    const fate = pull && pull.state !== "open" ? fateOf(pull, snapshot, policy) : undefined;
-    if (fate?.kind === "rejected") return { kind: "orphaned", pull: fate.pull };
-    const holder = fate?.kind === "carried" ? fate.by : pull;
-    if (fate?.kind === "merged") into = rootOf(fate.pull, snapshot, policy);
-    else if (holder && holder.state !== "open" && isAbandoned(holder, snapshot, policy)) {
-      return { kind: "orphaned", pull: holder };
-    } else if (holder?.state !== "open") return { kind: "later", pull: holder };
-    else parents.set(holder.number, { issue: issueOf(holder.branch, policy)!, commit: holder.head });
+    const work = whereIsWorkOf(issue, snapshot, policy);
+    if (work.kind === "later" || work.kind === "orphaned") return work;
+    if (work.kind === "landed") into = work.into;
+    else holders.set(work.pull.number, { issue: issueOf(work.pull.branch, policy)!, commit: work.pull.head });
   }
-  const now = [...parents.values()];
-  if (!into && JSON.stringify(now) === JSON.stringify(stack.parents)) return { kind: "settled" };
-  return { kind: "move", restack: { parents: now, from: stack.from, landed: !!into, ...into && { into } } };
+  const parents = [...holders.values()];
+  if (into) return { kind: "move", restack: { parents, from: stack.from, landed: true, into } };
+  if (JSON.stringify(parents) === JSON.stringify(stack.parents)) return { kind: "settled" };
+  return { kind: "move", restack: { parents, from: stack.from, landed: false } };
+}
+
+function whereIsWorkOf(
+  blocker: number,
+  snapshot: Snapshot,
+  policy: Policy,
+): { kind: "open"; pull: Pull } | { kind: "landed"; into: string } | Setback {
+  const pull = pullOf(blocker, snapshot, policy);
+  if (!pull) return { kind: "later" };
+  if (pull.state === "open") return { kind: "open", pull };
+  const fate = fateOf(pull, snapshot, policy);
+  if (fate.kind === "merged") return { kind: "landed", into: rootOf(pull, snapshot, policy) };
+  if (fate.kind === "rejected") return { kind: "orphaned", pull: fate.pull };
+  const holder = fate.kind === "carried" ? fate.by : pull;
+  if (holder.state === "open") return { kind: "open", pull: holder };
+  return { kind: isAbandoned(holder, snapshot, policy) ? "orphaned" : "later", pull: holder };
 }
 
 /** The branch at the bottom of a pull request's stack. */
 function rootOf(pull: Pull, snapshot: Snapshot, policy: Policy): string {
   const stack = new Set([pull]);
-  for (const { base } of stack) stack.add(pullOf(issueOf(base, policy) ?? 0, snapshot, policy) ?? pull);
+  // The loop also visits what it adds, and a set ends it even where the bases form a circle.
+  for (const { base } of stack) {
+    const issue = issueOf(base, policy);
+    const under = issue && pullOf(issue, snapshot, policy);
+    if (under) stack.add(under);
+  }
   return [...stack].at(-1)!.base;
 }

@@ -23,7 +23,19 @@ export type Care =
   | { kind: "spent"; trouble: Trouble }
   | { kind: "orphaned"; blocker: Pull }
   | { kind: "red_base"; failing: Check[] }
+  /** `isReady` to be merged. `isUnsettled` while GitHub is still working something out, so it is soon asked again. */
   | { kind: "leave"; why: string; checks: Checks; isReady: boolean; isUnsettled: boolean; pushedAt?: number };
+
+/** Whose fault a pull request's failing checks are. */
+type Blame =
+  | "pull"
+  /** They fail on the base too. It is `unsaid` until the pull request has been told. */
+  | "base"
+  | "base, unsaid"
+  /** They failed on the base too, and pass there now. */
+  | "old base"
+  /** They still run on the base. */
+  | "too early";
 
 export function checksOf(pull: Pull, detail: PullDetail, snapshot: Snapshot): Checks {
   return classifyChecks(detail.checks, snapshot.now - pushTime(pull, detail, snapshot));
@@ -36,9 +48,9 @@ function pushTime(pull: Pull, detail: PullDetail, snapshot: Snapshot): number {
 }
 
 /** One budget for every kind of repair, counted from the pull request's own comments. Unparking refills it. */
-export function repairsLeft(issue: Issue, detail: PullDetail | undefined, snapshot: Snapshot, policy: Policy): number {
+function repairsLeft(issue: Issue, detail: PullDetail, snapshot: Snapshot, policy: Policy): number {
   const since = lastEvent(issue, "unlabeled", NEEDS_HUMAN) ?? "";
-  const spent = detail ? pastRepairs(detail, snapshot.repo.viewer).filter(({ free, at }) => !free && at > since) : [];
+  const spent = pastRepairs(detail, snapshot.repo.viewer).filter(({ free, at }) => !free && at > since);
   return Math.max(0, policy.retries - spent.length);
 }
 
@@ -50,28 +62,20 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
   const isUnsettled = checks.kind === "unknown" || detail?.mergeable === "unknown";
   const pushedAt = detail && pushTime(pull, detail, snapshot);
-  const leave = (why: string, isReady = false): Extract<Care, { kind: "leave" }> => ({
-    kind: "leave",
-    why,
-    checks,
-    isReady,
-    isUnsettled,
-    pushedAt,
-  });
-  if (!detail) return leave("GitHub has not shown its latest commit yet");
+  const leave = { kind: "leave", checks, isReady: false, isUnsettled, pushedAt } as const;
+  if (!detail) return { ...leave, why: "GitHub has not shown its latest commit yet" };
   const left = repairsLeft(issue, detail, snapshot, policy);
   const byGit = (trouble: Trouble): Care => ({ kind: "repair", trouble, left });
   const byAgent = (trouble: Trouble): Care => left > 0 ? byGit(trouble) : { kind: "spent", trouble };
 
   const stack = stackOf(pull, snapshot, policy);
-  const place = stack && restackOf(stack, snapshot, policy);
-  if (place?.kind === "orphaned") return { kind: "orphaned", blocker: place.pull };
-  if (place?.kind === "move") return byGit({ kind: "stack", restack: place.restack });
-  if (place?.kind === "later") {
+  const target = stack && restackOf(stack, snapshot, policy);
+  if (target?.kind === "orphaned") return { kind: "orphaned", blocker: target.pull };
+  if (target?.kind === "move") return byGit({ kind: "stack", restack: target.restack });
+  if (target?.kind === "later") {
     // A blocker that is to start afresh cannot do so while this one is in flight.
-    const blocker = place.pull && snapshot.issues.get(issueOf(place.pull.branch, policy)!);
-    if (blocker && isOverruled(blocker, place.pull!)) return { kind: "orphaned", blocker: place.pull! };
-    return leave("the pull request under it has to be recovered first");
+    if (target.pull && startsAfresh(target.pull, snapshot, policy)) return { kind: "orphaned", blocker: target.pull };
+    return { ...leave, why: "the pull request under it has to be recovered first" };
   }
   if (detail.mergeable === "no") return byGit({ kind: "conflict" });
 
@@ -79,26 +83,30 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   if (checks.kind === "failing") {
     const blame = blameFor(checks.which, pull, detail, snapshot.repo.viewer);
     if (blame === "pull") return byAgent({ kind: "checks", failing: checks.which });
-    if (blame === "too early") return { ...leave(`${why}, and still run on ${pull.base}`), isUnsettled: true };
+    if (blame === "too early") return { ...leave, why: `${why}, and still run on ${pull.base}`, isUnsettled: true };
     if (blame === "old base") return byGit({ kind: "behind" });
     if (blame === "base, unsaid") return { kind: "red_base", failing: checks.which };
     why += `, and ${pull.base} is red too`;
   }
   const feedback = unanswered(pull, detail, snapshot, policy);
   if (feedback.length > 0) return byAgent({ kind: "review", feedback });
-  if (pull.draft) return leave(`it is a draft, and ${why}`);
-  return leave(why, detail.mergeable === "yes" && (checks.kind === "passing" || checks.kind === "none"));
+  if (pull.draft) return { ...leave, why: `it is a draft, and ${why}` };
+  return {
+    ...leave,
+    why,
+    isReady: detail.mergeable === "yes" && (checks.kind === "passing" || checks.kind === "none"),
+  };
 }
 
-function blameFor(
-  failing: Check[],
-  pull: Pull,
-  detail: PullDetail,
-  viewer: string,
-): "pull" | "base" | "base, unsaid" | "old base" | "too early" {
-  const said = detail.comments.map((comment) => readMarker(comment, "red-base", viewer)).findLast((fields) =>
-    fields?.head === pull.head
-  );
+function startsAfresh(ended: Pull, snapshot: Snapshot, policy: Policy): boolean {
+  const issue = snapshot.issues.get(issueOf(ended.branch, policy)!);
+  return issue !== undefined && isOverruled(issue, ended);
+}
+
+function blameFor(failing: Check[], pull: Pull, detail: PullDetail, viewer: string): Blame {
+  const said = detail.comments
+    .map((comment) => readMarker(comment, "red-base", viewer))
+    .findLast((fields) => fields?.head === pull.head);
   const onBase = (name: string): Checks["kind"] =>
     classifyChecks(detail.baseChecks.filter((check) => check.name === name), Infinity).kind;
   if (failing.every(({ name }) => onBase(name) === "failing")) return said ? "base" : "base, unsaid";

@@ -2,20 +2,14 @@ import { describeChecks } from "../backlog/checks.ts";
 import { pullOf } from "../backlog/policy.ts";
 import { stackOf } from "../backlog/stack.ts";
 import { checksOf } from "../backlog/tend.ts";
-import { clock } from "../clock.ts";
-import { totalOf } from "../drain/summary.ts";
-import { slug } from "../github/address.ts";
-import type { Entry, Tally } from "../shift/ledger.ts";
+import { type Overview, overviewOf } from "../drain/summary.ts";
+import type { Entry } from "../shift/ledger.ts";
 import type { Batch } from "./batch.ts";
 import type { Branch, Integration } from "./integrate.ts";
 import { type ResultKind, resultOf } from "./results.ts";
 
 /** How a batch went. The terminal, `--json` and summary.md all show this. */
-export interface Report extends Tally {
-  repo: string;
-  shift: string;
-  ended: string;
-  elapsed: number;
+export interface Report extends Overview {
   /** Why the base itself is red, if it is. */
   redBase?: string;
   issues: Row[];
@@ -73,15 +67,6 @@ export function branchesOf(batch: Batch, results: readonly ResultKind[]): Branch
 }
 
 export function reportOf(batch: Batch, ended: string, more: Pick<Report, "redBase" | "integration">): Report {
-  const { shift } = batch;
   const issues = rowsOf(batch);
-  return {
-    repo: slug(shift.repo),
-    shift: shift.id,
-    ended,
-    elapsed: clock.now() - shift.started,
-    ...totalOf(issues),
-    ...more,
-    issues,
-  };
+  return { ...overviewOf(batch.shift, ended, issues), ...more, issues };
 }

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../backlog/snapshot.ts";
-import { type Line, type Style, styled, table } from "../cli/terminal.ts";
+import { type Line, type Span, type Style, styled, table } from "../cli/terminal.ts";
 import { clock } from "../clock.ts";
 import { slug } from "../github/address.ts";
 import { needsYou, type Todo } from "../report/needs_you.ts";
@@ -10,12 +10,17 @@ import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { clip, count, shortSha } from "../text/words.ts";
 
-/** How a shift went. The terminal and `--json` show the same thing. */
-export interface Summary extends Tally {
+/** What the report of a `drain` and of a `batch` both open with. */
+export interface Overview extends Tally {
   repo: string;
   shift: string;
+  /** Why. */
   ended: string;
   elapsed: number;
+}
+
+/** How a shift went. The terminal and `--json` show the same thing. */
+export interface Summary extends Overview {
   issues: IssueSummary[];
   needsYou: Todo[];
   log?: string;
@@ -35,11 +40,7 @@ export interface IssueSummary extends Tally {
 export function summarize(shift: Shift, snapshot: Snapshot, ended: string): Summary {
   const entries = [...shift.ledger.entries.values()];
   return {
-    repo: slug(shift.repo),
-    shift: shift.id,
-    ended,
-    elapsed: clock.now() - shift.started,
-    ...totalOf(entries),
+    ...overviewOf(shift, ended, entries),
     issues: entries.map((entry) => {
       const { number, title, runs, cost, unknown, time, pull } = entry;
       return { number, title, ...resultOf(entry), pull: pull?.number, runs, cost, unknown, time };
@@ -49,9 +50,18 @@ export function summarize(shift: Shift, snapshot: Snapshot, ended: string): Summ
   };
 }
 
-export function totalOf(tallies: readonly Tally[]): Tally {
+export function overviewOf(shift: Shift, ended: string, tallies: readonly Tally[]): Overview {
   const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
-  return { runs: sum("runs"), cost: sum("cost"), unknown: sum("unknown"), time: sum("time") };
+  return {
+    repo: slug(shift.repo),
+    shift: shift.id,
+    ended,
+    elapsed: clock.now() - shift.started,
+    runs: sum("runs"),
+    cost: sum("cost"),
+    unknown: sum("unknown"),
+    time: sum("time"),
+  };
 }
 
 function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why" | "park" | "workspace" | "resume"> {
@@ -81,25 +91,15 @@ function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why"
       };
     default:
       if (!pull) return { result: "unfinished" };
-      return pull.draft
-        ? { result: "draft", why: outcome?.kind === "opened" ? `Because ${outcome.draft}.` : undefined }
-        : { result: "open" };
+      if (!pull.draft) return { result: "open" };
+      return { result: "draft", why: outcome?.kind === "opened" ? `Because ${outcome.draft}.` : undefined };
   }
 }
 
 const STYLES: Partial<Record<IssueSummary["result"], Style>> = { merged: "green", closed: "green", open: "cyan" };
 
 export function renderSummary(summary: Summary): Line[] {
-  const rows = table(summary.issues.map((issue) => {
-    const facts = [issue.pull && `PR #${issue.pull}`, issue.runs > 0 && `${count(issue.runs, "run")}, ${costOf(issue)}`]
-      .filter(Boolean).join(", ");
-    return [
-      `#${issue.number}`,
-      styled(STYLES[issue.result] ?? "yellow", issue.result),
-      clip(oneLine(issue.title), 60),
-      ...(facts ? [styled("dim", facts)] : []),
-    ];
-  }));
+  const rows = table(summary.issues.map(cellsOf));
   const notes = ({ why, workspace, resume }: IssueSummary): Line[] =>
     [why, resume ?? workspace].flatMap((note) => note ? [styled("dim", `      ${note}`)] : []);
   return [
@@ -113,17 +113,26 @@ export function renderSummary(summary: Summary): Line[] {
   ];
 }
 
+function cellsOf(issue: IssueSummary): Span[] {
+  const facts = [issue.pull && `PR #${issue.pull}`, issue.runs > 0 && `${count(issue.runs, "run")}, ${costOf(issue)}`]
+    .filter(Boolean).join(", ");
+  return [
+    `#${issue.number}`,
+    styled(STYLES[issue.result] ?? "yellow", issue.result),
+    clip(oneLine(issue.title), 60),
+    ...(facts ? [styled("dim", facts)] : []),
+  ];
+}
+
 const MAX_TODOS = 30;
 
 export function renderTodos(todos: readonly Todo[]): Line[] {
   if (todos.length === 0) return [];
-  const lines = todos.slice(0, MAX_TODOS).flatMap((
-    { text, command },
-  ): Line[] => [`  ${oneLine(text)}`, ...(command ? [styled("cyan", `      ${command}`)] : [])]);
-  return [
-    "",
-    styled("bold", "Needs you"),
-    ...lines,
-    ...(todos.length > MAX_TODOS ? [`  and ${todos.length - MAX_TODOS} more; --json lists them all`] : []),
-  ];
+  const lines: Line[] = ["", styled("bold", "Needs you")];
+  for (const { text, command } of todos.slice(0, MAX_TODOS)) {
+    lines.push(`  ${oneLine(text)}`);
+    if (command) lines.push(styled("cyan", `      ${command}`));
+  }
+  if (todos.length > MAX_TODOS) lines.push(`  and ${todos.length - MAX_TODOS} more; --json lists them all`);
+  return lines;
 }
