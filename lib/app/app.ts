@@ -1,8 +1,9 @@
 import { gateBase, refuseRedBase } from "../attempt/base.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
+import type { Request } from "../batch/admission.ts";
 import { Batch } from "../batch/batch.ts";
 import { completeFor } from "../batch/observe.ts";
-import { planBatch, type Request } from "../batch/plan.ts";
+import { planBatch } from "../batch/plan.ts";
 import { branchesOf, type Row, rowsOf } from "../batch/report.ts";
 import { defaultsOf, work } from "../batch/start.ts";
 import { noticeMerges } from "../drain/after_merge.ts";

@@ -1,6 +1,7 @@
 import type { Delivery } from "../attempt/brief.ts";
 import { compose } from "../attempt/compose.ts";
 import { implement, type Terms } from "../attempt/implement.ts";
+import { localNumbers } from "../backlog/blocked_by.ts";
 import { hasLabel } from "../backlog/labels.ts";
 import { branchOf, pullOf } from "../backlog/policy.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
@@ -22,13 +23,8 @@ export async function build(
 ): Promise<Outcome> {
   const issue = snapshot.issues.get(item.number)!;
   const parents = await tipsOf(shift, snapshot, item.parents, base);
-  const footing = await compose(
-    shift,
-    issue.number,
-    base,
-    parents,
-    await lacksABlocker(shift, snapshot, issue, parents),
-  );
+  const needsBase = await lacksABlocker(shift, snapshot, issue, parents);
+  const footing = await compose(shift, issue.number, base, parents, needsBase);
   if (footing.kind === "tangled") {
     shift.log.warn(`#${issue.number} is frozen: its blockers' branches conflict in ${footing.files.join(", ")}`);
     return shift.ledger.note(issue, footing);
@@ -52,11 +48,11 @@ async function lacksABlocker(
   issue: Issue,
   parents: Parent[],
 ): Promise<boolean> {
-  const merges = issue.blockers.flatMap(({ repo, number }) =>
-    !repo && pullOf(number, snapshot, policy)?.mergeCommit || []
-  );
-  for (const merge of parents.length > 0 ? merges : []) {
-    if (!(await Promise.all(parents.map(({ commit }) => checkout.contains(commit, merge)))).includes(true)) return true;
+  if (parents.length === 0) return false;
+  const merges = localNumbers(issue.blockers).flatMap((number) => pullOf(number, snapshot, policy)?.mergeCommit ?? []);
+  for (const merge of merges) {
+    const holds = await Promise.all(parents.map(({ commit }) => checkout.contains(commit, merge)));
+    if (!holds.includes(true)) return true;
   }
   return false;
 }

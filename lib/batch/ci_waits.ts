@@ -20,8 +20,10 @@ export class CiWaits {
       [...reviews.values()].some(({ checks = [], baseChecks }) => checks.length + baseChecks.length > 0);
   }
 
+  /** Starts a head's clock, unless it runs already, and returns when it started. */
   see(head: string): number {
-    return this.#seen.get(head) ?? this.#seen.set(head, this.now()).get(head)!;
+    if (!this.#seen.has(head)) this.#seen.set(head, this.now());
+    return this.#seen.get(head)!;
   }
 
   /** Whether a head has had long enough for its checks to register. */

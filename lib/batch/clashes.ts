@@ -7,6 +7,7 @@ export interface Clash {
 }
 
 const NUMBERED_FOLDER = /(^|\/)(migrat\w*|adrs?|decisions?|rfcs?|versions)\//i;
+/** What a name opens with: `0004_`, `adr-12-`, `V1.2__` or `2027-01-31_`. */
 const NUMBER = /^(?:adr[-_]?|rfc[-_]?|v)?(\d+(?:[-_.]\d+)*)(?=[-_.]|$)/i;
 
 /** `added` holds the paths that each branch creates, against its own base. */
@@ -15,6 +16,7 @@ export function clashesIn(added: ReadonlyMap<number, readonly string[]>): Clash[
   const shared = (kind: Clash["kind"], groups: Map<string | undefined, typeof files>): Clash[] =>
     [...groups].flatMap(([what, claims]) => {
       const issues = [...new Set(claims.map(({ issue }) => issue))];
+      // One path that two branches create is not reported again for its number.
       const isNews = kind === "path" || claims.some(({ path }) => path !== claims[0]!.path);
       return what && issues.length > 1 && isNews ? [{ kind, what, issues }] : [];
     });
@@ -27,12 +29,13 @@ export function clashesIn(added: ReadonlyMap<number, readonly string[]>): Clash[
 /** `4 in db/migrations` for `db/migrations/0004_users.sql`, and for `db/migrations/04-users/up.sql`. */
 function claimOf(path: string): string | undefined {
   const folder = NUMBERED_FOLDER.exec(path);
+  if (!folder) return undefined;
   const parts = path.split("/");
-  const first = folder ? path.slice(0, folder.index + folder[0].length).split("/").length - 1 : parts.length;
-  const at = parts.findIndex((part, index) => index >= first && NUMBER.test(part));
-  return at < 0
-    ? undefined
-    : `${NUMBER.exec(parts[at]!)![1]!.replace(/^0+(?=\d)/, "")} in ${parts.slice(0, at).join("/")}`;
+  const firstInside = path.slice(0, folder.index + folder[0].length).split("/").length - 1;
+  const at = parts.findIndex((part, index) => index >= firstInside && NUMBER.test(part));
+  if (at < 0) return undefined;
+  const number = NUMBER.exec(parts[at]!)![1]!.replace(/^0+(?=\d)/, "");
+  return `${number} in ${parts.slice(0, at).join("/")}`;
 }
 
 /**

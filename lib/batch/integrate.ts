@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type BaseResult, failureOf, inThrowaway } from "../attempt/base.ts";
 import { type Merge, mergeAll } from "../attempt/compose.ts";
 import type { Pull } from "../backlog/snapshot.ts";
+import type { Checkout } from "../git/checkout.ts";
 import type { Base } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
 import { type Clash, clashesIn, smallestRed } from "./clashes.ts";
@@ -32,6 +33,8 @@ export interface Integration {
 }
 
 const MAX_CITATIONS = 50;
+const MAX_CITATION_LENGTH = 199;
+const DOCS = ["*.md", "*.mdx", "*.rst", "*.adoc", ":(exclude,icase)*changelog*"];
 
 export function mergesOf(branches: readonly Branch[]): Merge[] {
   const heads = new Map(branches.map(({ issue, pull }) => [issue, pull.head]));
@@ -66,63 +69,81 @@ export function gateCommit(shift: Shift, base: Base, commit: string, gate: strin
 
 /** Merges the branches in a throwaway workspace and gates them together. Nothing is pushed. */
 export async function integrate(shift: Shift, base: Base, branches: readonly Branch[]): Promise<Integration> {
-  const { checkout, settings } = shift;
-  const gate = settings.integrationVerify || shift.commands.verify;
-  const paths = async (filter?: string): Promise<Map<number, string[]>> => {
-    const lists = new Map<number, string[]>();
-    for (const { issue, pull, from } of branches) {
-      lists.set(issue, await checkout.changedPaths(from ?? base.commit, pull.head, filter));
-    }
-    return lists;
-  };
+  const { checkout } = shift;
   const [{ head, merged, conflicts }, added] = await Promise.all([
     mergeAll(shift, "_integration", base, mergesOf(branches)),
-    paths("A"),
+    pathsOf(checkout, base, branches, "A"),
   ]);
   const included = branches.filter(({ pull }) => merged.includes(pull.head));
-  const changed = conflicts.size > 0 ? await paths() : added;
-  const failure = gate ? await gateCommit(shift, base, head, gate) : undefined;
-  const isBaseRed = failure && await gateCommit(shift, base, base.commit, gate);
-  const isRed = async (some: Branch[]): Promise<boolean> =>
-    await gateCommit(shift, base, (await mergeAll(shift, "_integration", base, mergesOf(some))).head, gate) !==
-      undefined;
-  const cited = [
-    "grep",
-    "-n",
-    "-I",
-    "-E",
-    `#(${branches.map(({ issue }) => issue).join("|")})([^0-9A-Za-z]|$)`,
-    head,
-    "--",
-    "*.md",
-    "*.mdx",
-    "*.rst",
-    "*.adoc",
-    ":(exclude,icase)*changelog*",
-  ];
+  const order = included.map(({ issue }) => issue);
   return {
-    order: included.map(({ issue }) => issue),
-    waiting: included.map(({ issue, parents }) => ({
-      issue,
-      on: parents.filter((parent) => !included.some((other) => other.issue === parent)),
-    })).filter(({ on }) => on.length > 0),
-    conflicts: branches.filter(({ pull }) => conflicts.has(pull.head)).map(({ issue, pull }) => {
-      const files = conflicts.get(pull.head)!;
-      return {
-        issue,
-        files,
-        with: included.map((other) => other.issue).filter((other) =>
-          changed.get(other)!.some((path) => files.includes(path))
-        ),
-      };
-    }),
+    order,
+    waiting: included
+      .map(({ issue, parents }) => ({ issue, on: parents.filter((parent) => !order.includes(parent)) }))
+      .filter(({ on }) => on.length > 0),
+    conflicts: await explainConflicts(checkout, base, branches, included, conflicts),
     clashes: clashesIn(added),
-    citations: (await checkout.tryGit(cited)).stdout.split("\n").filter(Boolean).slice(0, MAX_CITATIONS).map((line) =>
-      line.slice(head.length + 1, head.length + 200)
-    ),
-    gate,
-    result: !gate ? "no gate" : isBaseRed ? "red base" : failure ? "red" : "green",
-    culprits: failure && !isBaseRed ? (await smallestRed(included, isRed)).map(({ issue }) => issue) : [],
-    failure: failure && `${failure.command} ${failure.how}`,
+    citations: await citationsIn(checkout, head, branches),
+    ...await gateTogether(shift, base, head, included),
   };
+}
+
+/** By issue, the paths that its own commits change. `filter` is git's `--diff-filter`. */
+async function pathsOf(
+  checkout: Checkout,
+  base: Base,
+  branches: readonly Branch[],
+  filter?: string,
+): Promise<Map<number, string[]>> {
+  const paths = new Map<number, string[]>();
+  for (const { issue, pull, from = base.commit } of branches) {
+    paths.set(issue, await checkout.changedPaths(from, pull.head, filter));
+  }
+  return paths;
+}
+
+/** Each branch that conflicted, with the included ones that change the same files. `conflicts` are by head. */
+async function explainConflicts(
+  checkout: Checkout,
+  base: Base,
+  branches: readonly Branch[],
+  included: readonly Branch[],
+  conflicts: ReadonlyMap<string, string[]>,
+): Promise<Integration["conflicts"]> {
+  if (conflicts.size === 0) return [];
+  const changed = [...await pathsOf(checkout, base, included)];
+  return branches.flatMap(({ issue, pull }) => {
+    const files = conflicts.get(pull.head);
+    if (!files) return [];
+    const others = changed.filter(([, paths]) => paths.some((path) => files.includes(path)));
+    return { issue, files, with: others.map(([other]) => other) };
+  });
+}
+
+/** Each as `path:line:text`. */
+async function citationsIn(checkout: Checkout, head: string, branches: readonly Branch[]): Promise<string[]> {
+  const pattern = `#(${branches.map(({ issue }) => issue).join("|")})([^0-9A-Za-z]|$)`;
+  const { stdout } = await checkout.tryGit(["grep", "-n", "-I", "-E", pattern, head, "--", ...DOCS]);
+  const lines = stdout.split("\n").filter(Boolean).slice(0, MAX_CITATIONS);
+  return lines.map((line) => line.slice(`${head}:`.length).slice(0, MAX_CITATION_LENGTH));
+}
+
+/** Gates the merge of the branches. If it is red, finds out whether the base is to blame, or which of them are. */
+async function gateTogether(
+  shift: Shift,
+  base: Base,
+  head: string,
+  branches: readonly Branch[],
+): Promise<Pick<Integration, "gate" | "result" | "culprits" | "failure">> {
+  const gate = shift.settings.integrationVerify || shift.commands.verify;
+  if (!gate) return { gate, result: "no gate", culprits: [] };
+  const failed = await gateCommit(shift, base, head, gate);
+  if (!failed) return { gate, result: "green", culprits: [] };
+  const failure = `${failed.command} ${failed.how}`;
+  if (await gateCommit(shift, base, base.commit, gate)) return { gate, result: "red base", culprits: [], failure };
+  const culprits = await smallestRed(branches, async (some) => {
+    const merge = await mergeAll(shift, "_integration", base, mergesOf(some));
+    return await gateCommit(shift, base, merge.head, gate) !== undefined;
+  });
+  return { gate, result: "red", culprits: culprits.map(({ issue }) => issue), failure };
 }

@@ -1,6 +1,7 @@
+import { roleMatters } from "../backlog/policy.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
 import type { Shift } from "../shift/shift.ts";
-import { policyFor, type Request, writersOf } from "./plan.ts";
+import { policyFor, type Request, writersOf } from "./admission.ts";
 
 /** Reads all that a batch's plan depends on into the snapshot. An agent is about to be briefed on the `briefed` issues. */
 export async function completeFor(
@@ -13,11 +14,14 @@ export async function completeFor(
   const unlabelled = issues.filter((issue) => !policyFor(issue, snapshot, policy).label);
   if (unlabelled.length > 0) await observer.complete(snapshot, { ...policy, label: undefined }, briefed);
   await observer.complete(snapshot, policy, briefed);
-  const doubted = settings.trustIssueText ? issues : snapshot.repo.isPublic && !ungated ? unlabelled : [];
+
+  // Who wrote an issue decides whether its lines are trusted, and in public, whether it is worked without the label.
+  const doubted = [
+    ...(settings.trustIssueText ? issues : []),
+    ...(snapshot.repo.isPublic && !ungated ? unlabelled : []),
+  ];
   for (const login of new Set(doubted.flatMap(writersOf))) {
-    if (login !== snapshot.repo.viewer && !login.endsWith("[bot]")) {
-      snapshot.roles.set(login, await observer.roleOf(login));
-    }
+    if (roleMatters(login, snapshot)) snapshot.roles.set(login, await observer.roleOf(login));
   }
   return snapshot;
 }

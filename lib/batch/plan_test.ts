@@ -58,3 +58,27 @@ Deno.test("a named issue needs no label, but one that loses its label during the
   const planned = planBatch(aSnapshot({ issues: [after(1), after(2)] }), request);
   assert.deepEqual([...planned.values()].map(({ state }) => state), ["planned", "excluded"]);
 });
+
+/** As an earlier batch leaves it: in review, with no pull request of its own. */
+const absorbed = (number, ...blockers) => ({ ...after(number, ...blockers), labels: ["in-review"] });
+
+Deno.test("the dependant of an absorbed issue does not start on the bare base when the branch that did it turns red", () => {
+  const known = new Map([[1, { failed: "it is red" }], [2, "absorbed"]]);
+  const { state, why } = plan([after(1), after(2, 1), after(3, 2)], { pulls: [aPull(1)], known }).get(3);
+  assert.deepEqual([state, why], ["frozen", "it waits for #1: it is red"]);
+});
+
+Deno.test("a branch is not merged before the one under it when an issue absorbed last night lies between them", () => {
+  const planned = plan([after(1, 2), absorbed(2, 3), after(3)], { numbers: [1, 3], pulls: [aPull(1), aPull(3)] });
+  assert.deepEqual([...planned.values()].map(({ number, parents }) => [number, parents]), [[3, []], [1, [3]]]);
+});
+
+Deno.test("absorbed issues outside the batch that each wait for all the earlier ones are walked once", () => {
+  const earlier = (number) => Array.from({ length: number - 1 }, (_, index) => index + 1);
+  const issues = [
+    after(1),
+    ...earlier(50).slice(1).map((number) => absorbed(number, ...earlier(number))),
+    after(50, 49),
+  ];
+  assert.deepEqual(plan(issues, { numbers: [50], pulls: [aPull(1)] }).get(50).parents, [1]);
+});

@@ -4,6 +4,7 @@ import { costOf } from "../report/posts.ts";
 import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { clip, count, numbers } from "../text/words.ts";
+import type { Integration } from "./integrate.ts";
 import type { Report, Row } from "./report.ts";
 import type { ResultKind } from "./results.ts";
 
@@ -19,9 +20,8 @@ const STYLES: Partial<Record<ResultKind, Style>> = {
 
 /** `3 green, 1 frozen`. */
 export function tallyOf(rows: readonly Row[]): string {
-  return [...Map.groupBy(rows, ({ result }) => result)].map(([result, some]) => `${some.length} ${result}`).join(
-    ", ",
-  ) || "no issues";
+  const groups = [...Map.groupBy(rows, ({ result }) => result)];
+  return groups.map(([result, some]) => `${some.length} ${result}`).join(", ") || "no issues";
 }
 
 export function renderReport(report: Report): Line[] {
@@ -30,81 +30,79 @@ export function renderReport(report: Report): Line[] {
     styled(STYLES[row.result] ?? "yellow", row.result),
     clip(oneLine(row.title), 50),
     row.pull ? `PR #${row.pull.number} → ${row.pull.base}` : "",
-    styled(
-      "dim",
-      row.runs > 0
-        ? [count(row.attempts, "attempt"), modelsOf(row), contextOf(row), costOf(row), formatDuration(row.time), row.ci]
-          .filter(Boolean).join(", ")
-        : "",
-    ),
+    styled("dim", row.runs > 0 ? describeRuns(row) : ""),
   ]));
-  const notes = ({ why, ci, runs, resume, workspace }: Row): Line[] =>
-    [runs > 0 && why === ci ? "" : why, resume ?? workspace].flatMap((note) =>
-      note ? [styled("dim", `      ${oneLine(note)}`)] : []
-    );
   const together = integrationNotes(report);
   return [
     "",
     [styled("bold", `Batch over after ${formatDuration(report.elapsed)}`), `: ${report.ended}.`],
     ...(report.redBase ? [styled("red", `  ${report.redBase}`)] : []),
-    ...report.issues.flatMap((row, index) => [rows[index]!, ...notes(row)]),
+    ...report.issues.flatMap((row, index) => [rows[index]!, ...notesUnder(row)]),
     `  ${tallyOf(report.issues)}; ${count(report.runs, "run")}, ${costOf(report)}`,
     ...(together.length > 0 ? ["", styled("bold", "Together"), ...together.map((note) => `  ${oneLine(note)}`)] : []),
   ];
 }
 
+function describeRuns(row: Row): string {
+  return [count(row.attempts, "attempt"), modelsOf(row), contextOf(row), costOf(row), formatDuration(row.time), row.ci]
+    .filter(Boolean).join(", ");
+}
+
+function notesUnder({ why, ci, runs, resume, workspace }: Row): Line[] {
+  const isInTheRow = runs > 0 && why === ci;
+  const notes = [isInTheRow ? undefined : why, resume ?? workspace];
+  return notes.flatMap((note) => note ? [styled("dim", `      ${oneLine(note)}`)] : []);
+}
+
 export function renderMarkdown(report: Report): string {
-  const cells = (row: Row): string[] => [
-    `#${row.number} ${text(row.title)}`,
-    `**${row.result}**${row.why ? `: ${text(row.why)}` : ""}`,
-    row.pull ? `[#${row.pull.number}](${row.pull.url})` : "",
-    ...(row.runs > 0
-      ? [String(row.attempts), text(modelsOf(row)), contextOf(row), costOf(row), formatDuration(row.time)]
-      : ["", "", "", "", ""]),
-    text(row.ci ?? ""),
-  ];
+  const { issues } = report;
+  const takeOvers = issues.flatMap(({ number, resume, workspace }) =>
+    workspace ? [`#${number}:\n\n    ${oneLine(resume ?? workspace)}\n`] : []
+  );
+  const journals = issues.flatMap(({ number, decisions }) =>
+    decisions.length > 0 ? [`### #${number}\n`, ...decisions.map((line) => `- ${escaped(line)}`), ""] : []
+  );
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`## ${title}`, lines.join("\n")] : [];
   return [
     `# Batch ${report.shift} on ${report.repo}`,
-    `${tallyOf(report.issues)}. ${count(report.runs, "run")}, ${costOf(report)}, ` +
-    `${formatDuration(report.elapsed)}. It ended because ${text(report.ended)}.`,
-    ...(report.redBase ? [`**${text(report.redBase)}**`] : []),
-    [
-      ["Issue", "Result", "Pull request", "Attempts", "Models", "Peak context", "Cost", "Time", "CI"],
-      Array(9).fill("---"),
-      ...report.issues.map(cells),
-    ]
-      .map((row) => `| ${row.join(" | ")} |`).join("\n"),
-    ...section("Integration", integrationNotes(report).map((note) => `- ${text(note)}`)),
-    ...section(
-      "To take over",
-      report.issues.flatMap(({ number, resume, workspace }) =>
-        workspace ? [`#${number}:\n\n    ${oneLine(resume ?? workspace)}\n`] : []
-      ),
-    ),
-    ...section("Graph", ["```mermaid", "graph LR", ...graphOf(report.issues), "```"]),
-    ...section(
-      "Journals",
-      report.issues.flatMap(({ number, decisions }) =>
-        decisions.length > 0 ? [`### #${number}\n`, ...decisions.map((line) => `- ${text(line)}`), ""] : []
-      ),
-    ),
+    `${tallyOf(issues)}. ${count(report.runs, "run")}, ${costOf(report)}, ` +
+    `${formatDuration(report.elapsed)}. It ended because ${escaped(report.ended)}.`,
+    ...(report.redBase ? [`**${escaped(report.redBase)}**`] : []),
+    markdownTable(issues),
+    ...section("Integration", integrationNotes(report).map((note) => `- ${escaped(note)}`)),
+    ...section("To take over", takeOvers),
+    ...section("Graph", ["```mermaid", "graph LR", ...graphOf(issues), "```"]),
+    ...section("Journals", journals),
   ].join("\n\n") + "\n";
+}
+
+function markdownTable(rows: readonly Row[]): string {
+  const head = ["Issue", "Result", "Pull request", "Attempts", "Models", "Peak context", "Cost", "Time", "CI"];
+  return [head, head.map(() => "---"), ...rows.map(markdownCells)].map((cells) => `| ${cells.join(" | ")} |`).join(
+    "\n",
+  );
+}
+
+function markdownCells(row: Row): string[] {
+  const runs = row.runs > 0
+    ? [String(row.attempts), escaped(modelsOf(row)), contextOf(row), costOf(row), formatDuration(row.time)]
+    : ["", "", "", "", ""];
+  return [
+    `#${row.number} ${escaped(row.title)}`,
+    `**${row.result}**${row.why ? `: ${escaped(row.why)}` : ""}`,
+    row.pull ? `[#${row.pull.number}](${row.pull.url})` : "",
+    ...runs,
+    escaped(row.ci ?? ""),
+  ];
 }
 
 function integrationNotes({ integration, issues }: Report): string[] {
   if (!integration) return [];
-  const { order, waiting, conflicts, clashes, citations, result, culprits, failure, gate } = integration;
+  const { order, waiting, conflicts, clashes, citations } = integration;
   const pulls = order.map((issue) => `PR #${issues.find(({ number }) => number === issue)!.pull!.number} (#${issue})`);
-  const [merge, together] = order.length === 1 ? ["merges", ""] : ["merge", " on them together"];
   return [
-    order.length === 0 ? "No branch merges." : {
-      green: `${numbers(order)} ${merge}, and ${gate} passes${together}.`,
-      red: `${numbers(order)} are red together: ${failure}. The smallest red set is ${numbers(culprits)}.`,
-      "red base": `${numbers(order)} are red together, but so is the base alone: ${failure}.`,
-      "no gate": `${numbers(order)} ${merge}. There is no gate to run.`,
-    }[result],
+    describeMerge(integration),
     ...waiting.map(({ issue, on }) =>
       `#${issue} holds the work of ${numbers(on)}, which is not in this order and has to be merged first.`
     ),
@@ -119,6 +117,17 @@ function integrationNotes({ integration, issues }: Report): string[] {
       ? [`Merge order: ${pulls.join(", ")}. polako drain keeps the stacks mergeable meanwhile.`]
       : []),
   ];
+}
+
+function describeMerge({ order, result, culprits, failure, gate }: Integration): string {
+  if (order.length === 0) return "No branch merges.";
+  const [merge, together] = order.length === 1 ? ["merges", ""] : ["merge", " on them together"];
+  return {
+    green: `${numbers(order)} ${merge}, and ${gate} passes${together}.`,
+    red: `${numbers(order)} are red together: ${failure}. The smallest red set is ${numbers(culprits)}.`,
+    "red base": `${numbers(order)} are red together, but so is the base alone: ${failure}.`,
+    "no gate": `${numbers(order)} ${merge}. There is no gate to run.`,
+  }[result];
 }
 
 function graphOf(rows: readonly Row[]): string[] {
@@ -138,6 +147,6 @@ function contextOf({ peakContext }: Row): string {
 }
 
 /** Anyone's text, as text in a Markdown table or list. */
-function text(words: string): string {
+function escaped(words: string): string {
   return oneLine(words).replace(/[\\`*_[\]<>|&]/g, "\\$&");
 }

@@ -1,12 +1,15 @@
-import { describeChecks } from "../backlog/checks.ts";
+import { localNumbers } from "../backlog/blocked_by.ts";
+import { type Checks, describeChecks } from "../backlog/checks.ts";
 import { pullOf } from "../backlog/policy.ts";
+import type { Pull } from "../backlog/snapshot.ts";
 import { stackOf } from "../backlog/stack.ts";
 import { checksOf } from "../backlog/tend.ts";
 import { type Overview, overviewOf } from "../drain/summary.ts";
-import type { Entry } from "../shift/ledger.ts";
+import type { Entry, Outcome } from "../shift/ledger.ts";
 import type { Batch } from "./batch.ts";
 import type { Branch, Integration } from "./integrate.ts";
-import { type ResultKind, resultOf } from "./results.ts";
+import type { Item } from "./plan.ts";
+import { type Facts, type ResultKind, resultOf } from "./results.ts";
 
 /** How a batch went. The terminal, `--json` and summary.md all show this. */
 export interface Report extends Overview {
@@ -28,33 +31,44 @@ export interface Row extends Omit<Entry, "outcome" | "pull" | "weekAtPickup"> {
 }
 
 export function rowsOf(batch: Batch): Row[] {
+  return [...batch.plan.values()].map((item) => rowOf(batch, item));
+}
+
+function rowOf(batch: Batch, item: Item): Row {
   const { shift, snapshot } = batch;
-  return [...batch.plan.values()].map((item) => {
-    const { number } = item;
-    const issue = snapshot.issues.get(number);
-    const { outcome, pull: _, weekAtPickup: __, ...entry } = shift.ledger.of(issue ?? { number, title: "" });
-    const pull = pullOf(number, snapshot, shift.policy);
-    const detail = pull?.state === "open" ? snapshot.reviews.get(pull.number) : undefined;
-    const found = detail && checksOf(pull!, detail, snapshot);
-    const checks = found?.kind === "unregistered" && batch.ci.hasNoChecks(pull!.head)
-      ? { kind: "none" as const }
-      : found;
-    const gate = batch.terms(number)?.gate;
-    const breadth = !gate || (outcome && "proven" in outcome && !outcome.proven)
-      ? "none"
-      : gate === shift.commands.verify || !shift.commands.verify
-      ? "whole"
-      : "narrowed";
-    return {
-      ...entry,
-      ...resultOf({ item, outcome, pull, checks, gate: breadth }),
-      blockers: issue?.blockers.filter(({ repo }) => !repo).map((blocker) => blocker.number) ?? [],
-      pull: pull && pull.state !== "closed" ? { number: pull.number, url: pull.url, base: pull.base } : undefined,
-      gate,
-      ci: checks && describeChecks(checks),
-      ...(outcome && "workspace" in outcome && { workspace: outcome.workspace, resume: outcome.resume }),
-    };
-  });
+  const { number } = item;
+  const issue = snapshot.issues.get(number);
+  const { outcome, pull: _pull, weekAtPickup: _week, ...entry } = shift.ledger.of(issue ?? { number, title: "" });
+  const pull = pullOf(number, snapshot, shift.policy);
+  const checks = pull && checksOn(batch, pull);
+  const gate = batch.terms(number)?.gate;
+  return {
+    ...entry,
+    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, shift.commands.verify, outcome) }),
+    blockers: localNumbers(issue?.blockers ?? []),
+    pull: pull && pull.state !== "closed" ? { number: pull.number, url: pull.url, base: pull.base } : undefined,
+    gate,
+    ci: checks && describeChecks(checks),
+    ...(outcome && "workspace" in outcome && { workspace: outcome.workspace, resume: outcome.resume }),
+  };
+}
+
+/** An open pull request's checks. Those that have not turned up in the time that the batch gives them count as none. */
+function checksOn({ snapshot, ci }: Batch, pull: Pull): Checks | undefined {
+  const detail = snapshot.reviews.get(pull.number);
+  if (pull.state !== "open" || !detail) return undefined;
+  const checks = checksOf(pull, detail, snapshot);
+  return checks.kind === "unregistered" && ci.hasNoChecks(pull.head) ? { kind: "none" } : checks;
+}
+
+function breadthOf(
+  gate: string | undefined,
+  wholeGate: string | undefined,
+  outcome: Outcome | undefined,
+): Facts["gate"] {
+  const provedNothing = outcome && "proven" in outcome && !outcome.proven;
+  if (!gate || provedNothing) return "none";
+  return wholeGate && gate !== wholeGate ? "narrowed" : "whole";
 }
 
 /** The branches with one of these results, blockers first. */

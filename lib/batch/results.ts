@@ -2,6 +2,7 @@ import { type Checks, describeChecks } from "../backlog/checks.ts";
 import type { Pull } from "../backlog/snapshot.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import { shortSha } from "../text/words.ts";
+import type { Finding } from "./admission.ts";
 import type { Item } from "./plan.ts";
 
 export type ResultKind =
@@ -19,7 +20,7 @@ export type ResultKind =
   | "unfinished";
 
 /** What an outcome means for the issues that wait for it. Undefined while its pull request stands. */
-export function factOf(outcome: Outcome, pull: Pull | undefined): { failed: string } | "absorbed" | "done" | undefined {
+export function findingOf(outcome: Outcome, pull: Pull | undefined): Finding | undefined {
   switch (outcome.kind) {
     case "parked":
       return { failed: "it is red" };
@@ -47,8 +48,14 @@ export interface Facts {
   gate: "whole" | "narrowed" | "none";
 }
 
+interface Result {
+  result: ResultKind;
+  why?: string;
+}
+
 /** The one judgement of an issue's night that every report shows. Only `green` may land. */
-export function resultOf({ item, outcome, pull, checks, gate }: Facts): { result: ResultKind; why?: string } {
+export function resultOf(facts: Facts): Result {
+  const { item, outcome, pull } = facts;
   switch (outcome?.kind) {
     case "parked": {
       const kinds: Record<string, ResultKind> = { push_refused: "push refused", checks_remediation: "CI red" };
@@ -69,11 +76,15 @@ export function resultOf({ item, outcome, pull, checks, gate }: Facts): { result
   if (item.state === "done") return { result: "merged" };
   if (item.state === "absorbed") return { result: "absorbed", why: "a blocker's branch does it already" };
   if (item.state === "planned") return { result: "unfinished", why: "it was not started" };
-  if (item.state !== "open" || !pull) return { result: item.state === "frozen" ? "frozen" : "left out", why: item.why };
-  const ci = describeChecks(checks ?? { kind: "unknown" });
-  if (checks?.kind === "failing") return { result: "CI red", why: ci };
+  if (item.state === "frozen") return { result: "frozen", why: item.why };
+  return item.state === "open" && pull ? resultOfOpen(pull, facts) : { result: "left out", why: item.why };
+}
+
+function resultOfOpen(pull: Pull, { outcome, checks = { kind: "unknown" }, gate }: Facts): Result {
+  const ci = describeChecks(checks);
+  if (checks.kind === "failing") return { result: "CI red", why: ci };
   if (pull.draft) return { result: "draft", why: outcome?.kind === "opened" ? outcome.draft : undefined };
-  if (checks?.kind === "passing" || (checks?.kind === "none" && gate === "whole")) return { result: "green" };
+  if (checks.kind === "passing" || (checks.kind === "none" && gate === "whole")) return { result: "green" };
   const local = { whole: "the gate passed", narrowed: "only a narrowed gate passed", none: "there is no gate" }[gate];
   return { result: "unproven", why: `${local}, and ${ci}` };
 }

@@ -2,8 +2,8 @@ import { type Choice, choose } from "../backlog/model_choice.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
-import { type Overrides, overridesOf } from "./issue_lines.ts";
-import { writersOf } from "./plan.ts";
+import { writersOf } from "./admission.ts";
+import { type Ceiling, type Overrides, overridesOf } from "./issue_lines.ts";
 
 /** How one issue of a batch is run. */
 export interface IssueTerms extends Pick<Overrides, "time" | "gate" | "ignored"> {
@@ -24,16 +24,14 @@ export function termsOf(
   settings: Settings & Policy,
   { gate, inherited }: Defaults,
 ): IssueTerms {
-  const [model, effort] = (["model", "effort"] as const).map((what) =>
-    choose(what, issue, snapshot, settings[what])
-  ) as [Choice, Choice];
-  const isByWriters = writersOf(issue).every((login) => isTrusted(login, snapshot, settings));
+  const model = choose("model", issue, snapshot, settings.model);
+  const effort = choose("effort", issue, snapshot, settings.effort);
   const lines = overridesOf(issue.body, {
     model: model.value ?? inherited.model,
     effort: effort.value ?? inherited.effort,
     time: settings.maxIssueTime,
     gates: settings.gates,
-    trust: !settings.trustIssueText ? "off" : isByWriters ? "on" : "not writers",
+    trust: trustIn(issue, snapshot, settings),
   });
   const chosen = (value: string | undefined, otherwise: Choice): Choice =>
     value ? { value, source: "issue" } : otherwise;
@@ -44,4 +42,9 @@ export function termsOf(
     gate: lines.gate ?? gate,
     ignored: lines.ignored,
   };
+}
+
+function trustIn(issue: Issue, snapshot: Snapshot, settings: Settings & Policy): Ceiling["trust"] {
+  if (!settings.trustIssueText) return "off";
+  return writersOf(issue).every((login) => isTrusted(login, snapshot, settings)) ? "on" : "not writers";
 }
