@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { anIssue, aSnapshot } from "../../tests/fixtures.ts";
 import { postable } from "../trust/outgoing.ts";
-import { appFooter, outdatedIssues, ownIssues, targetsOf, whyNotRevise, whyStop } from "./progress.ts";
+import { appFooter, lastWave, outdatedIssues, ownIssues, targetsOf, whyNotRevise, whyStop } from "./progress.ts";
 
 const criteria = (milestone, ...ticks) =>
   ticks.map((ticked, index) => ({ id: `A${milestone}${index}`, milestone, ticked }));
@@ -38,4 +39,15 @@ Deno.test("a preflight may split, reorder and drop, and may not reword or add a 
   assert.equal(whyNotRevise(wave, [{ title: "One", body: "Use number 7.\n- [ ] A11 passes" }], all), undefined);
   assert.match(whyNotRevise(wave, [{ title: "Both", body: "- [ ] A10 nearly passes" }], all), /rewrote/);
   assert.match(whyNotRevise(wave, [{ title: "Also A12", body: "" }], all), /added A12/);
+});
+
+Deno.test("no text before the footer hides it or fails a revision, nor do 655,360 hostile characters", async () => {
+  const pieces = ["Proposed by polako app for the spec @ ", "a", " in wave ", "9", "A", "- [ ] ", " ", "\n", "\r"];
+  const check = (text) => {
+    const issue = anIssue(1, { body: `${text}\n\n${appFooter("abc123", 2)}` });
+    assert.equal(lastWave(aSnapshot({ issues: [issue] }), "abc123"), 2);
+    assert.equal(whyNotRevise([issue], [issue], criteria(1, false)), undefined);
+  };
+  await fc.assert(fc.property(fc.array(fc.constantFrom(...pieces)), (some) => check(some.join(""))));
+  for (const unit of pieces) check(pieces[0] + unit.repeat(Math.ceil(655_360 / unit.length)));
 });

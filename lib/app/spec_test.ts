@@ -67,7 +67,7 @@ Deno.test("ticking changes only boxes, and only more than boxes is drift", () =>
   assert.equal(firstDrift(SPEC, `${SPEC}More.`), 15);
 });
 
-Deno.test("any text is read or refused in words, hostile text of 650,000 characters too", async () => {
+Deno.test("any text is read or refused in words, hostile text of 655,360 characters too", async () => {
   const isHandled = (text) => {
     try {
       return parseSpec(text).every(({ command }) => command.length > 0);
@@ -80,6 +80,20 @@ Deno.test("any text is read or refused in words, hostile text of 650,000 charact
     numRuns: 1_000,
   });
   for (const unit of [" ", "`", "\n", "- [ ] ", "*", "~"]) {
-    assert.ok(isHandled(`## Milestone 1\n- [ ] A1 - x\n  ${unit.repeat(650_000 / unit.length)}x`));
+    assert.ok(isHandled(`## Milestone 1\n- [ ] A1 - x\n  ${unit.repeat(Math.ceil(655_360 / unit.length))}x`));
   }
+});
+
+Deno.test("ticks and drift are found past 655,360 hostile characters", () => {
+  for (const unit of [" ", "- [", "-\u2028", "[x]"]) {
+    const text = `-${unit.repeat(Math.ceil(655_360 / unit.length))}x\n${SPEC}`;
+    assert.equal(firstDrift(text, withTicks(text, new Set(["A1"]))), undefined);
+  }
+});
+
+Deno.test("a spec past its limits is refused", () => {
+  const many = (count) => Array.from({ length: count }, (_, index) => `- [ ] A${index} - x\n  \`c\`\n`).join("");
+  assert.equal(parseSpec(`## Milestone 1\n${many(200)}`).length, 200);
+  assert.throws(() => parseSpec(`## Milestone 1\n${many(201)}`), /more than 200 criteria/);
+  assert.throws(() => parseSpec(SPEC.padEnd(1_000_001)), /over 1000000 characters/);
 });

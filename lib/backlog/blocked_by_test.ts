@@ -59,10 +59,10 @@ Deno.test("any text gives distinct issue numbers, the same with CRLF", async () 
 });
 
 // At this size, time that grew with the square would never end.
-Deno.test("650,000 hostile characters are read, and hide no blocker before them", async () => {
+Deno.test("655,360 hostile characters are read, and hide no blocker before them", async () => {
   await fc.assert(
     fc.property(scraps(3), (unit) => {
-      const body = `## Blocked by\n\n#77\n\n${unit.repeat(650_000 / unit.length)}`;
+      const body = `## Blocked by\n\n#77\n\n${unit.repeat(Math.ceil(655_360 / unit.length))}`;
       assert.equal(blockersInText(body, "acme/app")[0].number, 77);
     }),
     { numRuns: 8, examples: [[" "], ["a/"], ["blocked "], ["https://a/"], ["#"]] },

@@ -29,3 +29,14 @@ Deno.test("a megabyte of unfinished markers is read without backtracking", () =>
     assert.equal(lastPark([aComment(PARKED + body, 1)], VIEWER).category, "unknown");
   }
 });
+
+Deno.test("any text is read as a marker's fields or as none", async () => {
+  const piece = fc.constantFrom("<!-- polako:repair", " -->", " a=b", "=", " ", "\n", "\r", PARKED, "Park: ", "\ud800");
+  const property = fc.property(fc.array(piece).map((pieces) => pieces.join("")), (body) => {
+    const fields = read(body);
+    assert.ok(Object.values(fields ?? {}).every((value) => typeof value === "string"));
+    if (fields) assert.ok(isOurs(aComment(body, 1), VIEWER));
+    assert.equal(lastPark([aComment(body, 1)], VIEWER) !== undefined, body.startsWith(PARKED));
+  });
+  await fc.assert(property, { numRuns: 1_000 });
+});

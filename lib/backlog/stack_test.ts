@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { anIssue, aPolicy, aPull, aSnapshot, at } from "../../tests/fixtures.ts";
 import { fateOf, replaces, restackOf, stackMarker, stackOf } from "./stack.ts";
 
@@ -55,4 +56,17 @@ Deno.test("work on a branch that went down follows its replacement, and is rejec
   assert.equal(place(fallen).kind, "orphaned");
   // The replacement is made from the old head, so it lacks what was merged in between.
   assert.equal(fate([later(replaces(fallen))], [], { ...merged, endedAt: at(15) }), "stranded");
+});
+
+Deno.test("any description gives whole commits or no stack, one of 655,360 hostile characters too", async () => {
+  const read = (body) => stackOf(aPull(2, { body }), aSnapshot(), policy);
+  const value = fc.array(fc.constantFrom("1", ":", ",", "=", "a", blocker.head)).map((pieces) => pieces.join(""));
+  await fc.assert(fc.property(value, value, (on, from) => {
+    const found = read(`<!-- polako:stack on=${on} from=${from} -->`);
+    return !found || [found.from, ...found.parents.map(({ commit }) => commit)].every((id) => /^\w{40,64}$/.test(id));
+  }));
+  for (const unit of ["1", "1:", " on=1", "\n<!-- polako:stack on=1"]) {
+    const hostile = `<!-- polako:stack on=${unit.repeat(Math.ceil(655_360 / unit.length))} from=x`;
+    assert.deepEqual(read(`${hostile}\n${stackMarker(stack)}`), stack);
+  }
 });

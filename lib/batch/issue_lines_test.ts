@@ -85,6 +85,6 @@ Deno.test("no text crashes it or sets a gate of its own, and hostile text ten ti
     return [undefined, "make docs"].includes(gate) && model === undefined && time <= CEILING.time;
   }));
   for (const unit of [" ", "*", "`", "Model: x\n", "Verify: `"]) {
-    assert.equal(overridesOf(`Model:${unit.repeat(650_000 / unit.length)}`, CEILING).model, undefined);
+    assert.equal(overridesOf(`Model:${unit.repeat(Math.ceil(655_360 / unit.length))}`, CEILING).model, undefined);
   }
 });
