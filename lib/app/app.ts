@@ -3,11 +3,12 @@ import type { Snapshot } from "../backlog/snapshot.ts";
 import type { Request } from "../batch/admission.ts";
 import { Batch } from "../batch/batch.ts";
 import { completeFor } from "../batch/observe.ts";
-import { planBatch } from "../batch/plan.ts";
+import { type Item, planBatch } from "../batch/plan.ts";
 import { branchesOf, type Row, rowsOf } from "../batch/report.ts";
 import { defaultsOf, work } from "../batch/start.ts";
 import { noticeMerges } from "../drain/after_merge.ts";
 import { reviewChange } from "../git/review.ts";
+import type { Base } from "../git/workspace.ts";
 import { change, editPull, findOpenPull, openPull } from "../github/writes.ts";
 import { proveBase, provePush } from "../shift/prove.ts";
 import type { End } from "../shift/run.ts";
@@ -15,7 +16,7 @@ import { type Shift, syncBase } from "../shift/shift.ts";
 import { Stop } from "../stop.ts";
 import { interrupted } from "../system/interrupt.ts";
 import { land } from "./land.ts";
-import { originOf, ownIssues, whyStop } from "./progress.ts";
+import { lastWave, ownIssues, whyStop } from "./progress.ts";
 import { score } from "./score.ts";
 import { SCORECARD, scorecardBody, scoreOf } from "./scorecard.ts";
 import type { Criterion } from "./spec.ts";
@@ -27,19 +28,20 @@ export async function unfinished(
   project: Pick<Shift, "observer" | "settings">,
   snapshot: Snapshot,
   spec: Pinned,
-): Promise<{ numbers: number[]; isBuilding: boolean }> {
+): Promise<Item[]> {
   const approved = new Set(ownIssues(snapshot, spec.commit).map(({ number }) => number));
   const request: Request = { numbers: [...approved], policy: { ...project.settings, approved }, ungated: false };
-  const items = [...planBatch(await completeFor(project, snapshot, request), request).values()];
-  const numbers = items.filter(({ state, parents }) =>
+  const plan = planBatch(await completeFor(project, snapshot, request), request);
+  // An absorbed issue is closed when its blocker lands, so it counts while that is still to come.
+  return [...plan.values()].filter(({ state, parents }) =>
     state === "absorbed" ? parents.length > 0 : ["planned", "open", "done"].includes(state)
-  ).map(({ number }) => number);
-  return { numbers, isBuilding: items.some(({ state }) => state === "planned") };
+  );
 }
 
 /** Waves, until a reason to stop: propose, build, land, score. */
 export class App {
   criteria: readonly Criterion[];
+  /** How many criteria each wave of this shift ticked. */
   readonly gains: number[] = [];
   pull?: { number: number; url: string };
   /** The issues that were worked and did not land. */
@@ -54,32 +56,46 @@ export class App {
   async run(snapshot: Snapshot): Promise<End> {
     const { shift, spec } = this;
     const landing = await syncBase(shift);
-    await Promise.all([provePush(shift, landing), proveBase(shift, landing)]);
+    await this.#prove(landing);
+    this.criteria = await score(shift, spec, landing);
+
+    const leftOver = await unfinished(shift, snapshot, spec);
+    if (leftOver.length > 0) {
+      const gain = await this.#build(snapshot, leftOver.map(({ number }) => number));
+      // Only to land what was built already is not a wave.
+      if (leftOver.some(({ state }) => state === "planned")) this.gains.push(gain);
+    }
+
+    const reason = await this.#runWaves(snapshot);
+    await this.#handOver(snapshot, reason);
+    return { reason, event: this.criteria.every(({ ticked }) => ticked) ? "cleared" : "stuck" };
+  }
+
+  async #prove(landing: Base): Promise<void> {
+    const { shift } = this;
+    await provePush(shift, landing);
+    await proveBase(shift, landing);
     // If it fails already, every pull request would take the blame.
     const { integrationVerify, redBase } = shift.settings;
     if (integrationVerify && !redBase) refuseRedBase(landing, await gateBase(shift, landing, integrationVerify));
-    this.criteria = await score(shift, spec, landing);
-    const left = await unfinished(shift, snapshot, spec);
-    if (left.numbers.length > 0) await this.#build(snapshot, left.numbers, left.isBuilding);
-    let wave = Math.max(
-      0,
-      ...ownIssues(snapshot, spec.commit).map((issue) => originOf(issue, snapshot)!.wave),
-    );
-    let reason: string | undefined;
-    while (!(reason = this.#whyStop())) {
-      const filed = await openWave(shift, spec, this.criteria, await syncBase(shift), ++wave).catch(async (error) => {
+  }
+
+  /** Returns why it stopped. */
+  async #runWaves(snapshot: Snapshot): Promise<string> {
+    const { shift, spec } = this;
+    for (let wave = lastWave(snapshot, spec.commit) + 1;; wave++) {
+      const reason = this.#whyStop();
+      if (reason) return reason;
+      const filed = await openWave(shift, spec, this.criteria, await syncBase(shift), wave).catch(async (error) => {
         // What has landed so far is still its owner's to review.
         if (error instanceof Stop && !interrupted.aborted) await this.#handOver(snapshot, "a wave could not be opened");
         throw error;
       });
-      if (filed.length === 0) break;
-      const fresh = await shift.observer.read();
+      if (filed.length === 0) return "nothing is left to open";
       // Lookups by number show the new issues at once; the list may not.
-      await this.#build(await shift.observer.complete(fresh, shift.policy, filed, []), filed, true);
+      const fresh = await shift.observer.complete(await shift.observer.read(), shift.policy, filed, []);
+      this.gains.push(await this.#build(fresh, filed));
     }
-    reason ??= "nothing is left to open";
-    await this.#handOver(snapshot, reason);
-    return { reason, event: this.criteria.every(({ ticked }) => ticked) ? "cleared" : "stuck" };
   }
 
   #whyStop(): string | undefined {
@@ -92,18 +108,20 @@ export class App {
     });
   }
 
-  async #build(snapshot: Snapshot, numbers: number[], isWave: boolean): Promise<void> {
+  /** Works the issues as a batch, lands what is green, and scores the result. Returns how many criteria that ticked. */
+  async #build(snapshot: Snapshot, numbers: number[]): Promise<number> {
     const { shift, spec } = this;
     for (const number of numbers) this.#approved.add(number);
     const batch = new Batch(shift, snapshot, numbers, this.jobs, defaultsOf(shift.commands));
     await work(batch);
+    // Nothing lands on a spec that has drifted meanwhile.
     await currentSpec(shift.checkout, spec, await syncBase(shift));
     await this.#conclude(batch, await land(shift, batch.snapshot, branchesOf(batch, ["green"])));
     await noticeMerges(shift, await shift.observer.read());
     const before = this.criteria;
     this.criteria = await score(shift, spec, await syncBase(shift));
-    if (isWave) this.gains.push(this.criteria.filter(({ ticked }, index) => ticked && !before[index]!.ticked).length);
     shift.log.say(`${scoreOf(this.criteria)} are ticked.`);
+    return this.criteria.filter(({ ticked }, index) => ticked && !before[index]!.ticked).length;
   }
 
   /** Closes the issues that a landed blocker has done too, and notes those that stay out. */
@@ -130,15 +148,11 @@ export class App {
     const [base] = await origin.fetch([origin.defaultBranch], true) as [string];
     // After a squash, or a close, only its pull request shows that the owner has dealt with this very commit.
     const last = pulls.get(landing.name)?.at(-1);
-    if ((last?.head === landing.commit && last.state !== "open") || await checkout.contains(base, landing.commit)) {
-      return;
-    }
-    const { flags } = await reviewChange(
-      checkout,
-      { base, head: landing.commit, published: [landing.commit] },
-      secrets.values,
-      seeded,
-    );
+    const isDealtWith = last?.head === landing.commit && last.state !== "open";
+    if (isDealtWith || await checkout.contains(base, landing.commit)) return;
+
+    const range = { base, head: landing.commit, published: [landing.commit] };
+    const { flags } = await reviewChange(checkout, range, secrets.values, seeded);
     const body = scorecardBody(this.spec, this.criteria, reason, flags, secrets);
     const open = await findOpenPull(client, repo, landing.name);
     if (open?.body?.includes(SCORECARD) && open.body !== body) await editPull(client, open, { body });

@@ -1,5 +1,5 @@
 import { converse } from "../agent/converse.ts";
-import { describeEnding } from "../agent/ending.ts";
+import { describeEnding, type Ending } from "../agent/ending.ts";
 import { rescueMessage } from "../attempt/attempt.ts";
 import { describeFailure, failureOf, inThrowaway } from "../attempt/base.ts";
 import { sections } from "../attempt/brief.ts";
@@ -11,14 +11,14 @@ import { parseConfig } from "../cli/config.ts";
 import type { OptionName } from "../cli/options.ts";
 import { CONFIG_FILE, loadSettings } from "../cli/settings.ts";
 import { type Base, Workspace } from "../git/workspace.ts";
-import { commandsOf } from "../shift/commands.ts";
+import { type Commands, commandsOf } from "../shift/commands.ts";
 import { baseName } from "../shift/project.ts";
 import { provePush } from "../shift/prove.ts";
-import { recordRun } from "../shift/records.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal, Stop } from "../stop.ts";
 import { interrupted } from "../system/interrupt.ts";
 import { fenced } from "../trust/markdown.ts";
+import { hooksFor } from "./hooks.ts";
 import { passingIn } from "./score.ts";
 import { type Criterion, parseSpec, SPEC_FILE } from "./spec.ts";
 import { filesAt, retag, TAG } from "./tag.ts";
@@ -31,47 +31,22 @@ const SCHEMA = {
   properties: { summary: { type: "string", description: "The stack, and the choices that the owner should check" } },
 };
 
-/** Has the `spec` skill draft a spec and a skeleton, checks them, and puts them on the landing branch under the tag. */
+/**
+ * Has the `spec` skill draft a spec and a skeleton, checks them, and puts them on the landing branch under the tag.
+ * `landing` is that branch's commit, if origin has it already.
+ */
 export async function initSpec(
   shift: Shift,
   invocation: Invocation,
   idea: string,
   landing: string | undefined,
 ): Promise<Criterion[]> {
-  const { settings, origin, log } = shift;
+  const { origin } = shift;
   const name = landing ? baseName(shift) : origin.defaultBranch;
   const base: Base = { name, commit: (await origin.fetch([name]))[0]! };
   await provePush(shift, base);
   const workspace = new Workspace(shift, "spec", baseName(shift));
-  const hasEarlier = workspace.exists && workspace.note.start !== undefined;
-  if (!hasEarlier) await moveTo(shift, workspace, base.commit, base);
-  const brief = sections(
-    "# polako brief",
-    "## The idea",
-    fenced(idea),
-    hasEarlier && "An earlier run left work on this branch. Build on it.",
-  );
-
-  log.say("Drafting the spec and a skeleton.");
-  const job = {
-    place: workspace.place,
-    env: siteEnv({ workspace, id: "_spec" }),
-    skill: "polako:spec",
-    argument: "",
-    brief,
-    schema: SCHEMA,
-    model: settings.model,
-    effort: settings.effort,
-    budget: settings.maxCost || Infinity,
-    time: settings.maxIssueTime || Infinity,
-  };
-  const hooks = {
-    meter: shift.meter,
-    onPause: shift.onPause,
-    onRun: (run: Parameters<typeof recordRun>[1]) =>
-      recordRun(shift, run, { issue: 0, reason: "spec", skill: job.skill }),
-  };
-  const { ending } = await shift.board.during({ who: "spec", doing: "agent" }, () => converse(shift, job, hooks));
+  const ending = await draft(shift, workspace, base, idea);
   const { head } = await workspace.collect(base.commit, rescueMessage(0));
   const kept = `Nothing was pushed. The draft is kept in ${workspace.path}: ` +
     "fix it there or leave it to the model, and run polako app init again.";
@@ -93,7 +68,34 @@ export async function initSpec(
   return criteria;
 }
 
-/** The spec has its form, the gate and A0 pass, and every other command fails for now: one that passes proves nothing. */
+async function draft(shift: Shift, workspace: Workspace, base: Base, idea: string): Promise<Ending> {
+  const { settings, board, log } = shift;
+  const hasEarlier = workspace.exists && workspace.note.start !== undefined;
+  if (!hasEarlier) await moveTo(shift, workspace, base.commit, base);
+  const brief = sections(
+    "# polako brief",
+    "## The idea",
+    fenced(idea),
+    hasEarlier && "An earlier run left work on this branch. Build on it.",
+  );
+  const job = {
+    place: workspace.place,
+    env: siteEnv({ workspace, id: "_spec" }),
+    skill: "polako:spec",
+    argument: "",
+    brief,
+    schema: SCHEMA,
+    model: settings.model,
+    effort: settings.effort,
+    budget: settings.maxCost || Infinity,
+    time: settings.maxIssueTime || Infinity,
+  };
+  log.say("Drafting the spec and a skeleton.");
+  const talk = await board.during({ who: "spec", doing: "agent" }, () => converse(shift, job, hooksFor(shift, "spec")));
+  return talk.ending;
+}
+
+/** Returns the draft's criteria, or stops with what is wrong with it. */
 async function check(shift: Shift, invocation: Invocation, base: Base, head: string): Promise<Criterion[]> {
   const { checkout } = shift;
   const text = await checkout.file(head, SPEC_FILE);
@@ -104,33 +106,40 @@ async function check(shift: Shift, invocation: Invocation, base: Base, head: str
   }
 
   const files = await filesAt(checkout, head);
-  const [before, after] = [await checkout.file(base.commit, CONFIG_FILE), files.get(CONFIG_FILE)].map((config) =>
-    parseConfig(config ?? "", CONFIG_FILE)
-  );
-  const changed = (Object.keys({ ...before, ...after }) as OptionName[]).filter((key) =>
-    JSON.stringify(before![key]) !== JSON.stringify(after![key])
-  );
-  const closed = changed.filter((key) => !OPEN_KEYS.includes(key));
+  const config = files.get(CONFIG_FILE);
+  const closed = changedKeys(await checkout.file(base.commit, CONFIG_FILE), config)
+    .filter((key) => !OPEN_KEYS.includes(key));
   if (closed.length > 0) {
     throw fatal(`The agent changed ${closed.join(", ")} in ${CONFIG_FILE}, which only you may set.`);
   }
-  const { setup, verify } = commandsOf(await loadSettings(invocation, files.get(CONFIG_FILE)), files);
-  if (!verify) throw fatal(`The skeleton has no gate: ${CONFIG_FILE} needs "verify".`);
 
-  const passing = await inThrowaway(
-    shift,
-    "_score",
-    { commit: head, base, setup },
-    async (site) => {
-      // The gate comes last: when they are scored, the criteria will not have what it builds.
-      const found = await passingIn(shift, site, head, criteria);
-      return await failureOf(shift, site, "gate", verify) ?? found;
-    },
-  );
-  if (!(passing instanceof Set)) throw fatal(describeFailure(passing, "the skeleton"));
-  if (!passing.delete("A0")) throw fatal("A0 fails on the skeleton.");
-  if (passing.size > 0) {
-    throw fatal(`${[...passing].join(", ")} passed on the bare skeleton, and so would prove nothing.`);
-  }
+  await checkSkeleton(shift, base, head, commandsOf(await loadSettings(invocation, config), files), criteria);
   return criteria;
+}
+
+function changedKeys(oldConfig = "", newConfig = ""): OptionName[] {
+  const before = parseConfig(oldConfig, CONFIG_FILE);
+  const after = parseConfig(newConfig, CONFIG_FILE);
+  const keys = Object.keys({ ...before, ...after }) as OptionName[];
+  return keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]));
+}
+
+/** The gate and A0 pass, and every other command fails for now: one that passes proves nothing. */
+async function checkSkeleton(
+  shift: Shift,
+  base: Base,
+  head: string,
+  { setup, verify }: Commands,
+  criteria: readonly Criterion[],
+): Promise<void> {
+  if (!verify) throw fatal(`The skeleton has no gate: ${CONFIG_FILE} needs "verify".`);
+  const passing = await inThrowaway(shift, "_score", { commit: head, base, setup }, async (site) => {
+    // The gate comes last: when they are scored, the criteria will not have what it builds.
+    const found = await passingIn(shift, site, head, criteria);
+    return await failureOf(shift, site, "gate", verify) ?? found;
+  });
+  if (!(passing instanceof Set)) throw fatal(describeFailure(passing, "the skeleton"));
+  if (!passing.has("A0")) throw fatal("A0 fails on the skeleton.");
+  const early = [...passing].filter((id) => id !== "A0");
+  if (early.length > 0) throw fatal(`${early.join(", ")} passed on the bare skeleton, and so would prove nothing.`);
 }

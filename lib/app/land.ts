@@ -12,9 +12,11 @@ import { numbers } from "../text/words.ts";
 import { pushLanding } from "./score.ts";
 import { SPEC_FILE } from "./spec.ts";
 
-const PINNED = [SPEC_FILE, CONFIG_FILE];
+/** They judge the work, so no work may change them. */
+const OWNERS_FILES = [SPEC_FILE, CONFIG_FILE];
 
-interface Landing {
+/** The landing branch's next commit. */
+interface Combined {
   head: string;
   taken: Branch[];
   /** Why each of the others stays out. */
@@ -35,8 +37,11 @@ export async function land(shift: Shift, snapshot: Snapshot, green: readonly Bra
   for (const { pull } of taken) {
     if (pull.base !== landing.name) await editPull(shift.client, pull, { base: landing.name });
   }
-  if (taken.length > 0 && !await pushLanding(shift, landing, head)) return await land(shift, snapshot, green);
-  if (taken.length > 0) shift.log.say(`Landed ${numbers(taken.map(({ issue }) => issue))} on ${landing.name}.`);
+  if (taken.length > 0) {
+    const isPushed = await pushLanding(shift, landing, head);
+    if (!isPushed) return await land(shift, snapshot, green);
+    shift.log.say(`Landed ${numbers(taken.map(({ issue }) => issue))} on ${landing.name}.`);
+  }
   for (const { issue, pull } of taken) {
     await doChore(shift, snapshot, {
       kind: "close",
@@ -57,33 +62,55 @@ export async function land(shift: Shift, snapshot: Snapshot, green: readonly Bra
 }
 
 /** A branch holds its blockers' commits, so it is only as green as they are. */
-export function withTheirBlockers(branches: readonly Branch[]): Branch[] {
-  const kept = new Set<number>();
-  return branches.filter(({ issue, parents }) => parents.every((parent) => kept.has(parent)) && kept.add(issue));
+function withTheirBlockers(branches: readonly Branch[]): Branch[] {
+  const kept = new Map<number, Branch>();
+  for (const branch of branches) {
+    if (branch.parents.every((parent) => kept.has(parent))) kept.set(branch.issue, branch);
+  }
+  return [...kept.values()];
 }
 
-async function combine(shift: Shift, landing: Base, branches: readonly Branch[]): Promise<Landing> {
+async function combine(shift: Shift, landing: Base, branches: readonly Branch[]): Promise<Combined> {
   const refused = new Map<number, string>();
   for (const { issue, pull } of branches) {
-    const edited = (await shift.checkout.changedPaths(landing.commit, pull.head)).find((path) => PINNED.includes(path));
-    if (edited) refused.set(issue, `it edits ${code(edited)}`);
+    const why = await whyOutOfBounds(shift, landing.commit, pull.head);
+    if (why) refused.set(issue, why);
   }
-  const allowed = withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue)));
-  const whole = await tryTogether(shift, landing, allowed);
-  const result: Landing = { head: landing.commit, taken: [], refused };
-  if ("head" in whole) Object.assign(result, { head: whole.head, taken: allowed });
-  for (const branch of "head" in whole ? [] : allowed) {
-    if (!withTheirBlockers([...result.taken, branch]).includes(branch)) continue;
-    const next = allowed.length === 1 ? whole : await tryTogether(shift, { ...landing, commit: result.head }, [branch]);
-    if ("head" in next) Object.assign(result, { head: next.head, taken: [...result.taken, branch] });
-    else refused.set(branch.issue, next.why);
-  }
+  const merged = await mergeMost(
+    shift,
+    landing,
+    withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue))),
+  );
   for (const branch of branches) {
-    if (!result.taken.includes(branch) && !refused.has(branch.issue)) {
-      refused.set(branch.issue, "it is stacked on one that did not");
+    if (merged.taken.includes(branch) || refused.has(branch.issue)) continue;
+    refused.set(branch.issue, merged.refused.get(branch.issue) ?? "it is stacked on one that did not");
+  }
+  return { ...merged, refused };
+}
+
+/** All of the branches at once; or if that fails, one by one those that can be. */
+async function mergeMost(shift: Shift, landing: Base, branches: Branch[]): Promise<Combined> {
+  const whole = await tryTogether(shift, landing, branches);
+  if ("head" in whole) return { head: whole.head, taken: branches, refused: new Map() };
+  const result: Combined = { head: landing.commit, taken: [], refused: new Map() };
+  for (const branch of branches) {
+    if (!withTheirBlockers([...result.taken, branch]).includes(branch)) continue;
+    // A lone branch has just been tried.
+    const next = branches.length === 1
+      ? whole
+      : await tryTogether(shift, { ...landing, commit: result.head }, [branch]);
+    if ("why" in next) result.refused.set(branch.issue, next.why);
+    else {
+      result.head = next.head;
+      result.taken.push(branch);
     }
   }
   return result;
+}
+
+async function whyOutOfBounds({ checkout }: Shift, from: string, head: string): Promise<string | undefined> {
+  const edited = (await checkout.changedPaths(from, head)).find((path) => OWNERS_FILES.includes(path));
+  return edited && `it edits ${code(edited)}`;
 }
 
 async function tryTogether(
@@ -96,8 +123,8 @@ async function tryTogether(
   const [files] = conflicts.values();
   if (files) return { why: `it conflicts with ${code(onto.name)} in ${files.slice(0, 10).map(code).join(", ")}` };
   // The merge was made in a workspace, so its result is checked as well as its parts.
-  const edited = (await shift.checkout.changedPaths(onto.commit, head)).find((path) => PINNED.includes(path));
-  if (edited) return { why: `it edits ${code(edited)}` };
+  const why = await whyOutOfBounds(shift, onto.commit, head);
+  if (why) return { why };
   // Every later branch has to pass the gate from here, whatever integrationVerify covers.
   const { verify } = shift.commands;
   for (const gate of new Set([verify, shift.settings.integrationVerify || verify])) {

@@ -12,23 +12,33 @@ export function appFooter(spec: string, wave: number): string {
   return `Proposed by polako app for the spec @ ${spec} in wave ${wave} — it keeps \`proposed\`; only \`polako app\` works it.`;
 }
 
-/** The spec's commit and the wave that an issue was filed for. Only the operator's own account can have written that. */
-export function originOf({ author, body }: Issue, { repo }: Snapshot): { spec: string; wave: number } | undefined {
-  const [, commit, wave] =
-    [...body.matchAll(/^Proposed by polako app for the spec @ ([0-9a-f]+) in wave (\d+) /gm)].at(-1) ?? [];
-  return author === repo.viewer && commit ? { spec: commit, wave: Number(wave) } : undefined;
+const FOOTER = /^Proposed by polako app for the spec @ ([0-9a-f]+) in wave (\d+) /gm;
+
+/**
+ * The spec's commit and the wave that an issue was filed for. Only the operator's own account can have written that.
+ * The last footer counts, in a body of any length.
+ */
+function filedFor({ author, body }: Issue, { repo }: Snapshot): { spec: string; wave: number } | undefined {
+  if (author !== repo.viewer) return undefined;
+  const [, spec, wave] = [...body.matchAll(FOOTER)].at(-1) ?? [];
+  return spec ? { spec, wave: Number(wave) } : undefined;
 }
 
 /** The open issues that `app` filed for this spec: the only ones that it works. */
 export function ownIssues(snapshot: Snapshot, spec: string): Issue[] {
-  return [...snapshot.issues.values()].filter((issue) => originOf(issue, snapshot)?.spec === spec);
+  return [...snapshot.issues.values()].filter((issue) => filedFor(issue, snapshot)?.spec === spec);
 }
 
 /** The open issues that it filed before the owner moved the tag. */
 export function outdatedIssues(snapshot: Snapshot, spec: string): number[] {
-  return [...snapshot.issues.values()].filter((issue) => (originOf(issue, snapshot)?.spec ?? spec) !== spec).map((
-    { number },
-  ) => number);
+  return [...snapshot.issues.values()]
+    .filter((issue) => (filedFor(issue, snapshot)?.spec ?? spec) !== spec)
+    .map(({ number }) => number);
+}
+
+/** The latest wave that still has an open issue, or 0. */
+export function lastWave(snapshot: Snapshot, spec: string): number {
+  return Math.max(0, ...ownIssues(snapshot, spec).map((issue) => filedFor(issue, snapshot)!.wave));
 }
 
 /** The next few unticked criteria of the first milestone that has any. */
@@ -53,9 +63,19 @@ export function whyStop({ criteria, gains, waves, spent }: Course): string | und
   return gains.length >= waves ? `the waves ran out after ${count(waves, "wave")} (--waves)` : undefined;
 }
 
-export function criteriaIn(text: string, criteria: readonly Criterion[]): Criterion[] {
-  const named = new Set(text.match(/\bA\d+\b/g));
+/** The criteria whose ids these proposals name. */
+export function criteriaIn(proposals: readonly Proposal[], criteria: readonly Criterion[]): Criterion[] {
+  const named = new Set(textOf(proposals).match(/\bA\d+\b/g));
   return criteria.filter(({ id }) => named.has(id));
+}
+
+/** The words after each `- [ ]`: a proposal's own acceptance criteria. */
+function boxesIn(proposals: readonly Proposal[]): string[] {
+  return [...textOf(proposals).matchAll(/^[ \t]*[-*+] \[[ xX]\] (.*)/gm)].map(([, words]) => words!.trim());
+}
+
+function textOf(proposals: readonly Proposal[]): string {
+  return proposals.map(({ title, body }) => `${title}\n${body}`).join("\n");
 }
 
 /** Why a preflight's revision may not replace the wave. It may reorder, resize and drop, and never touch a criterion. */
@@ -64,19 +84,16 @@ export function whyNotRevise(
   revised: readonly Proposal[],
   criteria: readonly Criterion[],
 ): string | undefined {
-  const all = (proposals: readonly Proposal[]): string =>
-    proposals.map(({ title, body }) => `${title}\n${body}`).join("\n");
-  const boxes = (proposals: readonly Proposal[]): string[] =>
-    [...all(proposals).matchAll(/^[ \t]*[-*+] \[[ xX]\] (.*)/gm)].map(([, line]) => line!.trim());
-  const known = new Set(boxes(wave));
-  if (boxes(revised).some((line) => !known.has(line))) return "it rewrote an acceptance criterion";
-  const added = criteriaIn(all(revised), criteria).find((criterion) => !criteriaIn(all(wave), [criterion]).length);
+  const boxes = new Set(boxesIn(wave));
+  if (boxesIn(revised).some((words) => !boxes.has(words))) return "it rewrote an acceptance criterion";
+  const named = criteriaIn(wave, criteria);
+  const added = criteriaIn(revised, criteria).find((criterion) => !named.includes(criterion));
   return added && `it added ${added.id}`;
 }
 
 /** A proposal with the spec's own words and commands for the criteria that it names, put there by code. */
 export function withCriteria(proposal: Proposal, criteria: readonly Criterion[]): Proposal {
-  const lines = criteriaIn(`${proposal.title}\n${proposal.body}`, criteria).map(({ id, statement, command }) =>
+  const lines = criteriaIn([proposal], criteria).map(({ id, statement, command }) =>
     `**${id}** — ${statement}\n\n    ${command}`
   );
   const rule =

@@ -1,10 +1,10 @@
 import { describeFailure, inThrowaway } from "../attempt/base.ts";
 import { runCommand, type Site } from "../attempt/command.ts";
+import { commitFiles } from "../git/commit_files.ts";
 import type { Base } from "../git/workspace.ts";
 import { excludeLine } from "../git/workspace_config.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";
-import { commitFiles } from "../git/commit_files.ts";
 import { type Criterion, parseSpec, SPEC_FILE, withTicks } from "./spec.ts";
 import { currentSpec, type Pinned } from "./tag.ts";
 
@@ -19,14 +19,14 @@ export async function passingIn(
 ): Promise<Set<string>> {
   const { workspace } = site;
   const limit = Math.min(CRITERION_LIMIT, shift.settings.commandTimeout);
+  // Puts back the tracked files that setup changed, and leaves what it added.
   await workspace.disposably(commit, "keep", () => Promise.resolve());
   const ignored = await workspace.script("git ls-files -z --others --ignored --exclude-standard --directory", []);
   const kept = ignored.split("\0").filter(Boolean).map((path) => `--exclude=${excludeLine(path).slice(0, -1)}`);
   const passing = new Set<string>();
   for (const { id, command } of criteria) {
-    if ((await workspace.disposably(commit, "clean", () => runCommand(shift, site, id, command, { limit }))).ok) {
-      passing.add(id);
-    }
+    const { ok } = await workspace.disposably(commit, "clean", () => runCommand(shift, site, id, command, { limit }));
+    if (ok) passing.add(id);
     // An ignored data file or build that one command left could pass the next.
     await workspace.script('git clean -q -f -f -d -x "$@"', kept);
   }
@@ -51,28 +51,24 @@ export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<
     throw fatal(`${describeFailure(passing, landing.name)}\nNo criterion can be judged until that is fixed.`);
   }
 
-  const flipped = parseSpec(text).filter(({ id, ticked }) => ticked !== passing.has(id));
-  const ids = (wasTicked: boolean): string =>
-    flipped.filter(({ ticked }) => ticked === wasTicked).map(({ id }) => id).join(", ");
-  if (ids(false)) log.say(`Ticked ${ids(false)}.`);
-  if (ids(true)) log.warn(`Unticked ${ids(true)}: a regression.`);
-  if (flipped.length > 0) {
-    const message = [ids(false) && `Tick ${ids(false)}`, ids(true) && `Untick ${ids(true)}`].filter(Boolean).join("; ");
-    const commit = await commitFiles(
-      checkout,
-      landing.commit,
-      new Map([[SPEC_FILE, withTicks(text, passing)]]),
-      message,
-      shift.identity,
-    );
+  const flipped = parseSpec(text).filter(({ id, ticked }) => ticked !== passing.has(id)).map(({ id }) => id);
+  const gained = flipped.filter((id) => passing.has(id)).join(", ");
+  const lost = flipped.filter((id) => !passing.has(id)).join(", ");
+  if (gained) log.say(`Ticked ${gained}.`);
+  if (lost) log.warn(`Unticked ${lost}: a regression.`);
+  if (gained || lost) {
+    const message = [gained && `Tick ${gained}`, lost && `Untick ${lost}`].filter(Boolean).join("; ");
+    const files = new Map([[SPEC_FILE, withTicks(text, passing)]]);
+    const commit = await commitFiles(checkout, landing.commit, files, message, shift.identity);
     if (!await pushLanding(shift, landing, commit)) {
-      return await score(shift, spec, { ...landing, commit: (await shift.origin.fetch([landing.name]))[0]! });
+      const [moved] = await shift.origin.fetch([landing.name]);
+      return await score(shift, spec, { ...landing, commit: moved! });
     }
   }
   return spec.criteria.map((criterion) => ({ ...criterion, ticked: passing.has(criterion.id) }));
 }
 
-/** False if someone else has moved the branch meanwhile. */
+/** False if someone else has moved the branch meanwhile. Where `landing` has no commit, the branch is created. */
 export async function pushLanding({ origin }: Shift, landing: Base, commit: string): Promise<boolean> {
   const pushed = await origin.push([{ branch: landing.name, commit, expected: landing.commit || undefined }]);
   if (pushed.kind === "refused") {

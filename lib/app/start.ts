@@ -18,7 +18,7 @@ import { outdatedIssues, targetsOf, whyStop } from "./progress.ts";
 import { pushLanding } from "./score.ts";
 import { renderScorecard, scoreOf } from "./scorecard.ts";
 import { type Criterion, parseSpec, SPEC_FILE } from "./spec.ts";
-import { currentSpec, filesAt, landingStart, type Marks, pin, type Pinned, readMarks, retag, TAG } from "./tag.ts";
+import { currentSpec, filesAt, landingStart, pin, type Pinned, readRefs, type Refs, retag, TAG } from "./tag.ts";
 
 export async function startApp(invocation: Invocation): Promise<void> {
   const [word, ...words] = invocation.operands;
@@ -26,10 +26,11 @@ export async function startApp(invocation: Invocation): Promise<void> {
   if (word !== undefined && (word !== "init" || !idea)) {
     throw usage('Run polako app init "YOUR IDEA" to draft a spec, or polako app to build the tagged one.');
   }
+  // A bad --jobs is refused before anything is read.
   jobsOf(invocation.flags.jobs ?? "1");
   const project = await preflight(invocation, landingProblems);
-  const marks = await readMarks(project);
-  await (idea ? init(invocation, project, marks, idea) : build(invocation, project, marks));
+  const refs = await readRefs(project);
+  await (idea ? init(invocation, project, refs, idea) : build(invocation, project, refs));
 }
 
 function landingProblems(project: Project): string[] {
@@ -42,7 +43,7 @@ function landingProblems(project: Project): string[] {
     : [];
 }
 
-async function init(invocation: Invocation, project: Project, { tag, landing }: Marks, idea: string): Promise<void> {
+async function init(invocation: Invocation, project: Project, { tag, landing }: Refs, idea: string): Promise<void> {
   const { settings } = project;
   const branch = baseName(project);
   if (tag) {
@@ -73,21 +74,13 @@ async function init(invocation: Invocation, project: Project, { tag, landing }: 
   );
 }
 
-async function build(invocation: Invocation, opened: Project, marks: Marks): Promise<void> {
+async function build(invocation: Invocation, opened: Project, refs: Refs): Promise<void> {
   const { checkout, snapshot } = opened;
-  const spec = await pin(checkout, marks.tag);
-  // The config is the tag's: the landing branch is the agents' work, and must not choose its own gate.
-  const files = await filesAt(checkout, spec.commit);
-  const { settings: pinned, sources } = await loadSettings(invocation, files.get(CONFIG_FILE));
-  const project: Project = {
-    ...opened,
-    sources,
-    settings: { ...pinned, base: baseName(opened) },
-    repo: { ...opened.repo, files },
-  };
+  const spec = await pin(checkout, refs.tag);
+  const project = await asTagged(invocation, opened, spec);
   const { settings } = project;
   const jobs = jobsOf(settings.jobs);
-  const landing = { name: baseName(project), commit: await landingStart(checkout, spec, marks) };
+  const landing = { name: baseName(project), commit: await landingStart(checkout, spec, refs) };
   const criteria = parseSpec(await currentSpec(checkout, spec, landing));
   const facts = { spec: `${spec.name} at ${shortSha(spec.commit)}, ${scoreOf(criteria)} ticked` };
   const outdated = outdatedIssues(snapshot, spec.commit);
@@ -98,7 +91,7 @@ async function build(invocation: Invocation, opened: Project, marks: Marks): Pro
     );
   }
   if (settings.dryRun) {
-    say(...opening("app", project, commandsOf(project, files), facts));
+    say(...opening("app", project, commandsOf(project, project.repo.files), facts));
     return await preview(project, spec, criteria);
   }
 
@@ -107,47 +100,45 @@ async function build(invocation: Invocation, opened: Project, marks: Marks): Pro
   const app = new App(shift, spec, jobs, criteria);
   await toTheEnd(shift, async () => {
     await createLabels(shift, [settings.reviewLabel]);
-    if (!marks.landing) await pushLanding(shift, { ...landing, commit: "" }, landing.commit);
+    if (!refs.landing) await pushLanding(shift, { ...landing, commit: "" }, landing.commit);
     return await app.run(snapshot);
-  }, (ended) => {
-    const { reported, unknown } = shift.meter;
-    const left = [...app.left.values()];
-    if (settings.json) {
-      return printJson({
-        ended,
-        waves: app.gains.length,
-        criteria: app.criteria,
-        left,
-        pull: app.pull,
-        cost: reported,
-        unknown,
-      });
-    }
-    const cost = reported > 0 ? costOf({ cost: reported, unknown, runs: Infinity }) : dollars(unknown ? undefined : 0);
-    print(
-      "",
-      ...renderScorecard(app.criteria),
-      "",
-      [
-        styled("bold", `Stopped, as ${ended}`),
-        `: ${scoreOf(app.criteria)} ticked, ${cost}.`,
-      ],
-      ...(left.length > 0 ? ["Not landed:"] : []),
-      ...table(left.map(({ number, result, why = "" }) => [`#${number}`, result, styled("dim", oneLine(why))])),
-      ...(app.pull ? [`Yours to review and merge: ${app.pull.url}`] : []),
-    );
-  });
+  }, (ended) => report(app, ended));
+}
+
+/** The config is the tag's: the landing branch is the agents' work, and must not choose its own gate. */
+async function asTagged(invocation: Invocation, project: Project, spec: Pinned): Promise<Project> {
+  const files = await filesAt(project.checkout, spec.commit);
+  const { settings, sources } = await loadSettings(invocation, files.get(CONFIG_FILE));
+  return { ...project, sources, settings: { ...settings, base: baseName(project) }, repo: { ...project.repo, files } };
+}
+
+function report(app: App, ended: string): void {
+  const { shift: { settings, meter }, criteria, gains, pull } = app;
+  const { reported, unknown } = meter;
+  const left = [...app.left.values()];
+  if (settings.json) return printJson({ ended, waves: gains.length, criteria, left, pull, cost: reported, unknown });
+  // The meter does not count runs. If none reported a cost and some ran, the cost is unknown, not zero.
+  const cost = reported > 0 ? costOf({ cost: reported, unknown, runs: Infinity }) : dollars(unknown ? undefined : 0);
+  print(
+    "",
+    ...renderScorecard(criteria),
+    "",
+    [styled("bold", `Stopped, as ${ended}`), `: ${scoreOf(criteria)} ticked, ${cost}.`],
+    ...(left.length > 0 ? ["Not landed:"] : []),
+    ...table(left.map(({ number, result, why = "" }) => [`#${number}`, result, styled("dim", oneLine(why))])),
+    ...(pull ? [`Yours to review and merge: ${pull.url}`] : []),
+  );
 }
 
 async function preview(project: Project, spec: Pinned, criteria: Criterion[]): Promise<void> {
-  const { settings, snapshot } = project;
-  const left = (await unfinished(project, snapshot, spec)).numbers;
-  const stop = whyStop({ criteria, gains: [], waves: settings.waves });
-  const next = left.length > 0
-    ? `build and land ${numbers(left)}`
-    : stop
-    ? `stop: ${stop}`
-    : `propose issues for ${targetsOf(criteria).map(({ id }) => id).join(", ")}`;
-  if (settings.json) return printJson({ criteria, next });
+  const next = await nextStep(project, spec, criteria);
+  if (project.settings.json) return printJson({ criteria, next });
   print(...renderScorecard(criteria), "", `Next: score every criterion again, then ${next}.`);
+}
+
+async function nextStep(project: Project, spec: Pinned, criteria: Criterion[]): Promise<string> {
+  const leftOver = await unfinished(project, project.snapshot, spec);
+  if (leftOver.length > 0) return `build and land ${numbers(leftOver.map(({ number }) => number))}`;
+  const stop = whyStop({ criteria, gains: [], waves: project.settings.waves });
+  return stop ? `stop: ${stop}` : `propose issues for ${targetsOf(criteria).map(({ id }) => id).join(", ")}`;
 }

@@ -1,5 +1,5 @@
-import { CONFIG_FILE } from "../cli/settings.ts";
 import { MANIFESTS } from "../attempt/infer.ts";
+import { CONFIG_FILE } from "../cli/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { complaintOf } from "../git/git.ts";
 import { baseName, type Project } from "../shift/project.ts";
@@ -10,7 +10,7 @@ export const TAG = "polako-spec";
 const TAGS = [TAG, "afk-spec"];
 
 /** Where the spec's tag and the landing branch stand on origin. Their commits are fetched, and no ref is written. */
-export interface Marks {
+export interface Refs {
   tag?: { name: string; commit: string };
   landing?: string;
   /** The default branch's tip, if there is no landing branch. */
@@ -25,39 +25,34 @@ export interface Pinned {
   criteria: Criterion[];
 }
 
-export async function readMarks(project: Omit<Project, "snapshot">): Promise<Marks> {
+export async function readRefs(project: Omit<Project, "snapshot">): Promise<Refs> {
   const { origin } = project;
-  const [branch, trunk] = [`refs/heads/${baseName(project)}`, `refs/heads/${origin.defaultBranch}`];
-  const output = await origin.git([
-    "ls-remote",
-    "origin",
-    branch,
-    trunk,
-    ...TAGS.flatMap((name) => [`refs/tags/${name}`, `refs/tags/${name}^{}`]),
-  ]);
+  const [landingRef, trunkRef] = [`refs/heads/${baseName(project)}`, `refs/heads/${origin.defaultBranch}`];
+  // `^{}` is the commit that an annotated tag points to.
+  const tagRefs = TAGS.flatMap((name) => [`refs/tags/${name}`, `refs/tags/${name}^{}`]);
+  const output = await origin.git(["ls-remote", "origin", landingRef, trunkRef, ...tagRefs]);
   if (output.code !== 0) throw fatal(`Cannot read origin: ${complaintOf(output)}\nCheck git fetch and gh auth status.`);
-  const refs = new Map(output.stdout.split("\n").map((line) => line.split("\t").reverse() as [string, string]));
-  const name = TAGS.find((tag) => refs.has(`refs/tags/${tag}`));
-  const wanted = [...(name ? [`refs/tags/${name}`] : []), refs.has(branch) ? branch : trunk];
-  await origin.fetchFrom("origin", wanted.map((ref) => refs.get(ref)!));
-  return {
-    tag: name ? { name, commit: refs.get(`refs/tags/${name}^{}`) ?? refs.get(`refs/tags/${name}`)! } : undefined,
-    landing: refs.get(branch),
-    trunk: refs.has(branch) ? undefined : refs.get(trunk),
-  };
+  const ids = new Map(output.stdout.split("\n").map((line) => line.split("\t").reverse() as [string, string]));
+
+  const landing = ids.get(landingRef);
+  const trunk = landing ? undefined : ids.get(trunkRef);
+  const name = TAGS.find((tag) => ids.has(`refs/tags/${tag}`));
+  const tagId = name && ids.get(`refs/tags/${name}`);
+  await origin.fetchFrom("origin", [tagId, landing, trunk].flatMap((id) => id ?? []));
+  return { tag: name ? { name, commit: ids.get(`refs/tags/${name}^{}`) ?? tagId! } : undefined, landing, trunk };
 }
 
 /**
  * Where the landing branch is, or is to start. GitHub may delete it once its owner has merged it, and then the work is
  * on the default branch: starting from the tag would build it all again.
  */
-export async function landingStart(checkout: Checkout, spec: Pinned, { landing, trunk }: Marks): Promise<string> {
+export async function landingStart(checkout: Checkout, spec: Pinned, { landing, trunk }: Refs): Promise<string> {
   if (!trunk) return landing!;
   const isSameSpec = !firstDrift(spec.text, await checkout.file(trunk, SPEC_FILE) ?? "");
   return isSameSpec && !await checkout.contains(spec.commit, trunk) ? trunk : spec.commit;
 }
 
-export async function pin(checkout: Checkout, tag: Marks["tag"]): Promise<Pinned> {
+export async function pin(checkout: Checkout, tag: Refs["tag"]): Promise<Pinned> {
   if (!tag) {
     throw fatal(
       `origin has no tag ${TAG}, so there is no spec to build.\nRun polako app init "YOUR IDEA"; ` +
