@@ -1,5 +1,6 @@
-import { proseLines } from "../trust/markdown.ts";
+import { anyOf, sequenceOf } from "../text/pattern.ts";
 import { sameName } from "../text/words.ts";
+import { proseLines } from "../trust/markdown.ts";
 import type { Blocker } from "./snapshot.ts";
 
 /** `## Notes`, or a line that is all bold. */
@@ -15,11 +16,15 @@ const TITLE = new RegExp(String.raw`^${ORNAMENT}${PHRASE}(?: (?:issues?|tickets?
 const INLINE = new RegExp(String.raw`(?<!\p{L})${PHRASE}[*_]{0,2} ?:|^${ORNAMENT}${PHRASE}(?!\p{L})`, "iu");
 const NONE = /^[\s>*_:|+-]{0,20}(?:none|nothing|n\/a)(?![a-z])/i;
 
-// What may stand before an issue's number: `#`, `acme/lib#` or `https://github.com/acme/lib/issues/`.
-const BARE = String.raw`(?<![a-z\d&])(?:issue|pr)?#`;
-const NAMED = String.raw`(?<![\w/.])(\w[\w-]{0,38}/[\w.-]{1,100})#`;
-const LINKED = String.raw`https?://[\w.-]{1,100}/([\w-]{1,39}/[\w.-]{1,100})/(?:issues|pull)/`;
-const REFERENCE = new RegExp(String.raw`(?:${BARE}|${NAMED}|${LINKED})([1-9]\d{0,8})(?![a-z\d])`, "gi");
+/** `#3`, `acme/lib#3` or `https://github.com/acme/lib/issues/3`. */
+const REFERENCE = sequenceOf({
+  prefix: anyOf({
+    bare: /(?<![a-z\d&])(?:issue|pr)?#/,
+    named: /(?<![\w/.])(\w[\w-]{0,38}\/[\w.-]{1,100})#/,
+    linked: /https?:\/\/[\w.-]{1,100}\/([\w-]{1,39}\/[\w.-]{1,100})\/(?:issues|pull)\//,
+  }),
+  digits: /([1-9]\d{0,8})(?![a-z\d])/,
+}, "gi");
 
 /**
  * The issues that a body names under a `Blocked by` heading or on a `Blocked by:` line. It reads any length in linear

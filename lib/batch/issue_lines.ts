@@ -1,5 +1,6 @@
 import { EFFORTS } from "../cli/options.ts";
 import { formatDuration } from "../text/duration.ts";
+import { sequenceOf } from "../text/pattern.ts";
 import { clip, sameName } from "../text/words.ts";
 import { proseLines } from "../trust/markdown.ts";
 import { visibleText } from "../trust/visible.ts";
@@ -28,12 +29,16 @@ export interface Ceiling {
 const FIELDS = ["model", "effort", "timeout", "verify"] as const;
 type Field = (typeof FIELDS)[number];
 
-const BULLET = String.raw`[\s>*_+-]{0,20}?(?:\d{1,3}[.)] )?`;
+const ANY_FIELD = new RegExp(`(${FIELDS.join("|")})`, "i");
 /** Emphasis, with perhaps a backtick in it. */
-const MARKUP = "[*_]{0,2}(`?)[*_]{0,2}";
-/** Captures a backtick before the field's name, the name, a backtick after it, and all that follows the colon. */
-const LINE = new RegExp(`^${BULLET}${MARKUP}(${FIELDS.join("|")})${MARKUP} ?:(.*)$`, "i");
-const ANY_FIELD = new RegExp(FIELDS.join("|"), "i");
+const MARKUP = /[*_]{0,2}(`?)[*_]{0,2}/;
+const LINE = sequenceOf({
+  bullet: /^[\s>*_+-]{0,20}?(?:\d{1,3}[.)] )?/,
+  opens: MARKUP,
+  name: ANY_FIELD,
+  closes: MARKUP,
+  rest: / ?:(.*)$/,
+}, "i");
 const MAX_IGNORED = 20;
 /** Cheapest first. */
 const TIERS = ["haiku", "sonnet", "opus", "fable"];
