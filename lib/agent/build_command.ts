@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { clock } from "../clock.ts";
-import { ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { ifReadable } from "../confine/paths.ts";
+import { makePrivateFolder } from "../system/folders.ts";
 import { lineSplitter } from "../system/lines.ts";
 import { run as runProcess, type Sink, stream } from "../system/process.ts";
 import { oneLine } from "../text/printable.ts";
@@ -71,7 +72,7 @@ export async function runBuildCommand(
     ? { kind: "gave_up", why: oneLine(lastLines(complaints.text(), 1)) || `exit code ${exit.code}` }
     : { kind: "finished", output: seen.result?.output ?? verdictInText(seen.result?.text, said.text()) };
   // The file is the command's to change, so only a confined process reads it.
-  const hasStatus = ifPresent(() => Deno.lstatSync(join(temp.outside, folder, "status")))?.size;
+  const hasStatus = ifReadable(() => Deno.lstatSync(join(temp.outside, folder, "status")))?.size;
   const status = hasStatus
     ? await runProcess({
       ...host.sandbox.enclose(job.place, ["tail", "-c", "4000", variables.STATUS_FILE]),
