@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pluginFolder } from "../agent/plugin.ts";
 import { SKILLS } from "../agent/skills.ts";
 import { claudeConfigFolder } from "../confine/claude_login.ts";
+import { removeFolder } from "../git/remove_folder.ts";
 import { ifPresent, makePrivateFolder } from "../system/folders.ts";
 
 export interface Skill {
@@ -25,7 +26,7 @@ export function findSkill(typed: string, checkout: string): Skill | undefined {
 /** Copies the operator's skill into the plugin, in place of an earlier shift's. */
 export async function carrySkill(state: string, skill: Skill | undefined): Promise<void> {
   const copy = join(pluginFolder(state), "skills", "own");
-  ifPresent(() => Deno.removeSync(copy, { recursive: true }));
+  await removeFolder(copy);
   if (!skill?.folder) return;
   // Loading node:fs takes longer than starting Deno, so only this pays for it.
   const { cpSync } = await import("node:fs");
