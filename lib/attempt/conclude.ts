@@ -69,10 +69,12 @@ export async function handle(
   const entry = shift.ledger.of(issue);
   entry.weekAtPickup ??= shift.meter.windows.seven_day?.percent;
   for (const { warning } of [work.model, work.effort]) if (warning) shift.log.warn(warning);
+  const takeAnswer = async (): Promise<void> => {
+    if (hasLabel(issue, AWAITING_ANSWER)) await change(shift.client, shift.repo, issue, { remove: [AWAITING_ANSWER] });
+  };
   let outcome: Outcome | undefined;
   try {
-    if (hasLabel(issue, AWAITING_ANSWER)) await change(shift.client, shift.repo, issue, { remove: [AWAITING_ANSWER] });
-    outcome = await steps().catch((error) => survive(shift, issue, work, error));
+    outcome = await takeAnswer().then(steps).catch((error) => survive(shift, issue, work, error));
     return shift.ledger.note(issue, outcome);
   } finally {
     if (!outcome && work.workspace.exists) {
