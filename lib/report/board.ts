@@ -1,8 +1,8 @@
-import { isInteractive, type Line, live, plain, styled, table } from "../cli/terminal.ts";
+import { isInteractive, type Line, live, plain, type Span, styled, table } from "../cli/terminal.ts";
 import { clock } from "../clock.ts";
 import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
-import { count } from "../text/words.ts";
+import { count, dollars } from "../text/words.ts";
 import type { Log } from "./log.ts";
 
 export interface Activity {
@@ -21,15 +21,14 @@ const HEARTBEAT = 5 * 60_000;
 export class Board implements Disposable {
   /** Lines above the activities, such as a batch's progress. */
   heading: () => Line[] = () => [];
+  /** Each activity, and when it began. */
   readonly #rows = new Map<Activity, number>();
   readonly #timer: ReturnType<typeof setInterval>;
 
   constructor(log: Log) {
-    const beat = (): void =>
-      [...this.#rows].forEach(([row, since]) =>
-        row.who && log.say(plain(this.#line(row, since).map((cell) => `${plain(cell)} `)))
-      );
-    this.#timer = isInteractive() ? setInterval(() => this.#draw(), 500) : setInterval(beat, HEARTBEAT);
+    this.#timer = isInteractive()
+      ? setInterval(() => this.#draw(), 500)
+      : setInterval(() => this.#beat(log), HEARTBEAT);
     Deno.unrefTimer(this.#timer);
   }
 
@@ -51,21 +50,24 @@ export class Board implements Disposable {
   }
 
   #draw(): void {
-    if (isInteractive()) {
-      live([
-        ...this.heading(),
-        ...table([...this.#rows].map(([row, since]) => this.#line(row, since)), ""),
-      ]);
-    }
+    if (!isInteractive()) return;
+    const rows = [...this.#rows].map(([activity, since]) => cellsOf(activity, since));
+    live([...this.heading(), ...table(rows, "")]);
   }
 
-  #line({ who, doing, toolCalls, cost, latest = "" }: Activity, since: number): Exclude<Line, readonly unknown[]>[] {
-    const facts = [
-      formatDuration(Math.max(1_000, clock.now() - since)),
-      toolCalls !== undefined && count(toolCalls, "tool call"),
-      cost !== undefined && `about $${cost.toFixed(2)}`,
-    ];
-    const subject = who ? [styled("cyan", `▸ ${who}`), doing] : [styled("cyan", `▸ ${doing}`)];
-    return [...subject, facts.filter(Boolean).join(" · "), styled("dim", oneLine(latest))];
+  #beat(log: Log): void {
+    for (const [activity, since] of this.#rows) {
+      if (activity.who) log.say(cellsOf(activity, since).map((cell) => `${plain(cell)} `).join(""));
+    }
   }
+}
+
+function cellsOf({ who, doing, toolCalls, cost, latest = "" }: Activity, since: number): Span[] {
+  const facts = [
+    formatDuration(Math.max(1_000, clock.now() - since)),
+    toolCalls !== undefined && count(toolCalls, "tool call"),
+    cost !== undefined && `about ${dollars(cost)}`,
+  ];
+  const subject = who ? [styled("cyan", `▸ ${who}`), doing] : [styled("cyan", `▸ ${doing}`)];
+  return [...subject, facts.filter(Boolean).join(" · "), styled("dim", oneLine(latest))];
 }

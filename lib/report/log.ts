@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Line, plain, say, styled, warn } from "../cli/terminal.ts";
 import { clock } from "../clock.ts";
 import type { Address } from "../github/address.ts";
@@ -24,6 +24,7 @@ export interface Log {
 }
 
 const MAX_HELD_BYTES = 262_144;
+const NEWLINE = 10;
 
 /** Sorts by time, and says when the shift began: `20260301-221500-3f9a`. */
 export function newShiftId(): string {
@@ -32,46 +33,59 @@ export function newShiftId(): string {
 }
 
 export function openLog(settings: { log: string; verbose: boolean }, address: Address, shift: string): Log {
-  const folder = settings.log === "off"
+  const file = settings.log === "off"
     ? undefined
-    : join(expandHome(settings.log), `${address.owner}--${address.name}`);
-  const path = folder && join(folder, `${shift}.log`);
-  let file: Deno.FsFile | undefined;
-  let broken = !folder;
-  const write = (bytes: Uint8Array): void => {
-    if (broken) return;
-    try {
-      if (!file) makePrivateFolder(folder!);
-      file ??= Deno.openSync(path!, { append: true, create: true, mode: 0o600 });
-      while (bytes.length > 0) bytes = bytes.subarray(file.writeSync(bytes));
-    } catch (error) {
-      broken = true;
-      warn(`The shift goes on without its log: ${messageOf(error)}`);
-    }
-  };
-  const note = (line: Line): void =>
+    : join(expandHome(settings.log), `${address.owner}--${address.name}`, `${shift}.log`);
+  const write = file ? appender(file) : () => {};
+  const record = (line: Line): void =>
     write(new TextEncoder().encode(`${new Date(clock.now()).toISOString()} ${plain(line)}\n`));
-  const stamped = (line: Line): void => {
-    note(line);
+  const sayWithTime = (line: Line): void => {
+    record(line);
     say([styled("dim", `${new Date(clock.now()).toTimeString().slice(0, 8)} `), line].flat());
   };
   return {
-    file: path,
-    say: stamped,
-    show: (lines) => (lines.forEach(note), say(...lines)),
-    record: (lines) => lines.forEach(note),
-    warn: (text) => stamped([styled("yellow", "! "), text]),
-    detail: (text) => settings.verbose ? stamped(styled("dim", text)) : note(text),
-    sink() {
-      let held: Uint8Array[] = [];
-      return (chunk) => {
-        const isLong = held.reduce((sum, part) => sum + part.length, chunk.length) > MAX_HELD_BYTES;
-        // An empty chunk marks the end of the output.
-        const end = isLong ? chunk.length : chunk.lastIndexOf(10) + 1;
-        if (end === 0 && chunk.length > 0) return void held.push(chunk);
-        [...held, chunk.subarray(0, end)].forEach(write);
-        held = [chunk.subarray(end)];
-      };
+    file,
+    say: sayWithTime,
+    show(lines) {
+      lines.forEach(record);
+      say(...lines);
     },
+    record: (lines) => lines.forEach(record),
+    warn: (text) => sayWithTime([styled("yellow", "! "), text]),
+    detail: (text) => settings.verbose ? sayWithTime(styled("dim", text)) : record(text),
+    sink: () => inWholeLines(write),
+  };
+}
+
+/** Creates the file on the first write. After a failure it warns once, and writes no more. */
+function appender(path: string): (bytes: Uint8Array) => void {
+  let file: Deno.FsFile | undefined;
+  let isBroken = false;
+  return (bytes) => {
+    if (isBroken) return;
+    try {
+      if (!file) makePrivateFolder(dirname(path));
+      file ??= Deno.openSync(path, { append: true, create: true, mode: 0o600 });
+      while (bytes.length > 0) bytes = bytes.subarray(file.writeSync(bytes));
+    } catch (error) {
+      isBroken = true;
+      warn(`The shift goes on without its log: ${messageOf(error)}`);
+    }
+  };
+}
+
+/** Holds an unfinished line back until it ends, grows too long, or the output is over. */
+function inWholeLines(write: (bytes: Uint8Array) => void): Sink {
+  let held: Uint8Array[] = [];
+  let heldBytes = 0;
+  return (chunk) => {
+    const isOver = chunk.length === 0;
+    const end = heldBytes + chunk.length > MAX_HELD_BYTES ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0 || isOver) {
+      [...held, chunk.subarray(0, end)].forEach(write);
+      [held, heldBytes] = [[], 0];
+    }
+    held.push(chunk.subarray(end));
+    heldBytes += chunk.length - end;
   };
 }

@@ -2,7 +2,9 @@ import { nameOf } from "../backlog/blocked_by.ts";
 import { cyclesIn, inFlight, isFinished, isHeldOpen, type Queue, queueOf, withStanding } from "../backlog/decide.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { issueOf, type Policy } from "../backlog/policy.ts";
-import type { Snapshot } from "../backlog/snapshot.ts";
+import type { Pull, Snapshot } from "../backlog/snapshot.ts";
+import type { Standing } from "../backlog/standing.ts";
+import type { Care } from "../backlog/tend.ts";
 import { slug } from "../github/address.ts";
 import { shellLine } from "../text/shell.ts";
 import { count, numbers } from "../text/words.ts";
@@ -17,60 +19,60 @@ export interface Todo {
 /** The most issues that one line names. */
 const MAX_NAMED = 20;
 
+/** A gh command for this repository. */
+type Gh = (...args: (string | number)[]) => string;
+
 export function needsYou(snapshot: Snapshot, policy: Policy, queue: Queue = queueOf(snapshot, policy)): Todo[] {
   const { repo } = snapshot;
   const name = repo.host === "github.com" ? slug(repo) : `${repo.host}/${slug(repo)}`;
-  const gh = (...args: (string | number)[]): string => shellLine(["gh", ...args.map(String), "-R", name]);
-  const those = (kind: Parameters<typeof withStanding>[1]): number[] =>
-    withStanding(queue, kind).map(({ number }) => number);
-  const proposed = those("proposed").slice(0, MAX_NAMED);
-  const foreign = [...queue].flatMap(([{ number }, place]) =>
-    place.kind === "blocked"
-      ? place.by.filter(({ repo }) => repo).map((blocker) => ({
-        text: `See to ${nameOf(blocker)}, which blocks #${number}`,
-      }))
-      : []
-  );
+  const gh: Gh = (...args) => shellLine(["gh", ...args.map(String), "-R", name]);
+  const those = (kind: Standing["kind"]): number[] => withStanding(queue, kind).map(({ number }) => number);
+  const edit = (issue: number, flag: string, label: string): string => gh("issue", "edit", issue, flag, label);
+  const finished = withStanding(queue, "container").filter((issue) => isFinished(issue) && isHeldOpen(issue));
   return [
-    ...inFlight(snapshot, policy, queue).flatMap((item) => {
-      if (item.kind !== "leave") return [];
-      const { pull, why, isReady, checks } = item;
-      if (issueOf(pull.base, policy)) {
-        return [{
-          text: `Review #${pull.number}; it is stacked on ${pull.base}`,
-          command: gh("pr", "view", pull.number),
-        }];
-      }
-      const isMergeable = isReady || (!pull.draft && ["unregistered", "pending"].includes(checks.kind));
-      return [{
-        text: `${isMergeable ? "Review and merge" : "Look at"} #${pull.number}: ${why}`,
-        command: gh("pr", isMergeable ? "merge" : "view", pull.number),
-      }];
-    }),
+    ...inFlight(snapshot, policy, queue).flatMap((item) => item.kind === "leave" ? [review(item, policy, gh)] : []),
     ...those("awaiting").map((number) => ({
       text: `Answer the question on #${number}`,
       command: gh("issue", "comment", number),
     })),
     ...those("parked").map((number) => ({
       text: `See why #${number} is parked, then unpark it`,
-      command: gh("issue", "edit", number, "--remove-label", NEEDS_HUMAN),
+      command: edit(number, "--remove-label", NEEDS_HUMAN),
     })),
     ...those("held").map((number) => ({
       text: `Read #${number}, then label it again`,
-      command: ["--remove-label", "--add-label"].map((flag) => gh("issue", "edit", number, flag, policy.label!)).join(
-        " && ",
-      ),
+      command: `${edit(number, "--remove-label", policy.label!)} && ${edit(number, "--add-label", policy.label!)}`,
     })),
     ...cyclesIn(queue).map((cycle) => ({ text: `Break the cycle: ${numbers(cycle)} block each other` })),
-    ...foreign,
-    ...withStanding(queue, "container").filter((issue) => isFinished(issue) && isHeldOpen(issue))
-      .map(({ number }) => ({
-        text: `Close #${number} if it is done: all its sub-issues are closed`,
-        command: gh("issue", "close", number),
-      })),
-    ...(proposed.length === 0 ? [] : [{
-      text: `Approve or close ${count(those("proposed").length, "proposal")}`,
-      command: approveCommand(name, proposed, policy.label),
-    }]),
+    ...foreignBlockers(queue),
+    ...finished.map(({ number }) => ({
+      text: `Close #${number} if it is done: all its sub-issues are closed`,
+      command: gh("issue", "close", number),
+    })),
+    ...approvals(those("proposed"), name, policy),
   ];
+}
+
+/** For a pull request that polako has nothing more to do about. */
+function review(care: Extract<Care, { kind: "leave" }> & { pull: Pull }, policy: Policy, gh: Gh): Todo {
+  const { pull: { number, base, draft }, why, isReady, checks } = care;
+  const view = gh("pr", "view", number);
+  if (issueOf(base, policy)) return { text: `Review #${number}; it is stacked on ${base}`, command: view };
+  const isMergeable = isReady || (!draft && ["unregistered", "pending"].includes(checks.kind));
+  if (!isMergeable) return { text: `Look at #${number}: ${why}`, command: view };
+  return { text: `Review and merge #${number}: ${why}`, command: gh("pr", "merge", number) };
+}
+
+/** Blockers in other repositories, which no shift here will get to. */
+function foreignBlockers(queue: Queue): Todo[] {
+  return [...queue].flatMap(([{ number }, standing]) => {
+    const foreign = standing.kind === "blocked" ? standing.by.filter(({ repo }) => repo) : [];
+    return foreign.map((blocker) => ({ text: `See to ${nameOf(blocker)}, which blocks #${number}` }));
+  });
+}
+
+function approvals(proposed: readonly number[], repo: string, { label }: Policy): Todo[] {
+  if (proposed.length === 0) return [];
+  const command = approveCommand(repo, proposed.slice(0, MAX_NAMED), label);
+  return [{ text: `Approve or close ${count(proposed.length, "proposal")}`, command }];
 }

@@ -1,6 +1,7 @@
 import { type Queue, withStanding } from "../backlog/decide.ts";
 import type { Standing } from "../backlog/standing.ts";
 import { flagOf, type OptionName, OPTIONS } from "../cli/options.ts";
+import type { Resolved } from "../cli/settings.ts";
 import { type Line, styled, table } from "../cli/terminal.ts";
 import { slug } from "../github/address.ts";
 import type { Commands } from "../shift/commands.ts";
@@ -32,10 +33,11 @@ const WORDS: Record<Standing["kind"], string> = {
 
 /** `3 ready, 1 blocked`. */
 export function describeQueue(queue: Queue): string {
-  const sizes = Object.entries(WORDS).map(([kind, word]) =>
-    [withStanding(queue, kind as Standing["kind"]).length, word] as const
-  );
-  return sizes.filter(([size, word]) => size > 0 || word === "ready").map((size) => size.join(" ")).join(", ");
+  const kinds = Object.keys(WORDS) as Standing["kind"][];
+  return kinds.flatMap((kind) => {
+    const size = withStanding(queue, kind).length;
+    return size > 0 || kind === "ready" ? [`${size} ${WORDS[kind]}`] : [];
+  }).join(", ");
 }
 
 /** The settings that are in force and where each came from, so that no inherited variable works unseen. */
@@ -45,35 +47,48 @@ export function opening(
   commands: Commands,
   more: Record<string, string | undefined>,
 ): Line[] {
-  const { settings, sources, repo } = project;
-  const from = (source: string | undefined): string => source && !source.startsWith("--") ? ` (${source})` : "";
-  const cap = (amount: number, format: (amount: number) => string, what: string): string =>
-    amount > 0 ? format(amount) : `unlimited ${what}`;
-  const others = (Object.keys(sources) as OptionName[]).filter((name) => !SHOWN.includes(name)).map((name) => {
-    const value = name === "skill" ? project.skill?.folder ?? settings.skill : settings[name];
-    return `${flagOf(name)}${value === true ? "" : `=${shown(name, value)}`}${from(sources[name])}`;
-  });
-  const limits = [
-    `${cap(settings.maxCost, dollars, "cost")} and ${cap(settings.maxIssueTime, formatDuration, "time")} an issue`,
-    `${cap(settings.maxSessionCost, dollars, "cost")} a shift`,
-    count(settings.attempts, "attempt"),
-    count(settings.retries, "repair"),
-  ];
-  const limitSources = new Set(LIMITS.flatMap((name) => from(sources[name]) ? sources[name]! : []));
+  const { settings, repo } = project;
   const rows = {
     gate: commands.verify
       ? commands.verify + from(commands.origins.verify)
       : "none, so nothing local proves a change; set --verify",
     setup: commands.setup && commands.setup + from(commands.origins.setup),
-    limits: limits.join(", ") + from([...limitSources].join(", ")),
+    limits: describeLimits(project),
     sandbox: settings.unconfined ? "off (--unconfined)" : "on",
-    settings: others.join(", "),
+    settings: describeOthers(project),
     ...more,
   };
   return [
     [styled("bold", `polako ${verb}`), ` ${VERSION} on ${slug(repo)}, base ${baseName(project)}, as ${repo.viewer}`],
     ...table(Object.entries(rows).flatMap(([name, text]) => text ? [[styled("dim", name), oneLine(text)]] : [])),
   ];
+}
+
+function describeLimits({ settings, sources }: Resolved): string {
+  const cap = (amount: number, format: (amount: number) => string, what: string): string =>
+    amount > 0 ? format(amount) : `unlimited ${what}`;
+  const limits = [
+    `${cap(settings.maxCost, dollars, "cost")} and ${cap(settings.maxIssueTime, formatDuration, "time")} an issue`,
+    `${cap(settings.maxSessionCost, dollars, "cost")} a shift`,
+    count(settings.attempts, "attempt"),
+    count(settings.retries, "repair"),
+  ];
+  return limits.join(", ") + from(...LIMITS.map((name) => sources[name]));
+}
+
+/** Every other setting that is not at its default. */
+function describeOthers({ settings, sources, skill }: Omit<Project, "snapshot">): string {
+  const names = (Object.keys(sources) as OptionName[]).filter((name) => !SHOWN.includes(name));
+  return names.map((name) => {
+    const value = name === "skill" ? skill?.folder ?? settings.skill : settings[name];
+    return `${flagOf(name)}${value === true ? "" : `=${shown(name, value)}`}${from(sources[name])}`;
+  }).join(", ");
+}
+
+/** ` (POLAKO_VERIFY)`. A flag is not named: the operator has just typed it. */
+function from(...sources: (string | undefined)[]): string {
+  const unseen = new Set(sources.filter((source) => source && !source.startsWith("--")));
+  return unseen.size > 0 ? ` (${[...unseen].join(", ")})` : "";
 }
 
 function shown(name: OptionName, value: unknown): string {

@@ -17,16 +17,17 @@ export interface Park {
   grants?: string[];
 }
 
+/** Any text as one line of Markdown code. */
 export function code(text: string): string {
   const line = text.replace(/\s+/g, " ");
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line.includes("`") ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }
 
-export function gateRed(gate: string, runs: number, how: string): Park {
+export function gateRed(gate: string, attempts: number, how: string): Park {
   return {
     category: "retries_exhausted",
-    what: `The gate, ${code(gate)}, still ${how} after ${count(runs, "attempt")}.`,
+    what: `The gate, ${code(gate)}, still ${how} after ${count(attempts, "attempt")}.`,
     todo: "Add a hint or split the issue",
   };
 }

@@ -8,6 +8,7 @@ import type { Tally } from "../shift/ledger.ts";
 import { formatDuration } from "../text/duration.ts";
 import { count, dollars, numbers, shortSha } from "../text/words.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
+import { lines, paragraphs } from "./paragraphs.ts";
 import { code, type Park } from "./parks.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
@@ -21,6 +22,8 @@ export interface Facts {
 
 const FLAGS = "> [!WARNING]\n> **Look at this first.** This change:\n";
 const FACTS = "<!-- polako:facts -->";
+const LEADING_QUOTE = /^(?:>.*\n?)+/;
+const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:stack .*)$/gm;
 
 export function pullBody(
   verdict: Verdict | undefined,
@@ -39,38 +42,46 @@ export function pullBody(
 
 /** Replaces the flags above a body and the facts below it, and keeps whatever lies between. */
 export function withFacts(body: string, { issue, commit, gate, flags, stack }: Facts, secrets: Secrets): string {
-  const text = body.replaceAll("\r\n", "\n");
-  const [story = "", tail = ""] = (text.startsWith(FLAGS) ? text.replace(/^(?:>.*\n?)+/, "") : text).split(
-    `${FACTS}\n`,
-  );
-  const added = tail.replace(
-    /^(?:---|Gate: .*|Stack: .*|Closes #\d+|<!-- polako:stack .*)$/gm,
-    (line) => line.startsWith("Closes") && line !== `Closes #${issue}` ? line : "",
-  );
+  const [story = "", below = ""] = withoutFlags(body).split(`${FACTS}\n`);
   return paragraphs(
-    flags.length > 0 &&
-      FLAGS + flags.map((flag) => `> - ${postable(flag, secrets, 1_000).replaceAll("\n", " ")}`).join("\n"),
+    flags.length > 0 && FLAGS + lines(...flags.map((flag) => flagLine(flag, secrets))),
     story.trim(),
-    added.trim(),
+    addedByHand(below, issue),
     `${FACTS}\n\n---`,
     `Gate: ${proof(gate, commit, secrets)}`,
-    stack &&
-      `Stack: on top of ${numbers(stack.pulls)}; merge ${stack.pulls.length > 1 ? "those" : "that"} first. ` +
-        `\`polako drain\` then moves this one.`,
+    stack && stackLine(stack.pulls),
     `Closes #${issue}`,
     stack && stackMarker(stack),
   );
 }
 
-export function parkComment({ category, what, todo, quote, grants }: Park, secrets: Secrets): string {
+/** GitHub's editor saves a body with CRLF, so this mends the line ends too. */
+function withoutFlags(body: string): string {
+  const text = body.replaceAll("\r\n", "\n");
+  return text.startsWith(FLAGS) ? text.replace(LEADING_QUOTE, "") : text;
+}
+
+/** What a person has written among the facts, such as another issue to close. */
+function addedByHand(below: string, issue: number): string {
+  return below.replace(FACT_LINE, "").replace(new RegExp(`^Closes #${issue}$`, "gm"), "").trim();
+}
+
+function flagLine(flag: string, secrets: Secrets): string {
+  return `> - ${postable(flag, secrets, 1_000).replaceAll("\n", " ")}`;
+}
+
+function stackLine(pulls: readonly number[]): string {
+  return `Stack: on top of ${numbers(pulls)}; merge ${pulls.length > 1 ? "those" : "that"} first. ` +
+    "`polako drain` then moves this one.";
+}
+
+export function parkComment({ category, what, todo, quote, grants = [] }: Park, secrets: Secrets): string {
   return paragraphs(
     `${PARKED} ${postable(what, secrets)}`,
     quote && postable(quote, secrets),
     `**What to do:** ${postable(todo, secrets)}. Then remove the \`${NEEDS_HUMAN}\` label, and polako tries again.`,
     stamp("park"),
-    [grants?.length && `Refused: ${postable(grants.join(", "), secrets)}`, `Park: ${category}`].filter(Boolean).join(
-      "\n",
-    ),
+    lines(grants.length > 0 && `Refused: ${postable(grants.join(", "), secrets)}`, `Park: ${category}`),
   );
 }
 
@@ -86,7 +97,7 @@ export function questionComment({ summary, title }: Verdict, secrets: Secrets): 
 export function alreadyDoneComment(
   { summary }: Verdict,
   commit: string,
-  gate: string | undefined,
+  gate: string,
   blocker: Pull | undefined,
   secrets: Secrets,
 ): string {
@@ -95,7 +106,7 @@ export function alreadyDoneComment(
       ? `**#${blocker.number} does this too**, in ${commit}. Close this issue once that is merged.`
       : `**This is already done**, by ${commit}.`,
     postable(summary, secrets),
-    gate && `The gate, ${code(postable(gate, secrets))}, passes there.`,
+    `The gate, ${code(postable(gate, secrets))}, passes there.`,
     stamp("closed"),
   );
 }
@@ -110,6 +121,7 @@ export interface RepairNote {
   /** Why nothing was pushed, when that is a failure. */
   failure?: string;
   summary?: string;
+  /** As `PastRepair` reads them back. */
   through?: string;
   since?: string;
 }
@@ -173,8 +185,4 @@ function proof(gate: string | undefined, commit: string, secrets: Secrets): stri
 /** The id lets a post be found again when the reply to it was lost. */
 function stamp(kind: MarkerKind, fields: Record<string, string | undefined> = {}): string {
   return marker(kind, { ...fields, id: crypto.randomUUID().slice(0, 8) });
-}
-
-function paragraphs(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
 }

@@ -56,8 +56,12 @@ export class Ledger {
   readonly entries = new Map<number, Entry>();
 
   of({ number, title }: Pick<Issue, "number" | "title">): Entry {
-    const blank = { number, title, ...NOTHING, attempts: 0, models: [], subagents: 0, peakContext: 0, decisions: [] };
-    return this.entries.get(number) ?? this.entries.set(number, blank).get(number)!;
+    let entry = this.entries.get(number);
+    if (!entry) {
+      entry = { number, title, ...NOTHING, attempts: 0, models: [], subagents: 0, peakContext: 0, decisions: [] };
+      this.entries.set(number, entry);
+    }
+    return entry;
   }
 
   addRun(issue: Pick<Issue, "number" | "title">, run: Run): void {
@@ -70,7 +74,9 @@ export class Ledger {
   }
 
   note<T extends Outcome>(issue: Pick<Issue, "number" | "title">, outcome: T): T {
-    Object.assign(this.of(issue), { outcome }, "pull" in outcome && { pull: { ...outcome.pull, body: undefined } });
+    const entry = this.of(issue);
+    entry.outcome = outcome;
+    if ("pull" in outcome) entry.pull = { ...outcome.pull, body: undefined };
     return outcome;
   }
 }

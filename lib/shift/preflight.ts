@@ -16,7 +16,10 @@ import { didYouMean } from "../text/suggest.ts";
 import { findSkill } from "./own_skill.ts";
 import { openProject, type Project } from "./project.ts";
 
-const BRANCH_PREFIX = /^(?![-./])(?!.*(\.\.|\/[/.]|\.lock\/))[\w./-]*[a-z_./-]$/i;
+/** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */
+const NO_BRANCH = /^[-./]|\.\.|\/[/.]|\.lock\//i;
+/** After a digit, nobody could tell where the issue's number starts. */
+const ENDS_IN_NO_DIGIT = /^[\w./-]*[a-z_./-]$/i;
 
 /** Opens the project for a shift, or stops with every problem that can be seen without writing anything. */
 export async function preflight(invocation: Invocation, more: (project: Project) => string[]): Promise<Project> {
@@ -26,7 +29,7 @@ export async function preflight(invocation: Invocation, more: (project: Project)
     throw refusal([error.message, ...await loginProblems(error), ...toolProblems(settings)]);
   });
   const { settings, repo, checkout } = project;
-  if (!BRANCH_PREFIX.test(settings.branchPrefix)) {
+  if (NO_BRANCH.test(settings.branchPrefix) || !ENDS_IN_NO_DIGIT.test(settings.branchPrefix)) {
     const typed = JSON.stringify(settings.branchPrefix);
     throw usage(
       "--branch-prefix needs the start of a branch name that does not end in " +
@@ -103,9 +106,9 @@ export function gateProblems(
     ];
   }
   if (label && !repo.labels.has(label.toLowerCase())) {
-    const [create, hint] = [shellLine(["gh", "label", "create", label]), didYouMean(label, repo.labels.keys())];
+    const create = shellLine(["gh", "label", "create", label]);
     return [
-      `${slug(repo)} has no label "${label}".${hint}\n` +
+      `${slug(repo)} has no label "${label}".${didYouMean(label, repo.labels.keys())}\n` +
       `Correct --label, or run ${create} and put it on the issues to work.`,
     ];
   }

@@ -34,21 +34,7 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   const { settings: early } = await loadSettings(invocation);
   const named = early.repo ? parseAddress(early.repo) : undefined;
   const checkout = await openCheckout(early.dir);
-  const url = checkout.config.get("remote.origin.url");
-  if (!url) {
-    throw fatal(
-      `${checkout.root} has no remote named origin.\nAdd one: git remote add origin https://github.com/OWNER/NAME.git`,
-    );
-  }
-  // A shorthand such as gh:acme/app names GitHub only once git has expanded it.
-  const github = await githubAddress(url) ??
-    await githubAddress(await checkout.git(["ls-remote", "--get-url", "origin"]));
-  if (named && github && !sameName(slug(named), slug(github))) {
-    throw fatal(
-      `--repo names ${slug(named)}, but this checkout's origin is ${slug(github)}.\n` +
-        "Drop --repo, or pass --dir with a checkout of it.",
-    );
-  }
+  const github = await originOnGitHub(checkout, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });
   const snapshot = await readSnapshot(client, { address, dir: checkout.root });
@@ -77,6 +63,26 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   };
 }
 
+/** Origin's address, if it is on GitHub. It has to agree with the one that `--repo` has named. */
+async function originOnGitHub(checkout: Checkout, named: Address | undefined): Promise<Required<Address> | undefined> {
+  const url = checkout.config.get("remote.origin.url");
+  if (!url) {
+    throw fatal(
+      `${checkout.root} has no remote named origin.\nAdd one: git remote add origin https://github.com/OWNER/NAME.git`,
+    );
+  }
+  // A shorthand such as gh:acme/app names GitHub only once git has expanded it.
+  const github = await githubAddress(url) ??
+    await githubAddress(await checkout.git(["ls-remote", "--get-url", "origin"]));
+  if (named && github && !sameName(slug(named), slug(github))) {
+    throw fatal(
+      `--repo names ${slug(named)}, but this checkout's origin is ${slug(github)}.\n` +
+        "Drop --repo, or pass --dir with a checkout of it.",
+    );
+  }
+  return github;
+}
+
 /** The branch that work starts from and goes to. */
 export function baseName({ settings, origin }: Pick<Project, "settings" | "origin">): string {
   return settings.base || origin.defaultBranch;
@@ -94,10 +100,9 @@ export function configDrift({ checkout, repo, origin }: Project): string | undef
 /** Any other host is GitHub's if gh is logged in to it. An SSH alias or a mirror is not. */
 async function githubAddress(url: string): Promise<Required<Address> | undefined> {
   const address = addressOfUrl(url);
-  if (!address || address.host === "github.com" || sameName(address.host, Deno.env.get("GH_HOST") ?? "")) {
-    return address;
-  }
-  return address.host.includes(".") && !address.host.startsWith("github.com") && await credentialFor(address.host)
-    ? address
-    : undefined;
+  if (!address) return undefined;
+  const { host } = address;
+  if (host === "github.com" || sameName(host, Deno.env.get("GH_HOST") ?? "")) return address;
+  const isAlias = !host.includes(".") || host.startsWith("github.com");
+  return !isAlias && await credentialFor(host) ? address : undefined;
 }

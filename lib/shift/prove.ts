@@ -20,7 +20,7 @@ export async function provePush({ checkout, origin, identity, settings, repo }: 
   );
 }
 
-/** And setup and the gate pass on the base, unless the operator knows that they do not. */
+/** Before any money is spent: setup and the gate pass on the base, unless the operator knows that they do not. */
 export async function proveBase(shift: Shift, base: Base): Promise<void> {
   if (shift.settings.redBase || (!shift.commands.setup && !shift.commands.verify)) return;
   refuseRedBase(base, await gateBase(shift, base));

@@ -2,17 +2,17 @@ import type { Run } from "../agent/run.ts";
 import { clock } from "../clock.ts";
 import { slug } from "../github/address.ts";
 import { appendRecord } from "../records/append.ts";
-import type { IssueRecord, RunRecord, Usage } from "../records/record.ts";
+import type { IssueRecord, RunRecord, Tokens, Usage } from "../records/record.ts";
 import type { Settings } from "../cli/options.ts";
 import { VERSION } from "../version.ts";
 import type { Shift } from "./shift.ts";
 
+/** A record without the fields that every record of a shift has. */
 type Own<T> = Omit<T, "v" | "kind" | "ts" | "repo" | "shift" | "tag">;
 
 /** A run in the words of the records: numbers and identifiers only. */
 export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedFrom }: Run, settings: Settings): Usage {
-  const sum = (key: "in" | "out" | "cache_read" | "cache_write"): number =>
-    Object.values(seen.usage).reduce((total, usage) => total + usage[key], 0);
+  const sum = (key: keyof Tokens): number => Object.values(seen.usage).reduce((total, usage) => total + usage[key], 0);
   return {
     ended: new Date(ended).toISOString(),
     session: seen.init?.session,

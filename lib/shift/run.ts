@@ -15,17 +15,20 @@ export async function toTheEnd(
   report: (reason: string) => void,
 ): Promise<void> {
   let failure: unknown;
-  const end = await work().catch((error): End => {
-    if (error instanceof WouldWait) return { reason: `it would wait: ${error.message} (--no-wait)` };
-    failure = error;
-    const isInterrupt = error instanceof Stop && error.exitCode === 130;
-    return isInterrupt
-      ? { reason: "it was interrupted" }
-      : { reason: messageOf(error).split("\n")[0]!.replace(/\.$/, ""), event: "stopped" };
+  const end = await work().catch((error) => {
+    if (!(error instanceof WouldWait)) failure = error;
+    return endBy(error);
   });
   shift.board[Symbol.dispose]();
   // A shift that is refused before it does anything ends in one message.
-  if (!failure || !end.event || shift.ledger.entries.size > 0) report(end.reason);
+  const isRefused = failure && end.event === "stopped" && shift.ledger.entries.size === 0;
+  if (!isRefused) report(end.reason);
   if (end.event) await shift.notify({ event: end.event, reason: end.reason });
   if (failure) throw failure;
+}
+
+function endBy(error: unknown): End {
+  if (error instanceof WouldWait) return { reason: `it would wait: ${error.message} (--no-wait)` };
+  if (error instanceof Stop && error.exitCode === 130) return { reason: "it was interrupted" };
+  return { reason: messageOf(error).split("\n")[0]!.replace(/\.$/, ""), event: "stopped" };
 }

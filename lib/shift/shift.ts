@@ -30,7 +30,7 @@ import { carrySkill } from "./own_skill.ts";
 import { refusal } from "./preflight.ts";
 import { baseName, type Project } from "./project.ts";
 
-/** One run of `drain`, `batch` or `app`: all that its attempts share. */
+/** All that the attempts of one `drain`, `batch` or `app` share, from its start to its end. */
 export interface Shift extends Omit<Project, "snapshot">, Host, Yard, AsyncDisposable {
   id: string;
   started: number;
@@ -49,7 +49,7 @@ export interface Shift extends Omit<Project, "snapshot">, Host, Yard, AsyncDispo
   baseTurn: Turns;
   /** How setup and the gate did on each base commit that was tried. */
   bases: Map<string, Promise<BaseResult>>;
-  /** Issues to leave alone although GitHub does not say so, because their label did not stick. */
+  /** Issues to leave alone although the snapshot does not say so: their label did not stick, or they are gone. */
   unlabelled: number[];
   notify(notice: Notice): Promise<void>;
   onPause(pause: Pause): Promise<void>;
@@ -60,6 +60,7 @@ export class WouldWait extends Error {}
 
 /** Once a shift runs, it sits out this much of an outage. */
 const PATIENCE = 12 * 3_600_000;
+const NO_WAIT_PATIENCE = 120_000;
 const MAX_SEED_SCAN_BYTES = 1_000_000;
 
 /** What it takes to run something in a workspace, for verbs that need no whole shift. */
@@ -107,11 +108,7 @@ export async function startShift(
     bases: new Map(),
     unlabelled: [],
     notify: (notice) => notify(settings.notify, slug(repo), notice, log),
-    async onPause({ why, until, isBrief }) {
-      const reason = `${why}, until ${new Date(until).toLocaleString()}`;
-      if (settings.noWait && !isBrief) throw new WouldWait(reason);
-      if (!isBrief) await shift.notify({ event: "paused", reason });
-    },
+    onPause: (pause) => announcePause(shift, pause),
     [Symbol.asyncDispose]: () => held.disposeAsync(),
   };
   const [{ problems, billing }, credential] = await Promise.all([
@@ -121,13 +118,19 @@ export async function startShift(
   ]);
   if (problems.length > 0) throw refusal(problems);
   shift.billing = billing;
-  shift.secrets.values = secretsOf(Deno.env.toObject(), [
-    credential?.password ?? "",
-    ...seeded.flatMap((path) => seededSecrets(join(checkout.root, path))),
-  ]);
-  Object.assign(client.manners, { patience: settings.noWait ? 120_000 : PATIENCE, onWait: log.warn });
+  const seededSecrets = seeded.flatMap((path) => secretsInSeed(join(checkout.root, path)));
+  shift.secrets.values = secretsOf(Deno.env.toObject(), [credential?.password ?? "", ...seededSecrets]);
+  client.manners.patience = settings.noWait ? NO_WAIT_PATIENCE : PATIENCE;
+  client.manners.onWait = log.warn;
   const held = undo.move();
   return shift;
+}
+
+async function announcePause(shift: Shift, { why, until, isBrief }: Pause): Promise<void> {
+  if (isBrief) return;
+  const reason = `${why}, until ${new Date(until).toLocaleString()}`;
+  if (shift.settings.noWait) throw new WouldWait(reason);
+  await shift.notify({ event: "paused", reason });
 }
 
 export async function createLabels(shift: Shift, more: readonly string[] = []): Promise<void> {
@@ -148,6 +151,6 @@ export async function syncBase(shift: Shift): Promise<Base> {
   return { name, commit };
 }
 
-function seededSecrets(path: string): string[] {
+function secretsInSeed(path: string): string[] {
   return Deno.statSync(path).size > MAX_SEED_SCAN_BYTES ? [] : secretsInFile(Deno.readTextFileSync(path));
 }
