@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import { clock } from "../clock.ts";
 import { ifReadable } from "../confine/paths.ts";
+import { paragraphs } from "../report/paragraphs.ts";
 import { makePrivateFolder } from "../system/folders.ts";
 import { lineSplitter } from "../system/lines.ts";
-import { run as runProcess, type Sink, stream } from "../system/process.ts";
+import { type Exit, run as runProcess, stream } from "../system/process.ts";
 import { oneLine } from "../text/printable.ts";
 import { lastLines, tailKeeper } from "../text/tail.ts";
 import type { Ending } from "./ending.ts";
-import { nothingObserved, observe } from "./events.ts";
-import { type Host, type Job, MAX_LINE_BYTES, type Run } from "./run.ts";
+import { nothingObserved, observe, type Observed } from "./events.ts";
+import { type Host, type Job, MAX_LINE_BYTES, type Run, toAll } from "./run.ts";
 import { SKILLS } from "./skills.ts";
 
 /** What `--build-cmd` is told, as `POLAKO_<NAME>` and as `AFK_<NAME>`. */
@@ -26,66 +27,90 @@ const WITHOUT_A_SCHEMA =
   "If you cannot return a structured result, end with your summary as plain text. For `blocked` or " +
   "`already_done`, make its last line `POLAKO: BLOCKED <what is missing>` or `POLAKO: ALREADY DONE <commit>`.";
 
-/** Runs another coding agent in Claude Code's place, confined in the same way. Exit code 0 goes on to the gate. */
-export async function runBuildCommand(
-  host: Host,
-  job: Job,
-  { gateLog, ...facts }: BuildFacts,
-): Promise<Run & { resume?: string }> {
-  const temp = host.sandbox.tempOf(job.place);
-  const folder = `build-${crypto.randomUUID()}`;
-  const file = (name: string, text: string): string => {
-    Deno.writeTextFileSync(join(makePrivateFolder(join(temp.outside, folder)), name), text);
-    return join(temp.inside, folder, name);
-  };
-  const skill = SKILLS[job.skill.replace("polako:", "")]?.replace(/^---[^]*?---\n/, "").replaceAll(
-    "$ARGUMENTS",
-    job.argument,
-  );
-  const variables = {
-    ...facts,
-    PROMPT_FILE: file("prompt.md", [job.brief, skill, WITHOUT_A_SCHEMA].filter(Boolean).join("\n\n")),
-    STATUS_FILE: file("status", ""),
-    ...(gateLog !== undefined && { GATE_LOG: file("gate.log", gateLog) }),
-  };
-  const env = Object.fromEntries(
-    Object.entries(variables).flatMap(([name, value]) => [[`POLAKO_${name}`, value], [`AFK_${name}`, value]]),
-  );
+const FRONT_MATTER = /^---[^]*?---\n/;
 
-  const [seen, said, complaints] = [nothingObserved(), tailKeeper(), tailKeeper(1_000)];
-  const lines = lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES);
-  const all = (...sinks: Sink[]): Sink => (chunk) => sinks.forEach((sink) => sink(chunk));
-  const started = clock.now();
+/** A file in the workspace's temp folder, as the supervisor sees it and as a confined command does. */
+interface SharedFile {
+  outside: string;
+  inside: string;
+}
+
+/** Runs another coding agent in Claude Code's place, confined in the same way. Exit code 0 goes on to the gate. */
+export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts }: BuildFacts): Promise<Run> {
+  const share = fileSharer(host, job);
+  const status = share("status", "");
+  const env = underBothPrefixes({
+    ...facts,
+    PROMPT_FILE: share("prompt.md", promptOf(job)).inside,
+    STATUS_FILE: status.inside,
+    ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
+  });
   const command = host.sandbox.enclose(job.place, ["sh", "-c", host.settings.buildCmd!], {
     env: { ...job.env, ...env },
     model: true,
   });
+
+  const seen = nothingObserved();
+  const [stdout, stderr] = [tailKeeper(), tailKeeper(1_000)];
+  const started = clock.now();
   const exit = await stream(
     { ...command, limit: job.time },
-    all(lines, said.add, host.log.sink()),
-    all(complaints.add, host.log.sink()),
+    toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.log.sink()),
+    toAll(stderr.add, host.log.sink()),
   );
   const ended = clock.now();
-  const ending: Ending = exit.timedOut
-    ? { kind: "out_of_time" }
-    : exit.code !== 0
-    ? { kind: "gave_up", why: oneLine(lastLines(complaints.text(), 1)) || `exit code ${exit.code}` }
-    : { kind: "finished", output: seen.result?.output ?? verdictInText(seen.result?.text, said.text()) };
-  // The file is the command's to change, so only a confined process reads it.
-  const hasStatus = ifReadable(() => Deno.lstatSync(join(temp.outside, folder, "status")))?.size;
-  const status = hasStatus
-    ? await runProcess({
-      ...host.sandbox.enclose(job.place, ["tail", "-c", "4000", variables.STATUS_FILE]),
-      limit: 5_000,
-    })
-    : undefined;
-  const resume = [...status?.stdout.matchAll(/^resume=(.+)$/gm) ?? []].at(-1)?.[1];
-  return { ending, seen, cost: seen.result?.totalCost, exitCode: exit.code, started, ended, resume };
+  return {
+    ending: buildEnding(exit, seen, stdout.text(), stderr.text()),
+    seen,
+    cost: seen.result?.totalCost,
+    exitCode: exit.code,
+    started,
+    ended,
+    resumeCommand: await resumeCommandIn(host, job, status),
+  };
+}
+
+/** Writes files for the command into a folder that no earlier command knew. */
+function fileSharer({ sandbox }: Host, { place }: Job): (name: string, text: string) => SharedFile {
+  const temp = sandbox.tempOf(place);
+  const folder = `build-${crypto.randomUUID()}`;
+  return (name, text) => {
+    const outside = join(makePrivateFolder(join(temp.outside, folder)), name);
+    Deno.writeTextFileSync(outside, text);
+    return { outside, inside: join(temp.inside, folder, name) };
+  };
+}
+
+/** Another agent has no plugin, so the skill's text follows the brief. */
+function promptOf({ brief, skill, argument }: Job): string {
+  const text = SKILLS[skill.replace("polako:", "")] ?? "";
+  return paragraphs(brief, text.replace(FRONT_MATTER, "").replaceAll("$ARGUMENTS", argument), WITHOUT_A_SCHEMA);
+}
+
+function underBothPrefixes(variables: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) => [[`POLAKO_${name}`, value], [`AFK_${name}`, value]]),
+  );
+}
+
+function buildEnding({ timedOut, code }: Exit, { result }: Observed, stdout: string, stderr: string): Ending {
+  if (timedOut) return { kind: "out_of_time" };
+  if (code !== 0) return { kind: "gave_up", why: oneLine(lastLines(stderr, 1)) || `exit code ${code}` };
+  return { kind: "finished", output: result?.output ?? verdictInText(result?.text, stdout) };
 }
 
 /** Only a session's own final text is a summary: the rest of standard output is raw, and is never posted. */
-export function verdictInText(final: string | undefined, output: string): object {
+function verdictInText(final: string | undefined, output: string): object {
   const [, word, rest = ""] = /^\W{0,4}(?:AFK|POLAKO): (ALREADY DONE|BLOCKED)\b(.*)$/m.exec(final ?? output) ?? [];
-  const outcome = word === "BLOCKED" ? "blocked" : word ? "already_done" : "done";
-  return { outcome, title: "", summary: final ?? rest.trim(), evidence: rest.trim() };
+  const verdict = { title: "", summary: final ?? rest.trim(), evidence: rest.trim() };
+  if (!word) return { outcome: "done", ...verdict };
+  return { outcome: word === "BLOCKED" ? "blocked" : "already_done", ...verdict };
+}
+
+/** The status file's last `resume=` line. The file is the command's to change, so only a confined process reads it. */
+async function resumeCommandIn({ sandbox }: Host, { place }: Job, status: SharedFile): Promise<string | undefined> {
+  if (!ifReadable(() => Deno.lstatSync(status.outside))?.size) return undefined;
+  const tail = sandbox.enclose(place, ["tail", "-c", "4000", status.inside]);
+  const { stdout } = await runProcess({ ...tail, limit: 5_000 });
+  return [...stdout.matchAll(/^resume=(.+)$/gm)].at(-1)?.[1];
 }

@@ -5,7 +5,7 @@ import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { describeEnding, type Ending, isBreak } from "./ending.ts";
 import type { Meter, Pause } from "./meter.ts";
-import { nextStep } from "./next_run.ts";
+import { nextRun, type Past } from "./next_run.ts";
 import { type Host, type Job, type Resume, type Run, runAgent, timeOf } from "./run.ts";
 
 export interface Hooks {
@@ -21,10 +21,6 @@ export interface Hooks {
 export interface Conversation {
   ending: Ending;
   runs: Run[];
-  /** What it counts for against the limits, in dollars and milliseconds. */
-  charged: number;
-  time: number;
-  session?: string;
 }
 
 const AFRESH = "An earlier conversation on this was lost. Run git status and git log, and keep what it has done.";
@@ -33,47 +29,48 @@ const announced = new WeakSet<Pause>();
 
 /** Runs the agent until it has a result or no hope of one: it resumes after a break and sleeps through a limit. */
 export async function converse(host: Host, job: Job, hooks: Hooks): Promise<Conversation> {
-  const talk = { runs: [] as Run[], charged: 0, time: 0, session: undefined as string | undefined };
+  const { meter } = hooks;
+  const runs: Run[] = [];
+  const spent = { cost: 0, time: 0 };
+  let session: string | undefined;
   let resume: Resume | undefined;
   while (true) {
-    if (talk.charged >= job.budget) return { ...talk, ending: { kind: "out_of_money" } };
-    if (talk.time >= job.time) return { ...talk, ending: { kind: "out_of_time" } };
+    if (spent.cost >= job.budget) return { runs, ending: { kind: "out_of_money" } };
+    if (spent.time >= job.time) return { runs, ending: { kind: "out_of_time" } };
     await waitForAllowance(host, hooks);
     const run = await (hooks.run ?? runAgent)(host, {
       ...job,
-      brief: talk.runs.length > 0 && !job.readOnly ? `${job.brief}\n\n${AFRESH}` : job.brief,
-      budget: job.budget - talk.charged,
-      time: job.time - talk.time,
+      brief: runs.length > 0 && !job.readOnly ? `${job.brief}\n\n${AFRESH}` : job.brief,
+      budget: job.budget - spent.cost,
+      time: job.time - spent.time,
     }, resume);
-    talk.runs.push(run);
-    talk.charged += hooks.meter.add(run);
-    talk.time += timeOf(run);
-    talk.session = run.seen.init?.session ?? talk.session;
+    const { ending, seen } = run;
+    runs.push(run);
+    spent.cost += meter.add(run);
+    spent.time += timeOf(run);
+    session = seen.init?.session ?? session;
     hooks.onRun(run);
     interrupted.throwIfAborted();
 
-    const past = talk.runs.map(({ ending, seen }) => ({
-      ending,
-      toolCalls: seen.toolCalls,
-      wasDenied: seen.denied.size > 0,
-    }));
-    const step = nextStep(past, clock.now());
-    if (step.kind === "end") {
-      const isUnanswered = isBreak(run.ending) && talk.runs.every(({ seen }) => seen.models.size === 0);
-      hooks.meter.unanswered = isUnanswered ? hooks.meter.unanswered + 1 : 0;
-      return { ...talk, ending: survivable(run.ending, job, talk.session, hooks.meter) };
+    const next = nextRun(runs.map(pastOf), clock.now());
+    if (next.kind === "end") {
+      const isUnanswered = isBreak(ending) && runs.every(({ seen }) => seen.models.size === 0);
+      meter.unanswered = isUnanswered ? meter.unanswered + 1 : 0;
+      stopIfHopeless(ending, job, session, meter);
+      return { runs, ending };
     }
-    const why = describeEnding(run.ending);
-    const detail = "why" in run.ending ? ` (${oneLine(run.ending.why)})` : "";
-    if (step.kind === "pause") {
-      hooks.meter.hold({ until: step.until, why: `the agent ${why}${detail}`, isBrief: step.isBrief });
-    } else {
-      const next = step.kind === "resume" ? "resuming" : "starting afresh in its workspace";
-      host.log.warn(`The agent ${why}${detail}; ${next}.`);
-    }
-    const totalCost = run.seen.result?.totalCost ?? resume?.totalCost ?? 0;
-    resume = step.kind !== "restart" && talk.session ? { session: talk.session, totalCost, why } : undefined;
+    const why = describeEnding(ending);
+    const inFull = "why" in ending ? `${why} (${oneLine(ending.why)})` : why;
+    if (next.kind === "pause") meter.hold({ until: next.until, why: `the agent ${inFull}`, isBrief: next.isBrief });
+    if (next.kind === "resume") host.log.warn(`The agent ${inFull}; resuming.`);
+    if (next.kind === "restart") host.log.warn(`The agent ${inFull}; starting afresh in its workspace.`);
+    const totalCost = seen.result?.totalCost ?? resume?.totalCost ?? 0;
+    resume = next.kind !== "restart" && session ? { session, totalCost, why } : undefined;
   }
+}
+
+function pastOf({ ending, seen }: Run): Past {
+  return { ending, toolCalls: seen.toolCalls, wasDenied: seen.denied.size > 0 };
 }
 
 /** Sleeps for as long as a limit or an outage holds every agent back. */
@@ -92,7 +89,7 @@ export async function waitForAllowance(
 }
 
 /** Stops the program on an ending that every other issue would meet too. */
-function survivable(ending: Ending, job: Job, session: string | undefined, meter: Meter): Ending {
+function stopIfHopeless(ending: Ending, job: Job, session: string | undefined, meter: Meter): void {
   if (ending.kind === "dead_login") {
     throw fatal(
       `Claude Code was turned away: ${oneLine(ending.why)}\n` +
@@ -100,9 +97,7 @@ function survivable(ending: Ending, job: Job, session: string | undefined, meter
     );
   }
   if (ending.kind === "no_skill") {
-    throw fatal(
-      `Claude Code did not load the skill ${job.skill}.\nRun claude update.`,
-    );
+    throw fatal(`Claude Code did not load the skill ${job.skill}.\nRun claude update.`);
   }
   if (ending.kind === "outage") {
     throw fatal(`The model has been out of reach for hours: ${oneLine(ending.why)}\nStart again when it is back.`);
@@ -115,5 +110,4 @@ function survivable(ending: Ending, job: Job, session: string | undefined, meter
   if (meter.unanswered > 1) {
     throw fatal(`The model answers no request: ${why}\nCheck that claude -p hello works, then start again.`);
   }
-  return ending;
 }

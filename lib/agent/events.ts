@@ -1,11 +1,8 @@
 import { isTable } from "../cli/value.ts";
-import { COMMANDS } from "./invocation.ts";
+import type { Tokens } from "../records/record.ts";
+import { grantsFor } from "./grants.ts";
 
-export interface ModelUsage {
-  in: number;
-  out: number;
-  cache_read: number;
-  cache_write: number;
+export interface ModelUsage extends Tokens {
   cost_usd: number;
 }
 
@@ -74,7 +71,10 @@ export function observe(seen: Observed, line: string): News | undefined {
   if (event.type === "assistant") return onMessage(seen, event);
   if (event.type === "result") onResult(seen, event);
   if (event.type === "rate_limit_event") onLimits(seen, fields(event.rate_limit_info));
-  if (event.type !== "system") return undefined;
+  return event.type === "system" ? onSystem(seen, event) : undefined;
+}
+
+function onSystem(seen: Observed, event: Fields): News | undefined {
   if (event.subtype === "model_fallback") {
     return {
       kind: "fallback",
@@ -108,8 +108,9 @@ function onMessage(seen: Observed, event: Fields): News | undefined {
   if (event.error && !event.parent_tool_use_id) seen.error = text(event.error);
   if (message.model === "<synthetic>") return undefined;
   const usage = fields(message.usage);
-  const [fresh, written, read] = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens]
-    .map(number) as [number, number, number];
+  const fresh = number(usage.input_tokens);
+  const written = number(usage.cache_creation_input_tokens);
+  const read = number(usage.cache_read_input_tokens);
   if (!event.parent_tool_use_id) {
     seen.peakContext = Math.max(seen.peakContext, fresh + written + read);
     if (message.model) seen.models.add(text(message.model));
@@ -144,8 +145,14 @@ function onResult(seen: Observed, event: Fields): void {
   };
   seen.turns += number(event.num_turns);
   seen.apiMs += number(event.duration_api_ms);
-  for (const grant of list(event.permission_denials).map(fields).flatMap(grantsFor)) seen.denied.add(grant);
-  for (const [model, value] of Object.entries(fields(event.model_usage_since_last_result))) {
+  for (const { tool_name, tool_input } of list(event.permission_denials).map(fields)) {
+    for (const grant of grantsFor(text(tool_name), text(fields(tool_input).command))) seen.denied.add(grant);
+  }
+  addUsage(seen, fields(event.model_usage_since_last_result));
+}
+
+function addUsage(seen: Observed, byModel: Fields): void {
+  for (const [model, value] of Object.entries(byModel)) {
     if (model in Object.prototype || model === "__proto__") continue;
     const [delta, sum] = [fields(value), seen.usage[model]];
     seen.usage[model] = {
@@ -166,20 +173,6 @@ function onLimits(seen: Observed, info: Fields): void {
     }
   }
   seen.limitedUntil = info.status === "rejected" && !info.isUsingOverage ? number(info.resetsAt) * 1_000 : undefined;
-}
-
-/** Claude Code runs these without a rule, so they are not what it refused. */
-const HARMLESS = ["cd", "ls", "cat", "echo", "grep", "head", "tail", "wc", "sleep", "true"];
-
-/** Only the programs' names are kept of a denied command: the entries get posted, and the rest is the agent's text. */
-function grantsFor(denial: Fields): string[] {
-  const tool = /^[\w-]{1,80}/.exec(text(denial.tool_name))?.[0] ?? "unknown";
-  const line = text(fields(denial.tool_input).command).trim().slice(0, 2_000).split("\n")[0]!;
-  const programs = line.replace(/"[^"]*"|'[^']*'/g, "''").split(/&&|[;|]/)
-    .flatMap((part) => /^(?:\w+=\S* +){0,9}([\w./-]{1,60})(?:\s|$)/.exec(part.trim())?.[1] ?? []);
-  const suspects = programs.filter((program) => !HARMLESS.includes(program) && !COMMANDS.includes(program));
-  const named = suspects.length > 0 ? suspects.slice(0, 3) : programs.slice(0, 1);
-  return tool === "Bash" && named.length > 0 ? named.map((program) => `Bash(${program}:*)`) : [tool];
 }
 
 type Fields = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { MAX_OUTAGES, nextStep } from "./next_run.ts";
+import { MAX_OUTAGES, nextRun } from "./next_run.ts";
 
 const times = (count, kind, more = {}) => Array(count).fill({ ending: { kind, until: 0 }, toolCalls: 0, ...more });
-const after = (...runs) => nextStep(runs.flat(), 1_000);
+const after = (...runs) => nextRun(runs.flat(), 1_000);
 
 Deno.test("an early end of turn is resumed twice, and not again after the same denial", () => {
   assert.deepEqual([2, 3].map((count) => after(times(count, "silent")).kind), ["resume", "end"]);

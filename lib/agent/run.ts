@@ -45,12 +45,16 @@ export interface Run {
   cost?: number;
   exitCode?: number;
   resumedFrom?: string;
+  /** How a person can take over, if `--build-cmd` said. */
+  resumeCommand?: string;
   started: number;
   ended: number;
 }
 
 /** Only tool results and file contents make longer lines, and nothing is learnt from those. */
 export const MAX_LINE_BYTES = 2_000_000;
+/** The exit code of a process that SIGTERM ended. */
+const TERMINATED = 143;
 
 /** Runs Claude Code once, confined. An interrupt comes back as a crash, so that the caller can still record the run. */
 export async function runAgent(host: Host, job: Job, resume?: Resume): Promise<Run> {
@@ -70,32 +74,36 @@ export async function runAgent(host: Host, job: Job, resume?: Resume): Promise<R
   }, MAX_LINE_BYTES);
   using watchdog = silenceWatchdog(host.settings.stall, () => cut("stalled"));
   const complaints = tailKeeper(1_000);
-  const both = (sink: Sink, log = host.log.sink()): Sink => (chunk) => (watchdog.feed(), log(chunk), sink(chunk));
 
-  const [started, watch] = [clock.now(), performance.now()];
+  const started = clock.now();
+  const stopwatch = performance.now();
   const signal = AbortSignal.any([interrupted, cutter.signal]);
   const command = host.sandbox.enclose(place, argv, { env: { ...job.env, ...agentEnv(host.settings) }, model: true });
   const exit = await stream(
     { ...command, stdin: userMessage(blocks), limit: job.time, signal },
-    both(lines),
-    both(complaints.add),
-  )
-    .catch((error) => signal.aborted ? undefined : Promise.reject(error));
+    toAll(watchdog.feed, host.log.sink(), lines),
+    toAll(watchdog.feed, host.log.sink(), complaints.add),
+  ).catch((error) => signal.aborted ? undefined : Promise.reject(error));
   const ending = endingOf(seen, {
-    code: exit?.code ?? 143,
+    code: exit?.code ?? TERMINATED,
     cut: exit?.timedOut ? "out_of_time" : cutter.signal.reason,
     complaint: oneLine(lastLines(complaints.text(), 2)),
     resumed: resume !== undefined,
   });
   const cost = ownCost(seen, resume?.totalCost ?? 0);
   // The monotonic clock leaves out a laptop's sleep, which must not use up the issue's time.
-  const ended = started + Math.round(performance.now() - watch);
+  const ended = started + Math.round(performance.now() - stopwatch);
   return { ending, seen, cost, exitCode: exit?.code, resumedFrom: resume?.session, started, ended };
 }
 
 /** What a run counts for against the time limit. Knocking at a model that is down is not work. */
 export function timeOf({ ending, seen, started, ended }: Run): number {
   return ending.kind === "outage" && seen.toolCalls === 0 ? 0 : ended - started;
+}
+
+/** One sink that hands each chunk to all of these. */
+export function toAll(...sinks: Sink[]): Sink {
+  return (chunk) => sinks.forEach((sink) => sink(chunk));
 }
 
 /** Claude Code sends an unknown slash command to the model as plain text, and calls that a success. */

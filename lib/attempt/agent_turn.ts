@@ -1,37 +1,18 @@
 import { runBuildCommand } from "../agent/build_command.ts";
-import { type Conversation, converse } from "../agent/converse.ts";
+import { type Conversation, converse, type Hooks } from "../agent/converse.ts";
 import type { Task } from "../agent/invocation.ts";
 import { type Job, type Run, timeOf } from "../agent/run.ts";
 import { VERDICT_SCHEMA } from "../agent/verdict.ts";
-import type { Choice } from "../backlog/model_choice.ts";
-import type { Issue } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
-import type { Base, Workspace } from "../git/workspace.ts";
-import type { RunReason, RunRecord } from "../records/record.ts";
+import type { Activity } from "../report/board.ts";
+import { paragraphs } from "../report/paragraphs.ts";
 import { tallied } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";
 import { oneLine } from "../text/printable.ts";
-import { sections } from "./brief.ts";
-import { type Site, siteEnv, whoIs } from "./command.ts";
-import { type Memo, memoOf, memorize } from "./memo.ts";
-
-/** An issue in the hands of an agent. */
-export interface Assignment extends Site {
-  issue: Pick<Issue, "number" | "title">;
-  workspace: Workspace;
-  base: Base;
-  skill: string;
-  reason: RunReason;
-  brief: string;
-  model: Choice;
-  effort: Choice;
-  /** Replaces `--max-issue-time`. */
-  time?: number;
-  /** Its runs, held until it is known what came of them. */
-  runs: { run: Run; fields: Partial<RunRecord> }[];
-  takeOver?: Memo["takeOver"];
-}
+import { siteEnv, whoIs } from "./command.ts";
+import { type Memo, memoOf, memorize, NOTHING_SPENT } from "./memo.ts";
+import type { Work } from "./work.ts";
 
 /** What the last gate said: in the brief's words, and as it printed it. */
 export interface Retry {
@@ -39,82 +20,88 @@ export interface Retry {
   tail: string;
 }
 
+type Asked = Pick<Work, "issue" | "skill" | "brief" | "model" | "effort" | "time">;
+
 /** The task for Claude Code, with what is left of the issue's money and time. `--dry-run` prints the same one. */
-export function taskOf(
-  settings: Settings,
-  { issue, skill, brief, model, effort, time }: Pick<
-    Assignment,
-    "issue" | "skill" | "brief" | "model" | "effort" | "time"
-  >,
-  spent: Memo["spent"] = { cost: 0, time: 0 },
-): Task {
+export function taskOf(settings: Settings, asked: Asked, spent = NOTHING_SPENT): Task {
   const left = (limit: number, used: number): number => limit > 0 ? limit - used : Infinity;
   return {
-    skill,
-    brief,
-    argument: issue.number > 0 ? String(issue.number) : "",
+    skill: asked.skill,
+    brief: asked.brief,
+    argument: String(asked.issue.number),
     schema: VERDICT_SCHEMA,
-    model: model.value,
-    effort: effort.value,
+    model: asked.model.value,
+    effort: asked.effort.value,
     budget: left(settings.maxCost, spent.cost),
-    time: left(time ?? settings.maxIssueTime, spent.time),
+    time: left(asked.time ?? settings.maxIssueTime, spent.time),
   };
 }
 
 /** One attempt's conversation, shown on the board and booked run by run. */
-export async function agentTurn(
-  shift: Shift,
-  work: Assignment,
-  attempt: number,
-  failure?: Retry,
-): Promise<Conversation> {
-  const { settings, log, meter, ledger } = shift;
-  const { workspace, issue } = work;
-  const before = memoOf(workspace).spent;
-  const task = taskOf(settings, { ...work, brief: sections(work.brief, failure?.brief) }, before);
+export async function agentTurn(shift: Shift, work: Work, attempt: number, retry?: Retry): Promise<Conversation> {
+  const { settings } = shift;
+  const { spent } = memoOf(work.workspace);
   const doing = attempt > 1 ? `agent, attempt ${attempt}` : "agent";
-  const talk = await shift.board.during({ who: whoIs(work), doing, toolCalls: 0, cost: before.cost }, (activity) => {
-    const onNews: Job["onNews"] = (news, seen) => {
-      if (news.kind === "fallback") log.warn(`${whoIs(work)} ${news.text}.`);
-      if (news.kind !== "tool") return;
-      Object.assign(activity, {
-        toolCalls: activity.toolCalls! + 1,
-        cost: memoOf(workspace).spent.cost + meter.estimate(seen),
-        latest: news.text,
-      });
-      log.detail(`${whoIs(work)} ${oneLine(news.text)}`);
-    };
-    const onRun = (run: Run): void => {
-      const { tally, spent } = memoOf(workspace);
-      if (run.seen.init) work.takeOver = { session: run.seen.init.session };
-      memorize(workspace, {
-        tally: tallied(tally, run),
-        spent: { cost: spent.cost + (run.cost ?? meter.estimate(run.seen)), time: spent.time + timeOf(run) },
-        takeOver: work.takeOver,
-      });
-      ledger.addRun(issue, run);
-      work.runs.push({ run, fields: { attempt, reason: run.resumedFrom ? "resume" : work.reason, gate: "none" } });
-    };
-    const build = async (_: unknown, job: Job): Promise<Run> => {
-      const facts = {
-        TICKET: work.id,
-        TITLE: oneLine(issue.title),
-        ATTEMPT: String(attempt),
-        BRANCH: workspace.branch,
-        BASE: work.base.name,
-      };
-      const { resume, ...run } = await runBuildCommand(shift, job, { ...facts, gateLog: failure?.tail });
-      if (resume) work.takeOver = { text: resume };
-      return run;
-    };
-    const job = { ...task, place: workspace.place, env: siteEnv(work), onNews };
-    return converse(shift, job, { meter, onRun, onPause: shift.onPause, run: settings.buildCmd ? build : undefined });
-  });
-  if (talk.ending.kind === "unknown_model" && ["flag", "default"].includes(work.model.source)) {
+  const activity = { who: whoIs(work), doing, toolCalls: 0, cost: spent.cost };
+  const job: Job = {
+    ...taskOf(settings, { ...work, brief: paragraphs(work.brief, retry?.brief) }, spent),
+    place: work.workspace.place,
+    env: siteEnv(work),
+    onNews: showNews(shift, work, activity),
+  };
+  const hooks: Hooks = {
+    meter: shift.meter,
+    onPause: shift.onPause,
+    onRun: (run) => book(shift, work, attempt, run),
+    run: settings.buildCmd ? buildRunner(work, attempt, retry) : undefined,
+  };
+  const conversation = await shift.board.during(activity, () => converse(shift, job, hooks));
+  // A label's mistake parks one issue. The operator's would park them all.
+  if (conversation.ending.kind === "unknown_model" && ["flag", "default"].includes(work.model.source)) {
     throw fatal(
       `The model ${work.model.value ?? "that Claude Code defaults to"} does not exist for this account.\n` +
         "Pass --model opus, sonnet or haiku.",
     );
   }
-  return talk;
+  return conversation;
+}
+
+function showNews({ log, meter }: Shift, work: Work, activity: Activity & { toolCalls: number }): Job["onNews"] {
+  return (news, seen) => {
+    if (news.kind === "fallback") log.warn(`${activity.who} ${news.text}.`);
+    if (news.kind !== "tool") return;
+    activity.toolCalls++;
+    activity.cost = memoOf(work.workspace).spent.cost + meter.estimate(seen);
+    activity.latest = news.text;
+    log.detail(`${activity.who} ${oneLine(news.text)}`);
+  };
+}
+
+function buildRunner({ id, issue, workspace, base }: Work, attempt: number, retry?: Retry): Hooks["run"] {
+  return (host, job) =>
+    runBuildCommand(host, job, {
+      TICKET: id,
+      TITLE: oneLine(issue.title),
+      ATTEMPT: String(attempt),
+      BRANCH: workspace.branch,
+      BASE: base.name,
+      gateLog: retry?.tail,
+    });
+}
+
+/** Notes a run for the records, for the shift's report, and beside the workspace for a restart. */
+function book({ meter, ledger }: Shift, work: Work, attempt: number, run: Run): void {
+  work.runs.push({ run, fields: { attempt, reason: run.resumedFrom ? "resume" : work.reason, gate: "none" } });
+  ledger.addRun(work.issue, run);
+  const { tally, spent } = memoOf(work.workspace);
+  memorize(work.workspace, {
+    tally: tallied(tally, run),
+    spent: { cost: spent.cost + (run.cost ?? meter.estimate(run.seen)), time: spent.time + timeOf(run) },
+    takeOver: work.runs.map(({ run }) => takeOverOf(run)).findLast(Boolean),
+  });
+}
+
+function takeOverOf({ seen, resumeCommand }: Run): Memo["takeOver"] {
+  if (seen.init) return { session: seen.init.session };
+  return resumeCommand ? { text: resumeCommand } : undefined;
 }

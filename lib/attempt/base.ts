@@ -1,43 +1,31 @@
-import { type Base, Workspace, type Yard } from "../git/workspace.ts";
+import type { Base, Yard } from "../git/workspace.ts";
+import { lines } from "../report/paragraphs.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";
 import { lastLines } from "../text/tail.ts";
 import { shortSha } from "../text/words.ts";
 import { type CommandResult, runCommand, type Runner, type Site, withServices } from "./command.ts";
-import { equip, moveTo, type Supplier } from "./prepare.ts";
+import { equip, type Supplier, withFreshWorkspace } from "./prepare.ts";
 
 /** The first of the project's commands that failed, if one did. */
-export type Failure = CommandResult & { name: string; command: string };
+export type Failure = CommandResult;
 export type BaseResult = Failure | undefined;
 
 type Prover = Runner & Supplier & Yard;
 
 /** Runs `work` in a fresh workspace on a commit, with services up and setup done, and removes the workspace. */
-export async function inThrowaway<T>(
+export function inThrowaway<T>(
   prover: Prover,
   name: string,
   { commit, base, setup, id = name }: { commit: string; base: Base; setup?: string; id?: string },
   work: (site: Site) => Promise<T>,
 ): Promise<T | Failure> {
-  const site = { id, workspace: new Workspace(prover, name) };
-  await site.workspace.remove();
-  try {
-    await moveTo(prover, site.workspace, commit, base);
-    await equip(prover, site.workspace, commit);
-    const up = (result: CommandResult): Failure => ({
-      ...result,
-      name: "services.up",
-      command: prover.settings["services.up"]!,
-    });
-    return await withServices<T | Failure>(
-      prover,
-      site,
-      async () => await failureOf(prover, site, "setup", setup) ?? await work(site),
-      up,
-    );
-  } finally {
-    await site.workspace.remove();
-  }
+  return withFreshWorkspace(prover, { name, commit, base }, async (workspace) => {
+    const site = { id, workspace };
+    const steps = async (): Promise<T | Failure> => await failureOf(prover, site, "setup", setup) ?? await work(site);
+    await equip(prover, workspace, commit);
+    return await withServices(prover, site, steps, (servicesUp) => servicesUp);
+  });
 }
 
 export async function failureOf(
@@ -46,8 +34,9 @@ export async function failureOf(
   name: string,
   command: string | undefined,
 ): Promise<BaseResult> {
-  const result = command ? await runCommand(runner, site, name, command) : undefined;
-  return result && !result.ok ? { ...result, name, command: command! } : undefined;
+  if (!command) return undefined;
+  const result = await runCommand(runner, site, name, command);
+  return result.ok ? undefined : result;
 }
 
 /** Whether setup and a gate pass on a commit, in a workspace that no agent has touched. Each is tried once a shift. */
@@ -63,9 +52,7 @@ export function gateBase(shift: Shift, base: Base, gate = shift.commands.verify)
 
 export function describeFailure({ name, command, how, tail, hint }: Failure, where: string): string {
   const output = lastLines(tail, 15).replace(/^/gm, "  │ ");
-  return [`${name === "gate" ? "The gate" : name} (${command}) ${how} on ${where}.`, tail && output, hint].filter(
-    Boolean,
-  ).join("\n");
+  return lines(`${name === "gate" ? "The gate" : name} (${command}) ${how} on ${where}.`, tail && output, hint);
 }
 
 /** Stops the shift if the base is red: every issue would fail there, or set about the same repair. */

@@ -6,9 +6,13 @@ import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { FailedCheck } from "../github/check_log.ts";
 import type { Base } from "../git/workspace.ts";
 import { slug } from "../github/address.ts";
+import { lines, paragraphs } from "../report/paragraphs.ts";
 import { clip, count, shortSha } from "../text/words.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleText, visibleTitle } from "../trust/visible.ts";
+import type { CommandResult } from "./command.ts";
+
+export { paragraphs as sections };
 
 export interface Setting {
   branch: string;
@@ -45,27 +49,31 @@ export function issueBrief(
   const said = trustedComments(issue, snapshot, policy).map((comment) =>
     quoted(`${isOurs(comment, snapshot.repo.viewer) ? "polako" : comment.author}, ${comment.at}`, comment.body)
   );
-  let room = MAX_THREAD;
-  const dropped = said.findLastIndex((text) => (room -= text.length) < 0) + 1;
-  return sections(
+  return paragraphs(
     "# polako brief",
-    [
+    lines(
       `Issue: #${issue.number}`,
       `Repository: ${slug(snapshot.repo)}`,
       `Branch: ${branch}, on top of origin/${base.name} (${shortSha(base.commit)})`,
       setup && `Setup, already run: ${setup}`,
       `Gate: ${gate ?? "none is set, so find and run the project's own checks"}`,
-    ].filter(Boolean).join("\n"),
+    ),
     "## The issue",
     fenced(`${visibleTitle(issue.title)}\n\n${visibleText(issue.body)}`.trim()),
-    said.length > 0 &&
-      `## Its thread, oldest first${dropped > 0 ? ` (the first ${count(dropped, "comment")} did not fit)` : ""}`,
-    ...said.slice(dropped),
+    said.length > 0 && thread(said),
   );
 }
 
+function thread(comments: readonly string[]): string {
+  let length = 0;
+  const firstTooMany = comments.findLastIndex((text) => (length += text.length) > MAX_THREAD);
+  const dropped = firstTooMany + 1;
+  const remark = dropped > 0 ? ` (the first ${count(dropped, "comment")} did not fit)` : "";
+  return paragraphs(`## Its thread, oldest first${remark}`, ...comments.slice(dropped));
+}
+
 export function earlierWork(conflicts: string[] | undefined, command: string): string {
-  return sections(
+  return paragraphs(
     "## Earlier work",
     "The branch already holds commits for this issue. Read them and build on them.",
     conflicts && `They conflict with the base in ${fileList(conflicts)}. First run \`${command}\` and resolve that.`,
@@ -73,7 +81,7 @@ export function earlierWork(conflicts: string[] | undefined, command: string): s
 }
 
 export function deliveries(blockers: readonly Delivery[]): string {
-  return sections(
+  return paragraphs(
     "## What its blockers delivered",
     "The branch starts on top of this work. Use it as it is: do not redo or rename it.",
     ...blockers.map(({ issue, title, files, summary }) =>
@@ -82,45 +90,41 @@ export function deliveries(blockers: readonly Delivery[]): string {
   );
 }
 
-export function failedGate(command: string, how: string, tail: string, wasFresh: boolean): string {
-  const where = wasFresh
+export function failedGate({ command, how, tail }: CommandResult, ranIn: "workspace" | "fresh clone"): string {
+  const where = ranIn === "fresh clone"
     ? "In a fresh clone of the branch's last commit, which has none of your ignored files"
     : "On the branch's last commit";
-  return sections("## The gate failed", `${where}, \`${command}\` ${how}. Its output ended:`, fenced(tail));
+  return paragraphs("## The gate failed", `${where}, \`${command}\` ${how}. Its output ended:`, fenced(tail));
 }
 
+export const REBASED_TASK = "## To repair\n\nThe branch has just been rebased onto its base.";
+
 export function conflictTask(files: string[], command: string): string {
-  return sections(
+  return paragraphs(
     "## To repair: a conflict",
     `git alone could not rebase the branch: ${fileList(files)} conflict. Run \`${command}\` and resolve them.`,
   );
 }
 
 export function checksTask(failing: readonly FailedCheck[]): string {
-  return sections(
+  return paragraphs(
     "## To repair: failing checks",
     ...failing.map(({ name, state, step, summary, log }) =>
       fenced(
-        [`Check: ${name} (${state.toLowerCase()})`, step && `Failing step: ${step}`, clip(summary, 1_000), log].filter(
-          Boolean,
-        ).join("\n"),
+        lines(`Check: ${name} (${state.toLowerCase()})`, step && `Failing step: ${step}`, clip(summary, 1_000), log),
       )
     ),
   );
 }
 
 export function reviewTask(feedback: readonly Feedback[]): string {
-  return sections(
+  return paragraphs(
     "## To repair: review feedback",
     ...feedback.flatMap(({ kind, author, where, body, before = [] }) => [
       ...before.map((comment) => quoted(`${comment.author}, earlier on ${where}`, comment.body)),
       quoted(`${author}, a ${kind}${where ? ` on ${where}` : ""}`, body),
     ]),
   );
-}
-
-export function sections(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
 }
 
 function quoted(who: string, body: string): string {

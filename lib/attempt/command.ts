@@ -1,9 +1,12 @@
 import { join } from "node:path";
+import { toAll } from "../agent/run.ts";
+import { styled } from "../cli/terminal.ts";
 import type { Workspace } from "../git/workspace.ts";
+import type { Log } from "../report/log.ts";
 import type { Shift } from "../shift/shift.ts";
 import { ifPresent, makePrivateFolder } from "../system/folders.ts";
 import { regardless } from "../system/interrupt.ts";
-import { type Command, type Sink, stream } from "../system/process.ts";
+import { type Command, stream } from "../system/process.ts";
 import { formatDuration } from "../text/duration.ts";
 import { tailKeeper } from "../text/tail.ts";
 
@@ -19,6 +22,9 @@ export interface Site {
 }
 
 export interface CommandResult {
+  /** Which of the project's commands it was, such as `gate`, and its text. */
+  name: string;
+  command: string;
   ok: boolean;
   /** `exits with 1`, or `runs into its time limit of 30m`. */
   how: string;
@@ -30,6 +36,9 @@ export interface CommandResult {
 
 /** Clean-up must not hold an interrupted shift for long. */
 const CLEAN_UP_LIMIT = 120_000;
+
+/** COMMAND FILE: runs the command with its output going to the file, then prints the end of that. */
+const BY_WAY_OF_A_FILE = 'sh -c "$1" >>"$2" 2>&1; code=$?; tail -c 100000 "$2"; exit $code';
 
 export function siteEnv({ workspace, id, env }: Site): Record<string, string> {
   return {
@@ -44,6 +53,11 @@ export function siteEnv({ workspace, id, env }: Site): Record<string, string> {
 
 export function whoIs({ id }: Site): string {
   return id.startsWith("_") ? id.slice(1) : `#${id}`;
+}
+
+/** Shows a command's output, or an agent's words, set off from polako's own. */
+export function sayQuoted(log: Log, text: string): void {
+  for (const line of text.split("\n")) if (line) log.say(styled("dim", `  │ ${line}`));
 }
 
 /** Runs one of the project's commands in a workspace, confined and time-limited. */
@@ -69,21 +83,25 @@ export async function withServices<T>(
 ): Promise<T> {
   const { "services.up": up, "services.down": down, teardown } = runner.settings;
   const cleanUp = { signal: regardless, limit: Math.min(runner.settings.commandTimeout, CLEAN_UP_LIMIT) };
-  const complain = (name: string, { ok, how }: CommandResult): void =>
-    void (ok || runner.log.warn(`${whoIs(site)} ${name} ${how}.`));
+  const warnIfFailed = ({ name, ok, how }: CommandResult): void => {
+    if (!ok) runner.log.warn(`${whoIs(site)} ${name} ${how}.`);
+  };
   const { workspace } = site;
   const stop = async (): Promise<void> => {
-    if (down) complain("services.down", await runService(runner, site, "services.down", down, cleanUp));
+    if (down) warnIfFailed(await runService(runner, site, "services.down", down, cleanUp));
     workspace.remember({ servicesUp: false });
   };
   // A shift that was killed could not stop them.
   if (workspace.note.servicesUp) await stop();
   try {
-    if (up) workspace.remember({ servicesUp: true });
-    const started = up ? await runService(runner, site, "services.up", up) : undefined;
-    return started && !started.ok ? onFailure(started) : await work();
+    if (up) {
+      workspace.remember({ servicesUp: true });
+      const started = await runService(runner, site, "services.up", up);
+      if (!started.ok) return onFailure(started);
+    }
+    return await work();
   } finally {
-    if (teardown) complain("teardown", await runCommand(runner, site, "teardown", teardown, cleanUp));
+    if (teardown) warnIfFailed(await runCommand(runner, site, "teardown", teardown, cleanUp));
     if (up || down) await stop();
   }
 }
@@ -98,7 +116,7 @@ function runService(
 ): Promise<CommandResult> {
   const file = join(makePrivateFolder(site.workspace.place.aside), `${name}.log`);
   ifPresent(() => Deno.removeSync(file));
-  const argv = ["sh", "-c", 'sh -c "$1" >>"$2" 2>&1; code=$?; tail -c 100000 "$2"; exit $code', "sh", command, file];
+  const argv = ["sh", "-c", BY_WAY_OF_A_FILE, "sh", command, file];
   return execute(runner, site, name, command, {
     argv,
     cwd: runner.checkout.root,
@@ -109,28 +127,23 @@ function runService(
 }
 
 function execute(
-  runner: Runner,
+  { log, board, sandbox, settings }: Runner,
   site: Site,
   name: string,
-  text: string,
-  command: Partial<Command> & Pick<Command, "argv">,
+  command: string,
+  child: Partial<Command> & Pick<Command, "argv">,
 ): Promise<CommandResult> {
-  const { log, board, sandbox, settings } = runner;
-  const limit = command.limit ?? settings.commandTimeout;
-  return board.during({ who: whoIs(site), doing: name, latest: text }, async () => {
-    log.detail(`${whoIs(site)} ${name}: ${text}`);
-    const kept = tailKeeper();
-    const sink = (toLog = log.sink()): Sink => (chunk) => (toLog(chunk), kept.add(chunk));
+  const limit = child.limit ?? settings.commandTimeout;
+  return board.during({ who: whoIs(site), doing: name, latest: command }, async () => {
+    log.detail(`${whoIs(site)} ${name}: ${command}`);
+    const output = tailKeeper();
     const started = performance.now();
-    const { code, timedOut } = await stream({ ...command, limit }, sink(), sink());
-    const [ok, tail] = [code === 0 && !timedOut, kept.text()];
-    const how = timedOut ? `runs into its time limit of ${formatDuration(limit)}` : `exits with ${code}`;
-    return {
-      ok,
-      how,
-      tail,
-      hint: ok || command.startsDaemons ? undefined : sandbox.hint(tail),
-      ms: performance.now() - started,
-    };
+    const exit = await stream({ ...child, limit }, toAll(log.sink(), output.add), toAll(log.sink(), output.add));
+    const ok = exit.code === 0 && !exit.timedOut;
+    const how = exit.timedOut ? `runs into its time limit of ${formatDuration(limit)}` : `exits with ${exit.code}`;
+    const tail = output.text();
+    // A service is not confined, so the sandbox cannot be why it failed.
+    const hint = ok || child.startsDaemons ? undefined : sandbox.hint(tail);
+    return { name, command, ok, how, tail, hint, ms: performance.now() - started };
   });
 }

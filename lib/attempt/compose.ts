@@ -1,13 +1,15 @@
 import { branchOf } from "../backlog/policy.ts";
-import type { Parent, Stack } from "../backlog/stack.ts";
+import type { Parent } from "../backlog/stack.ts";
+import type { Checkout } from "../git/checkout.ts";
 import { fetchLargeFiles } from "../git/lfs.ts";
 import { restamp } from "../git/restamp.ts";
-import { type Base, Workspace } from "../git/workspace.ts";
+import type { Base } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
-import { moveTo } from "./prepare.ts";
+import { withFreshWorkspace } from "./prepare.ts";
+import type { Footing } from "./work.ts";
 
-/** Where an issue's own commits start, and which branch its pull request targets. */
-export type Footing = { kind: "firm"; base: Base; stack?: Stack } | { kind: "tangled"; files: string[] };
+/** An issue has no footing if its blockers' branches conflict in these files. */
+export type Composed = ({ kind: "firm" } & Footing) | { kind: "tangled"; files: string[] };
 
 /**
  * With no parents, the base. Otherwise the blocker's branch that contains the others, chosen by ancestry, with the
@@ -19,30 +21,29 @@ export async function compose(
   base: Base,
   parents: readonly Parent[],
   withBase: boolean,
-): Promise<Footing> {
-  const { checkout } = shift;
+): Promise<Composed> {
+  const outer = await outermost(shift.checkout, parents);
+  const [first, ...rest] = outer;
+  if (!first) return { kind: "firm", base };
+  const commits = rest.map(({ commit }) => commit);
+  if (withBase && !await shift.checkout.contains(first.commit, base.commit)) commits.push(base.commit);
+
+  const target = { name: branchOf(first.issue, shift.policy), commit: first.commit };
+  const merges = commits.map((commit) => ({ commit, message: `Merge what #${issue} builds on` }));
+  const { head, conflicts } = await mergeAll(shift, `_stack-${issue}`, target, merges);
+  if (conflicts.size > 0) return { kind: "tangled", files: [...new Set([...conflicts.values()].flat())] };
+  return { kind: "firm", base: { ...target, commit: head }, stack: { parents: outer, from: head } };
+}
+
+/** The parents that no other contains. */
+async function outermost(checkout: Checkout, parents: readonly Parent[]): Promise<Parent[]> {
   const outer: Parent[] = [];
   for (const parent of parents) {
     const others = parents.filter((other) => other.commit !== parent.commit);
-    const isInside = (await Promise.all(others.map((other) => checkout.contains(other.commit, parent.commit))))
-      .includes(true);
-    if (!isInside) outer.push(parent);
+    const isInside = await Promise.all(others.map((other) => checkout.contains(other.commit, parent.commit)));
+    if (!isInside.includes(true)) outer.push(parent);
   }
-  const [first, ...rest] = outer;
-  if (!first) return { kind: "firm", base };
-  const target = { name: branchOf(first.issue, shift.policy), commit: first.commit };
-  const more = [
-    ...rest.map(({ commit }) => commit),
-    ...(withBase && !await checkout.contains(first.commit, base.commit) ? [base.commit] : []),
-  ];
-  const { head, conflicts } = await mergeAll(
-    shift,
-    `_stack-${issue}`,
-    target,
-    more.map((commit) => ({ commit, message: `Merge what #${issue} builds on` })),
-  );
-  if (conflicts.size > 0) return { kind: "tangled", files: [...new Set([...conflicts.values()].flat())] };
-  return { kind: "firm", base: { ...target, commit: head }, stack: { parents: outer, from: head } };
+  return outer;
 }
 
 export interface Merge {
@@ -59,30 +60,19 @@ export async function mergeAll(
   start: Base,
   merges: readonly Merge[],
 ): Promise<{ head: string; merged: string[]; conflicts: Map<string, string[]> }> {
-  const result = { head: start.commit, merged: [] as string[], conflicts: new Map<string, string[]>() };
-  if (merges.length === 0) return result;
-  const workspace = new Workspace(shift, name);
-  await workspace.remove();
-  try {
-    await moveTo(shift, workspace, start.commit, start);
+  const merged: string[] = [];
+  const conflicts = new Map<string, string[]>();
+  if (merges.length === 0) return { head: start.commit, merged, conflicts };
+  return await withFreshWorkspace(shift, { name, commit: start.commit, base: start }, async (workspace) => {
     for (const { commit, message, needs = [] } of merges) {
-      if (!needs.every((needed) => result.merged.includes(needed))) continue;
+      if (!needs.every((needed) => merged.includes(needed))) continue;
       await fetchLargeFiles(shift.origin, commit);
       const files = await workspace.combine(["merge", "-q", "--no-ff", "-m", message, commit]);
-      if (files) result.conflicts.set(commit, files);
-      else result.merged.push(commit);
+      if (files) conflicts.set(commit, files);
+      else merged.push(commit);
     }
     const { head } = await workspace.collect(start.commit, "Merge");
-    return {
-      ...result,
-      head: await restamp(
-        shift.checkout,
-        { head, published: [start.commit, ...result.merged] },
-        shift.identity,
-        (text) => text,
-      ),
-    };
-  } finally {
-    await workspace.remove();
-  }
+    const range = { head, published: [start.commit, ...merged] };
+    return { head: await restamp(shift.checkout, range, shift.identity, (message) => message), merged, conflicts };
+  });
 }

@@ -4,51 +4,66 @@ import { AWAITING_ANSWER, hasLabel, NEEDS_HUMAN } from "../backlog/labels.ts";
 import type { Issue } from "../backlog/snapshot.ts";
 import { styled } from "../cli/terminal.ts";
 import { keepTranscript } from "../confine/claude_home.ts";
-import { BranchGone } from "../git/origin.ts";
-import { WorkspaceError } from "../git/workspace.ts";
-import { Refusal } from "../github/client.ts";
-import { errorsOf } from "../github/reply.ts";
+import type { Workspace } from "../git/workspace.ts";
 import { change } from "../github/writes.ts";
-import * as parks from "../report/parks.ts";
+import { lines } from "../report/paragraphs.ts";
+import type { Park } from "../report/parks.ts";
 import { parkComment, questionComment } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
-import { recordIssue, recordRun } from "../shift/records.ts";
+import { recordIssue } from "../shift/records.ts";
 import type { Shift } from "../shift/shift.ts";
-import { messageOf } from "../stop.ts";
 import { oneLine } from "../text/printable.ts";
 import { shellLine } from "../text/shell.ts";
 import { clip } from "../text/words.ts";
-import type { Assignment } from "./agent_turn.ts";
-import { memoOf, memorize } from "./memo.ts";
+import { sayQuoted } from "./command.ts";
+import { memoOf, memorize, NOTHING_SPENT } from "./memo.ts";
+import type { Assignment } from "./work.ts";
 
-type Left = Pick<Assignment, "workspace" | "takeOver">;
+/** Where a person finds unfinished work, and the command that takes its conversation over. */
+interface Whereabouts {
+  workspace: string;
+  resume?: string;
+}
 
-export async function park(shift: Shift, issue: Issue, why: parks.Park, left?: Left): Promise<Outcome> {
+/** After these parks the work is finished and only GitHub stood in the way, so it is not done again. */
+const KEEPS_CLAIM = ["push_refused", "pr_state"];
+
+export async function park(
+  shift: Shift,
+  issue: Issue,
+  why: Park,
+  { workspace }: { workspace?: Workspace } = {},
+): Promise<Outcome> {
   const comment = parkComment(why, shift.secrets);
   const remove = hasLabel(issue, AWAITING_ANSWER) ? [AWAITING_ANSWER] : [];
   noteUnstuck(shift, issue, await change(shift.client, shift.repo, issue, { comment, add: [NEEDS_HUMAN], remove }));
-  const where = left?.workspace.exists ? whereabouts(shift, left) : undefined;
-  if (where) {
-    memorize(left!.workspace, {
-      spent: { cost: 0, time: 0 },
-      ...(!["push_refused", "pr_state"].includes(why.category) && { claim: undefined }),
-    });
+  let where: Whereabouts | undefined;
+  if (workspace?.exists) {
+    where = whereabouts(shift, workspace);
+    const claim = KEEPS_CLAIM.includes(why.category) ? memoOf(workspace).claim : undefined;
+    memorize(workspace, { spent: NOTHING_SPENT, claim });
   }
-  shift.log.say([`#${issue.number} `, styled("yellow", "parked"), ` (${why.category}). ${why.what}`]);
-  for (const line of [why.quote && clip(oneLine(why.quote), 300), ...why.detail?.split("\n") ?? []]) {
-    if (line) shift.log.say(styled("dim", `  │ ${line}`));
-  }
-  if (why.grants?.length) shift.log.say(styled("dim", `  ${why.todo}.`));
-  if (where) shift.log.say(styled("dim", `  The work is kept: ${where.resume ?? where.workspace}`));
-  const outcome = why.category === "pr_closed" ? "closed_unmerged" : "needs_human";
+  sayParked(shift, issue, why, where);
   recordIssue(shift, {
     issue: issue.number,
-    outcome,
+    outcome: why.category === "pr_closed" ? "closed_unmerged" : "needs_human",
     park_reason: why.category,
     pr: shift.ledger.of(issue).pull?.number,
   });
   await shift.notify({ event: "parked", issue: issue.number, reason: `parked: ${why.what}`, grants: why.grants });
   return shift.ledger.note(issue, { kind: "parked", park: why, ...where });
+}
+
+/** Parks an issue that has been picked up, and keeps its workspace. */
+export function parkWork(shift: Shift, { issue, workspace }: Assignment, why: Park): Promise<Outcome> {
+  return park(shift, issue, why, { workspace });
+}
+
+function sayParked({ log }: Shift, issue: Issue, why: Park, where: Whereabouts | undefined): void {
+  log.say([`#${issue.number} `, styled("yellow", "parked"), ` (${why.category}). ${why.what}`]);
+  sayQuoted(log, lines(why.quote && clip(oneLine(why.quote), 300), why.detail));
+  if (why.grants?.length) log.say(styled("dim", `  ${why.todo}.`));
+  if (where) log.say(styled("dim", `  The work is kept: ${where.resume ?? where.workspace}`));
 }
 
 export async function ask(shift: Shift, issue: Issue, verdict: Verdict): Promise<Outcome> {
@@ -59,64 +74,12 @@ export async function ask(shift: Shift, issue: Issue, verdict: Verdict): Promise
   return shift.ledger.note(issue, { kind: "asked" });
 }
 
-/** Wraps the work on one issue: its answer is taken, its runs are recorded, and a broken workspace parks only it. */
-export async function handle(
-  shift: Shift,
-  issue: Issue,
-  work: Pick<Assignment, keyof Left | "runs" | "skill" | "model" | "effort">,
-  steps: () => Promise<Outcome>,
-): Promise<Outcome> {
-  const entry = shift.ledger.of(issue);
-  entry.weekAtPickup ??= shift.meter.windows.seven_day?.percent;
-  for (const { warning } of [work.model, work.effort]) if (warning) shift.log.warn(warning);
-  const takeAnswer = async (): Promise<void> => {
-    if (hasLabel(issue, AWAITING_ANSWER)) await change(shift.client, shift.repo, issue, { remove: [AWAITING_ANSWER] });
-  };
-  let outcome: Outcome | undefined;
-  try {
-    outcome = await takeAnswer().then(steps).catch((error) => survive(shift, issue, work, error));
-    return shift.ledger.note(issue, outcome);
-  } finally {
-    if (!outcome && work.workspace.exists) {
-      shift.ledger.note(issue, { kind: "interrupted", ...whereabouts(shift, work) });
-    }
-    const results = { opened: "opened_pr", asked: "posted_questions", already_done: "closed_issue" } as const;
-    const result = outcome ? results[outcome.kind as keyof typeof results] ?? "nothing" : "unknown";
-    work.runs.forEach(({ run, fields }, index) =>
-      recordRun(shift, run, {
-        ...fields,
-        issue: issue.number,
-        pr: entry.pull?.number,
-        outcome: index === work.runs.length - 1 ? result : "nothing",
-        skill: work.skill,
-        requested_model: work.model.value,
-        requested_effort: work.effort.value,
-        model_source: work.model.source,
-        effort_source: work.effort.source,
-      })
-    );
-  }
-}
-
-/** What is wrong with one issue ends only that one. A token without the right would fail them all, and ends the shift. */
-async function survive(shift: Shift, issue: Issue, left: Left, error: unknown): Promise<Outcome> {
-  if (error instanceof BranchGone) return { kind: "overtaken" };
-  if (error instanceof WorkspaceError) return await park(shift, issue, parks.brokenWorkspace(error.message), left);
-  const types = error instanceof Refusal ? errorsOf(error.reply).map(({ type }) => type) : [];
-  if (types.includes("UNPROCESSABLE")) return await park(shift, issue, parks.refusedByGitHub(messageOf(error)), left);
-  if (!types.includes("NOT_FOUND")) throw error;
-  shift.unlabelled.push(issue.number);
-  shift.log.warn(`#${issue.number} seems to have been deleted or moved, so this shift leaves it. ${messageOf(error)}`);
-  return { kind: "overtaken" };
-}
-
-function whereabouts(
-  shift: Shift,
-  { workspace, takeOver = memoOf(workspace).takeOver }: Left,
-): { workspace: string; resume?: string } {
-  if (!takeOver || "text" in takeOver) return { workspace: workspace.path, resume: takeOver && oneLine(takeOver.text) };
+export function whereabouts({ settings }: Shift, workspace: Workspace): Whereabouts {
+  const { takeOver } = memoOf(workspace);
+  if (!takeOver) return { workspace: workspace.path };
+  if ("text" in takeOver) return { workspace: workspace.path, resume: oneLine(takeOver.text) };
   keepTranscript(workspace.place, takeOver.session);
-  const steps = [["cd", workspace.path], [shift.settings.claude, "--resume", takeOver.session]];
+  const steps = [["cd", workspace.path], [settings.claude, "--resume", takeOver.session]];
   return { workspace: workspace.path, resume: steps.map(shellLine).join(" && ") };
 }
 

@@ -22,29 +22,34 @@ const byFile = (names: string[], commands: (files: Files) => Omit<Inferred, "fro
 
 /** Strings and comments, with their ends optional so that one pass reads any text. */
 const STRING_OR_COMMENT = /("(?:[^"\\]|\\[^])*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+const TRAILING_COMMA = /,(?=\s*[}\]])/g;
 
 /** JSON, with or without comments. A broken manifest says nothing. */
 function readManifest(text = ""): Partial<Record<"scripts" | "tasks", { test?: unknown } | null>> {
   try {
-    return JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(/,(?=\s*[}\]])/g, "").trim()) ?? {};
+    return JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(TRAILING_COMMA, "").trim()) ?? {};
   } catch {
     return {};
   }
+}
+
+/** The package manager that a lockfile names: how it runs a script, and how it installs exactly what is locked. */
+function lockedManager(files: Files): { tool: string; setup: string } | undefined {
+  if (files.has("pnpm-lock.yaml")) return { tool: "pnpm", setup: "pnpm install --frozen-lockfile" };
+  if (files.has("yarn.lock")) {
+    return { tool: "yarn", setup: `yarn install ${files.has(".yarnrc.yml") ? "--immutable" : "--frozen-lockfile"}` };
+  }
+  if (first(files, "bun.lock", "bun.lockb")) return { tool: "bun run", setup: "bun install --frozen-lockfile" };
+  if (first(files, "package-lock.json", "npm-shrinkwrap.json")) return { tool: "npm", setup: "npm ci" };
+  return undefined;
 }
 
 const node = byFile(["package.json"], (files) => {
   const manifest = readManifest(files.get("package.json"));
   const script = manifest.scripts?.test;
   const hasPackages = Object.keys(manifest).some((key) => /dependencies$|^workspaces$/i.test(key));
-  const [tool, setup] = files.has("pnpm-lock.yaml")
-    ? ["pnpm", "pnpm install --frozen-lockfile"]
-    : files.has("yarn.lock")
-    ? ["yarn", `yarn install ${files.has(".yarnrc.yml") ? "--immutable" : "--frozen-lockfile"}`]
-    : first(files, "bun.lock", "bun.lockb")
-    ? ["bun run", "bun install --frozen-lockfile"]
-    : first(files, "package-lock.json", "npm-shrinkwrap.json")
-    ? ["npm", "npm ci"]
-    : ["npm", hasPackages ? "npm install --no-package-lock" : undefined];
+  const unlocked = { tool: "npm", setup: hasPackages ? "npm install --no-package-lock" : undefined };
+  const { tool, setup } = lockedManager(files) ?? unlocked;
   // `npm init` writes a test script that only fails.
   const hasTests = typeof script === "string" && script.trim() && !script.includes("no test specified");
   return { setup, verify: hasTests ? `${tool} test` : undefined };
@@ -75,8 +80,11 @@ const python = byFile(
   },
 );
 
+/** The targets before a rule's colon. A recipe, a comment and an assignment with `:=` are not rules. */
+const MAKE_RULE = /^(?!\t)([^:=#\r\n\u2028\u2029]+):(?!:?=)/gm;
+
 const make = byFile(["Makefile"], (files) => {
-  const rules = (files.get("Makefile") ?? "").matchAll(/^(?!\t)([^:=#\r\n\u2028\u2029]+):(?!:?=)/gm);
+  const rules = (files.get("Makefile") ?? "").matchAll(MAKE_RULE);
   const targets = [...rules].flatMap(([, names]) => names!.split(/\s+/));
   const target = ["test", "check"].find((name) => targets.includes(name));
   return { verify: target && `make ${target}` };
@@ -101,7 +109,8 @@ const RULES: Rule[] = [
 /** The first kind of project that has tests decides; a setup that only another kind has comes along. */
 export function inferCommands(files: Files): Inferred | undefined {
   const found = RULES.flatMap((rule) => rule(files) ?? []);
-  const at = found.findIndex(({ verify }) => verify);
-  if (at < 0) return found.find(({ setup }) => setup);
-  return { ...found[at]!, setup: found[at]!.setup ?? found.slice(0, at).find(({ setup }) => setup)?.setup };
+  const tested = found.find(({ verify }) => verify);
+  if (!tested) return found.find(({ setup }) => setup);
+  const earlier = found.slice(0, found.indexOf(tested));
+  return { ...tested, setup: tested.setup ?? earlier.find(({ setup }) => setup)?.setup };
 }

@@ -25,29 +25,38 @@ export type Ruling =
   | { kind: "park"; park: parks.Park };
 
 /** A verdict is a claim: what follows depends on it, on how the process ended and on the commits, together. */
-export function judge({ ending, moved, rescued, denied }: Evidence): Ruling {
-  const verdict = ending.kind === "finished" ? readVerdict(ending.output) : undefined;
-  if (!verdict) {
-    const end: Ending = ending.kind === "finished" ? { kind: "silent" } : ending;
-    const park = end.kind === "silent" && denied.length > 0 ? parks.denied(denied) : parks.ended(end);
-    if (!moved || end.kind === "gave_up") return { kind: "park", park };
-    const isFinal = ["out_of_money", "out_of_time", "refused", "unknown_model"].includes(end.kind);
-    return { kind: "gate", claim: { draft: `the agent ${describeEnding(end)}` }, ifRed: isFinal ? park : undefined };
-  }
-  if (verdict.outcome === "question") return { kind: "question", verdict };
-  if (verdict.outcome !== "blocked" && moved) {
+export function judge(evidence: Evidence): Ruling {
+  const { ending, moved, rescued, denied } = evidence;
+  if (ending.kind !== "finished") return withoutVerdict(ending, evidence);
+  const verdict = readVerdict(ending.output);
+  if (!verdict) return withoutVerdict({ kind: "silent" }, evidence);
+
+  const { outcome, summary } = verdict;
+  if (outcome === "question") return { kind: "question", verdict };
+  if (outcome === "blocked") {
     return {
-      kind: "gate",
-      claim: { verdict, draft: rescued ? "the agent left changes uncommitted, which polako rescued" : undefined },
+      kind: "park",
+      park: blames(summary, denied) ? parks.denied(denied, summary) : parks.blocked(summary, denied),
     };
   }
-  if (verdict.outcome === "already_done") return { kind: "already_done", verdict };
-  if (verdict.outcome === "blocked" && !blames(verdict.summary, denied)) {
-    return { kind: "park", park: parks.blocked(verdict.summary, denied) };
+  if (moved) {
+    const draft = rescued ? "the agent left changes uncommitted, which polako rescued" : undefined;
+    return { kind: "gate", claim: { verdict, draft } };
   }
-  return denied.length > 0
-    ? { kind: "park", park: parks.denied(denied, verdict.summary) }
-    : { kind: "unmoved", verdict };
+  if (outcome === "already_done") return { kind: "already_done", verdict };
+  return denied.length > 0 ? { kind: "park", park: parks.denied(denied, summary) } : { kind: "unmoved", verdict };
+}
+
+/** Commits still get their gate, but only as a draft. */
+function withoutVerdict(ending: Ending, { moved, denied }: Evidence): Ruling {
+  const park = ending.kind === "silent" && denied.length > 0 ? parks.denied(denied) : parks.ended(ending);
+  if (!moved || ending.kind === "gave_up") return { kind: "park", park };
+  const wouldRecur = ["out_of_money", "out_of_time", "refused", "unknown_model"].includes(ending.kind);
+  return {
+    kind: "gate",
+    claim: { draft: `the agent ${describeEnding(ending)}` },
+    ifRed: wouldRecur ? park : undefined,
+  };
 }
 
 /** Whether the agent's own account points at a denial. If not, the denial was by the way, and is not the root cause. */
@@ -56,12 +65,7 @@ function blames(summary: string, denied: readonly string[]): boolean {
   return names.some((name) => summary.toLowerCase().includes(name) || /\btools?\b|not allowed|approval/i.test(summary));
 }
 
-const NONE_RAN =
-  /^(?:[#ℹ] tests 0|Ran 0 tests.*|\s*0 passing.*|No tests? (?:files )?found.*|.*\bno tests ran\b.*|running 0 tests|.*\[no tests to run\]|ok \| 0 passed.*|0 examples, 0 failures)$/m;
-const SOME_RAN =
-  /\b[1-9]\d* (?:passed|passing|tests?\b|examples?\b)|[#ℹ] (?:tests|pass) [1-9]|^ok\s+\S+\s+(?:[\d.]+s|\(cached\))$/m;
-
-/** Whether a green gate's own output says that it ran no test, as when a filter matches nothing. */
-export function ranNoTests(output: string): boolean {
-  return NONE_RAN.test(output) && !SOME_RAN.test(output);
+export function verdictIn(ruling: Ruling): Verdict | undefined {
+  if (ruling.kind === "park") return undefined;
+  return ruling.kind === "gate" ? ruling.claim.verdict : ruling.verdict;
 }

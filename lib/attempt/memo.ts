@@ -26,8 +26,10 @@ export interface Memo {
   spent: { cost: number; time: number };
 }
 
+export const NOTHING_SPENT: Memo["spent"] = { cost: 0, time: 0 };
+
 export function memoOf(workspace: Workspace): Memo {
-  return { tally: NOTHING, spent: { cost: 0, time: 0 }, ...workspace.note.memo as Partial<Memo> | undefined };
+  return { tally: NOTHING, spent: NOTHING_SPENT, ...workspace.note.memo as Partial<Memo> | undefined };
 }
 
 export function memorize(workspace: Workspace, changes: Partial<Memo>): void {

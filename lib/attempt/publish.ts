@@ -24,30 +24,28 @@ export interface Shipment {
   keepOldTip?: boolean;
 }
 
-export type Published = { kind: "pushed"; commit: string; flags: string[] } | { kind: "overtaken" } | {
-  kind: "park";
-  park: parks.Park;
-};
+export type Published =
+  | { kind: "pushed"; commit: string; flags: string[] }
+  | { kind: "overtaken" }
+  | { kind: "park"; park: parks.Park };
 
 /** Checks what would go out, signs it, and pushes the very tree that the gate passed, from the main checkout. */
-export async function publish(
-  shift: Shift,
-  { workspace, head, from, expected, keepOldTip, ...rest }: Shipment,
-): Promise<Published> {
+export async function publish(shift: Shift, shipment: Shipment): Promise<Published> {
+  const { workspace, head, from, expected, keepOldTip } = shipment;
   const { checkout, origin, secrets } = shift;
   if (shift.repo.files.has(".gitmodules")) await refuseSubmoduleWork(origin, workspace, head);
-  const published = [from, ...rest.published];
+  const published = [from, ...shipment.published];
   const [review, commit] = await Promise.all([
     reviewChange(checkout, { base: from, head, published }, secrets.values, shift.seeded),
     restamp(checkout, { head, published }, shift.identity, (message) => defuseCommitMessage(message, secrets)),
   ]);
   if (review.blocks.length > 0) return { kind: "park", park: parks.unsafe(review.blocks) };
-  const updates: Update[] = [
-    { branch: workspace.branch, commit, expected },
-    ...(expected && keepOldTip
-      ? [{ branch: `polako-prev/${workspace.branch}-${shortSha(expected)}`, commit: expected }]
-      : []),
-  ];
+
+  const updates: Update[] = [{ branch: workspace.branch, commit, expected }];
+  if (expected && keepOldTip) {
+    updates.push({ branch: `polako-prev/${workspace.branch}-${shortSha(expected)}`, commit: expected });
+  }
+  // Noted first, as a kill may come between the push and its answer.
   memorize(workspace, { pushed: { local: head, remote: commit } });
   const files = await pushLargeFiles(origin, workspace, commit);
   const pushed = files.kind === "pushed" ? await origin.push(updates) : files;

@@ -1,51 +1,78 @@
 import { pullOf } from "../backlog/policy.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
+import type { Checkout } from "../git/checkout.ts";
+import type { Base } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
-import { rescueMessage, type Work } from "./attempt.ts";
 import { earlierWork } from "./brief.ts";
 import { memoOf, memorize } from "./memo.ts";
 import { moveTo } from "./prepare.ts";
-import { leftover, setAside } from "./reopen.ts";
+import { collectHead, leftover, setAside } from "./reopen.ts";
+import type { Assignment, Start } from "./work.ts";
 
-export interface Earlier {
-  /** What origin's branch is now. */
+/** An issue's branch on origin, as it was found. */
+export interface Branch {
   tip?: string;
-  /** The work goes on from that tip. If not, the tip is what an ended pull request left behind. */
-  isAdopted: boolean;
-  brief?: string;
+  /** The tip again, if the work goes on from it. If not, it is what an ended pull request left behind. */
+  adopted?: string;
 }
 
 /**
  * Puts the workspace on the base, with whatever was done for the issue before on top: by a run that was cut short,
- * before a question, or on a branch that has no pull request yet. Sets the work's head, and its claim if it was finished.
+ * before a question, or on a branch that has no pull request yet.
  */
-export async function takeUp(shift: Shift, snapshot: Snapshot, work: Work): Promise<Earlier> {
-  const { workspace, base, issue } = work;
+export async function takeUp(
+  shift: Shift,
+  snapshot: Snapshot,
+  assignment: Assignment,
+  base: Base,
+): Promise<{ start: Start; branch: Branch }> {
   const { checkout } = shift;
-  const local = await leftover(shift, workspace, issue.number, snapshot, base.commit);
-  const memo = memoOf(workspace);
-  const [tip] = snapshot.threads.get(issue.number)?.tip
-    ? await shift.origin.fetch([workspace.branch, shift.origin.defaultBranch], true)
-    : [];
-  const isAdopted = tip !== undefined && tip !== pullOf(issue.number, snapshot, shift.policy)?.head;
+  const { workspace } = assignment;
+  const local = await leftover(shift, snapshot, assignment, base.commit);
+  const { from, pushed, claim } = memoOf(workspace);
+  const branch = await fetchBranch(shift, snapshot, assignment);
+  const { adopted } = branch;
 
-  const isPushed = isAdopted && tip === memo.pushed?.remote && local === memo.pushed.local;
-  const isOwn = local !== undefined && local !== memo.from && !isPushed &&
-    (!isAdopted || await checkout.contains(local, tip));
-  if (local && !isOwn) await setAside(shift, workspace, local);
-  work.head = isOwn ? local : isAdopted ? tip : base.commit;
-  await moveTo(shift, workspace, work.head, base);
+  // The workspace's commit is used only if origin lacks it, and it lacks nothing of origin's.
+  const isPushed = adopted !== undefined && adopted === pushed?.remote && local === pushed.local;
+  const isAhead = local !== undefined && local !== from && !isPushed &&
+    (!adopted || await checkout.contains(local, adopted));
+  if (local && !isAhead) await setAside(shift, workspace, local);
+  let head = isAhead ? local : adopted ?? base.commit;
+  await moveTo(shift, workspace, head, base);
 
   // Commits that are public are never rewritten.
-  const update = isAdopted
-    ? ["merge", "--no-edit", base.commit]
-    : ["rebase", "--onto", base.commit, memo.from ?? base.commit];
-  const isBehind = !await checkout.contains(work.head, base.commit);
-  const conflicts = isBehind ? await workspace.combine(update) : undefined;
-  if (isBehind && !conflicts) work.head = (await workspace.collect(base.commit, rescueMessage(issue.number))).head;
+  const update = adopted ? ["merge", "--no-edit", base.commit] : ["rebase", "--onto", base.commit, from ?? base.commit];
+  let conflicts: string[] | undefined;
+  if (!await checkout.contains(head, base.commit)) {
+    conflicts = await workspace.combine(update);
+    if (!conflicts) head = await collectHead(assignment, base.commit);
+  }
   if (!conflicts) memorize(workspace, { from: base.commit });
 
-  const hasWork = work.head !== base.commit;
-  if (hasWork && !conflicts && (isOwn || isPushed) && memo.claim?.head === local) work.claim = memo.claim;
-  return { tip, isAdopted, brief: hasWork ? earlierWork(conflicts, `git ${update.join(" ")}`) : undefined };
+  const hasWork = head !== base.commit;
+  const isFinished = hasWork && !conflicts && (isAhead || isPushed) && claim?.head === local;
+  const start: Start = {
+    head,
+    claim: isFinished ? claim : undefined,
+    instructions: hasWork ? earlierWork(conflicts, `git ${update.join(" ")}`) : undefined,
+    hasMoved: (commit) => changesBase(checkout, commit, base),
+  };
+  return { start, branch };
+}
+
+async function fetchBranch(
+  { origin, policy }: Shift,
+  snapshot: Snapshot,
+  { issue, workspace }: Assignment,
+): Promise<Branch> {
+  if (!snapshot.threads.get(issue.number)?.tip) return {};
+  const [tip] = await origin.fetch([workspace.branch, origin.defaultBranch], true);
+  return tip === pullOf(issue.number, snapshot, policy)?.head ? { tip } : { tip, adopted: tip };
+}
+
+/** Whether a commit lies on the base and changes a file. Earlier work that conflicted counts only once it is put there. */
+async function changesBase(checkout: Checkout, commit: string, base: Base): Promise<boolean> {
+  if (commit === base.commit || !await checkout.contains(commit, base.commit)) return false;
+  return (await checkout.tryGit(["diff", "--quiet", `${base.commit}...${commit}`])).code === 1;
 }

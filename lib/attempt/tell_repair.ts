@@ -5,6 +5,7 @@ import { change, editPull, findOpenPull, latestComments } from "../github/writes
 import { type Facts, repairComment, type RepairNote, withFacts } from "../report/posts.ts";
 import type { Shift } from "../shift/shift.ts";
 import { workspacesIn } from "../tidy/finished.ts";
+import type { EarlyFacts } from "./facts.ts";
 import { memoOf, memorize } from "./memo.ts";
 
 /** What a pull request has to be told once a repair is pushed. It is noted before the push, so that a kill loses none of it. */
@@ -15,7 +16,7 @@ export interface Untold {
   from: string;
   draft?: string;
   note: RepairNote;
-  facts: Omit<Facts, "commit" | "flags">;
+  facts: EarlyFacts;
 }
 
 /** Posts the comment that counts a repair, and renews the facts. Returns the pull request if it is still open. */
@@ -23,8 +24,7 @@ export async function tellRepair(
   { client, repo, secrets }: Shift,
   pull: Pull,
   { note, facts, draft }: Untold,
-  { commit, flags }: Pick<Facts, "commit" | "flags">,
-  hasComment = false,
+  { commit, flags, hasComment }: Pick<Facts, "commit" | "flags"> & { hasComment: boolean },
 ): Promise<Pull | undefined> {
   const comment = repairComment({ ...note, pushed: { commit, gate: facts.gate, draft } }, secrets);
   if (!hasComment) await change(client, repo, pull, { comment });
@@ -42,12 +42,14 @@ export async function tellUntold(shift: Shift, snapshot: Snapshot): Promise<bool
     const pull = pullOf(issue, snapshot, shift.policy);
     if (!untold || pull?.number !== untold.pull || pushed?.local !== untold.head) continue;
     const commit = pushed.remote;
-    if (![pull.head, snapshot.threads.get(issue)?.tip].includes(commit)) continue;
+    const hasArrived = commit === pull.head || commit === snapshot.threads.get(issue)?.tip;
+    if (!hasArrived) continue;
     const [{ flags }, comments] = await Promise.all([
       reviewChange(shift.checkout, { base: untold.from, head: untold.head, published: [untold.head] }, [], []),
       latestComments(shift.client, shift.repo, pull.number),
     ]);
-    await tellRepair(shift, pull, untold, { commit, flags }, comments.some((body) => body.includes(` to=${commit} `)));
+    const hasComment = comments.some((body) => body.includes(` to=${commit} `));
+    await tellRepair(shift, pull, untold, { commit, flags, hasComment });
     memorize(workspace, { claim: undefined, untold: undefined });
     hasTold = true;
   }

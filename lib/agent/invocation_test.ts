@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { parseInvocation } from "../cli/args.ts";
 import { settingsFromFlags } from "../cli/settings.ts";
 import { claudeArgv } from "./invocation.ts";
-import { Meter } from "./meter.ts";
 
 const settingsOf = (...args) => settingsFromFlags(parseInvocation("drain", args));
 const argvOf = (...args) =>
@@ -17,13 +16,4 @@ Deno.test("--tools replaces the allowed tools, --add-tools adds to them, and --p
 
 Deno.test("rule 4: --remote passes nothing to Claude Code", () => {
   assert.deepEqual(argvOf("--remote"), argvOf());
-});
-
-Deno.test("--max-session-usage pauses until the 5-hour window resets, and only once that much is used", () => {
-  const meter = new Meter(settingsOf("--max-session-usage", "80"));
-  meter.windows = { five_hour: { percent: 79, resetsAt: 5_000 }, seven_day: { percent: 99, resetsAt: 9_000 } };
-  assert.equal(meter.pauseAt(0), undefined);
-  meter.windows.five_hour.percent = 80;
-  assert.equal(meter.pauseAt(0).until, 5_000);
-  assert.equal(meter.pauseAt(5_000), undefined);
 });

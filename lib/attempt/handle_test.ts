@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { anIssue, aSnapshot } from "../../tests/fixtures.ts";
 import { Refusal } from "../github/client.ts";
 import { Ledger } from "../shift/ledger.ts";
-import { handle } from "./conclude.ts";
+import { handle } from "./handle.ts";
 
 Deno.test("an answered issue that is deleted just before its pickup does not end the shift", async () => {
   const gone = new Refusal({ status: 200, json: { errors: [{ type: "NOT_FOUND", message: "No such node" }] } });
@@ -16,6 +16,6 @@ Deno.test("an answered issue that is deleted just before its pickup does not end
   };
   const issue = anIssue(1, { labels: ["awaiting-answer"] });
   const assignment = { issue, workspace: { exists: false }, model: {}, effort: {}, runs: [] };
-  assert.deepEqual(await handle(shift, issue, assignment, assert.fail), { kind: "overtaken" });
+  assert.deepEqual(await handle(shift, assignment, assert.fail), { kind: "overtaken" });
   assert.deepEqual(shift.unlabelled, [1]);
 });

@@ -1,0 +1,46 @@
+import type { Verdict } from "../agent/verdict.ts";
+import { pullOf } from "../backlog/policy.ts";
+import type { Snapshot } from "../backlog/snapshot.ts";
+import { styled } from "../cli/terminal.ts";
+import { change } from "../github/writes.ts";
+import * as parks from "../report/parks.ts";
+import { alreadyDoneComment } from "../report/posts.ts";
+import type { Outcome } from "../shift/ledger.ts";
+import { baseName } from "../shift/project.ts";
+import { recordIssue } from "../shift/records.ts";
+import type { Shift } from "../shift/shift.ts";
+import { shortSha } from "../text/words.ts";
+import { gateBase } from "./base.ts";
+import { parkWork } from "./conclude.ts";
+import type { Work } from "./work.ts";
+
+const COMMIT_HASH = /\b[0-9a-f]{7,64}\b/;
+
+/** `already_done` is believed only with a commit that the base holds, and a gate that passes there. */
+export async function confirmDone(shift: Shift, snapshot: Snapshot, work: Work, verdict: Verdict): Promise<Outcome> {
+  const { checkout } = shift;
+  const { issue, base, stack, gate } = work;
+  const doubt = (why: string): Promise<Outcome> => parkWork(shift, work, parks.unprovenClaim(why, verdict.summary));
+
+  // The commit may be older than a shallow checkout reaches.
+  const [root] = await shift.origin.fetch([baseName(shift)], true) as [string];
+  const named = COMMIT_HASH.exec(verdict.evidence || verdict.summary)?.[0];
+  const commit = named && await checkout.commit(named);
+  if (!commit || !await checkout.contains(base.commit, commit)) {
+    return await doubt(`names no commit on ${parks.code(base.name)} that did it`);
+  }
+  if (!gate) return await doubt("there is no gate to prove it");
+  if (await gateBase(shift, base, gate)) return await doubt("the gate fails on the base");
+
+  // What only a blocker's branch holds is not delivered yet, so the issue stays open.
+  const blocker = stack && !await checkout.contains(root, commit) ? stack.parents[0]!.issue : undefined;
+  const blockersPull = blocker ? pullOf(blocker, snapshot, shift.policy) : undefined;
+  const comment = alreadyDoneComment(verdict, commit, gate, blockersPull, shift.secrets);
+  await change(shift.client, shift.repo, issue, { comment, close: !blocker });
+  await work.workspace.remove();
+
+  const fate = styled("green", blocker ? `absorbed by #${blocker}` : "closed");
+  shift.log.say([`#${issue.number} `, fate, `: ${shortSha(commit)} already did it`]);
+  recordIssue(shift, { issue: issue.number, outcome: "closed_no_change" });
+  return { kind: "already_done", commit, by: blocker };
+}
