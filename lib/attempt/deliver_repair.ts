@@ -1,9 +1,8 @@
 import { lastHandwork, pastRepairs } from "../backlog/feedback.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
-import { replaces } from "../backlog/stack.ts";
 import { styled } from "../cli/terminal.ts";
 import { findOpenPull, makeDraft, openPull } from "../github/writes.ts";
-import { withFacts } from "../report/posts.ts";
+import { replacementBody } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
 import { shortSha } from "../text/words.ts";
@@ -71,8 +70,8 @@ async function replace(shift: Shift, snapshot: Snapshot, step: Repair, work: Wor
     branch: pull.branch,
     base: work.base.name,
     title: pull.title,
-    body: withFacts(`${replaces(pull)}\n\n${pull.body ?? ""}`, facts, shift.secrets),
-    draft: pull.draft,
+    body: replacementBody(pull, green.draft, facts, shift.secrets),
+    draft: pull.draft || green.draft !== undefined,
     after: pull.number,
   });
   shift.observer.expect(replacement);

@@ -3,7 +3,7 @@ import type { Verdict } from "../agent/verdict.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
 import type { Check, Pull } from "../backlog/snapshot.ts";
-import { type Stack, stackMarker } from "../backlog/stack.ts";
+import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
 import type { Tally } from "../shift/ledger.ts";
 import { formatDuration } from "../text/duration.ts";
 import { count, dollars, numbers, shortSha } from "../text/words.ts";
@@ -33,11 +33,21 @@ export function pullBody(
 ): string {
   const decisions = verdict?.decisions.map((line) => `- ${line}`).join("\n");
   const story = paragraphs(
-    draft && `> [!NOTE]\n> **This is a draft** because ${draft}. It may be unfinished.`,
+    draft && draftNote(draft),
     postable(verdict?.summary || "The agent left no summary.", secrets),
     decisions && `### Decisions\n\n${postable(decisions, secrets, 10_000)}`,
   );
   return withFacts(story, facts, secrets);
+}
+
+/** For the pull request that carries on the commits of one that went down. */
+export function replacementBody(old: Pull, draft: string | undefined, facts: Facts, secrets: Secrets): string {
+  const story = paragraphs(draft && draftNote(draft), replaces(old), withoutFlags(old.body ?? "").trimStart());
+  return withFacts(story, facts, secrets);
+}
+
+function draftNote(why: string): string {
+  return `> [!NOTE]\n> **This is a draft** because ${why}. It may be unfinished.`;
 }
 
 /** Replaces the flags above a body and the facts below it, and keeps whatever lies between. */
