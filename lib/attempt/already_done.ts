@@ -9,6 +9,7 @@ import type { Outcome } from "../shift/ledger.ts";
 import { baseName } from "../shift/project.ts";
 import { recordIssue } from "../shift/records.ts";
 import type { Shift } from "../shift/shift.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { shortSha } from "../text/words.ts";
 import { gateBase } from "./base.ts";
 import { parkWork } from "./conclude.ts";
@@ -27,7 +28,7 @@ export async function confirmDone(shift: Shift, snapshot: Snapshot, work: Work, 
   const named = COMMIT_HASH.exec(verdict.evidence || verdict.summary)?.[0];
   const commit = named && await checkout.commit(named);
   if (!commit || !await checkout.contains(base.commit, commit)) {
-    return await doubt(`names no commit on ${parks.code(base.name)} that did it`);
+    return await doubt(`names no commit on ${codeSpan(base.name)} that did it`);
   }
   if (!gate) return await doubt("there is no gate to prove it");
   if (await gateBase(shift, base, gate)) return await doubt("the gate fails on the base");

@@ -2,7 +2,10 @@
 import { describeEnding, type Ending } from "../agent/ending.ts";
 import type { Pull } from "../backlog/snapshot.ts";
 import type { Trouble } from "../backlog/tend.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { count } from "../text/words.ts";
+
+export { codeSpan as code };
 
 export interface Park {
   category: string;
@@ -17,17 +20,10 @@ export interface Park {
   grants?: string[];
 }
 
-/** Any text as one line of Markdown code. */
-export function code(text: string): string {
-  const line = text.replace(/\s+/g, " ");
-  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return line.includes("`") ? `${fence} ${line} ${fence}` : `\`${line}\``;
-}
-
 export function gateRed(gate: string, attempts: number, how: string): Park {
   return {
     category: "retries_exhausted",
-    what: `The gate, ${code(gate)}, still ${how} after ${count(attempts, "attempt")}.`,
+    what: `The gate, ${codeSpan(gate)}, still ${how} after ${count(attempts, "attempt")}.`,
     todo: "Add a hint or split the issue",
   };
 }
@@ -35,13 +31,15 @@ export function gateRed(gate: string, attempts: number, how: string): Park {
 export function baseRed(step: string, base: string): Park {
   return {
     category: "red_base",
-    what: `${code(step)} fails, but it fails on ${code(base)} too: the base is red, so this issue is not to blame.`,
-    todo: `Fix ${code(base)}`,
+    what: `${codeSpan(step)} fails, but it fails on ${
+      codeSpan(base)
+    } too: the base is red, so this issue is not to blame.`,
+    todo: `Fix ${codeSpan(base)}`,
   };
 }
 
 export function stepFailed(name: string, command: string, how: string): Park {
-  return { category: "setup_failed", what: `The ${name} command, ${code(command)}, ${how}.`, todo: "Fix it" };
+  return { category: "setup_failed", what: `The ${name} command, ${codeSpan(command)}, ${how}.`, todo: "Fix it" };
 }
 
 export function blocked(quote: string, grants: string[] = []): Park {
@@ -56,7 +54,7 @@ export function blocked(quote: string, grants: string[] = []): Park {
 }
 
 function addTools(grants: string[]): string {
-  return code(`--add-tools '${grants.join(",")}'`);
+  return codeSpan(`--add-tools '${grants.join(",")}'`);
 }
 
 export function denied(grants: string[], quote?: string): Park {
@@ -81,7 +79,7 @@ export function producedNothing(quote: string): Park {
 export function offBase(base: string): Park {
   return {
     category: "conflict_remediation",
-    what: `The agent's commits are not on top of ${code(base)}: ` +
+    what: `The agent's commits are not on top of ${codeSpan(base)}: ` +
       "it rewrote that, or left a conflict with it unresolved.",
     todo: "Rebase them in the workspace, or delete it to start afresh",
   };
@@ -170,7 +168,7 @@ export function orphaned(blocker: Pull): Park {
 }
 
 export function tangled(files: readonly string[]): Park {
-  const where = files.slice(0, 20).map(code).join(", ");
+  const where = files.slice(0, 20).map(codeSpan).join(", ");
   const what = `The branches that it is stacked on conflict with each other, in ${where}.`;
   return { category: "conflict_remediation", what, todo: "Merge its blockers" };
 }

@@ -5,11 +5,12 @@ import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/marke
 import type { Check, Pull } from "../backlog/snapshot.ts";
 import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
 import type { Tally } from "../shift/ledger.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { formatDuration } from "../text/duration.ts";
 import { count, dollars, numbers, shortSha } from "../text/words.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
 import { lines, paragraphs } from "./paragraphs.ts";
-import { code, type Park } from "./parks.ts";
+import type { Park } from "./parks.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
 export interface Facts {
@@ -116,7 +117,7 @@ export function alreadyDoneComment(
       ? `**#${blocker.number} does this too**, in ${commit}. Close this issue once that is merged.`
       : `**This is already done**, by ${commit}.`,
     postable(summary, secrets),
-    `The gate, ${code(postable(gate, secrets))}, passes there.`,
+    `The gate, ${codeSpan(postable(gate, secrets))}, passes there.`,
     stamp("closed"),
   );
 }
@@ -158,9 +159,9 @@ export function redBaseComment(
   baseCommit: string | undefined,
   secrets: Secrets,
 ): string {
-  const names = postable(failing.map(({ name }) => code(name)).join(", "), secrets, 1_000);
+  const names = postable(failing.map(({ name }) => codeSpan(name)).join(", "), secrets, 1_000);
   return paragraphs(
-    `${names} fails on ${code(pull.base)} too. ` +
+    `${names} fails on ${codeSpan(pull.base)} too. ` +
       "The base is red, so polako spends no repair on it, and rebases this once the base is green.",
     stamp("red-base", { head: pull.head, base: baseCommit }),
   );
@@ -188,7 +189,7 @@ export function costOf({ cost, unknown, runs }: Pick<Tally, "cost" | "unknown" |
 
 function proof(gate: string | undefined, commit: string, secrets: Secrets): string {
   return gate
-    ? `${postable(code(gate), secrets, 2_000)} passed on ${shortSha(commit)}.`
+    ? `${postable(codeSpan(gate), secrets, 2_000)} passed on ${shortSha(commit)}.`
     : "none is set, so nothing local proved this change.";
 }
 
