@@ -54,7 +54,8 @@ export class Checkout {
 }
 
 export async function openCheckout(dir: string): Promise<Checkout> {
-  const path = resolve(expandHome(dir));
+  // Left to find the current folder itself, resolve loads all of node:process.
+  const path = resolve(Deno.cwd(), expandHome(dir));
   if (!ifPresent(() => Deno.statSync(path))?.isDirectory) {
     throw fatal(`There is no folder ${path}.\nPass --dir with the path of your repository's checkout.`);
   }

@@ -57,6 +57,13 @@ export class Bare {
     return this.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", revision);
   }
 
+  /** What a commit has at a path, which may be empty for its root. */
+  objectAt(commit: string, path: string): string | undefined {
+    const [top] = path.split("/");
+    if (top && !split(this.ask("ls-tree", "-z", "--name-only", commit), "\0").includes(top)) return undefined;
+    return this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${commit}:${path}`);
+  }
+
   refs(prefix: string): Map<string, string> {
     const lines = split(this.run(["for-each-ref", "--format=%(refname) %(objectname)", prefix]));
     return new Map(lines.map((line) => line.slice(prefix.length).split(" ") as [string, string]));

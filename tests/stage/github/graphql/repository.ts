@@ -61,7 +61,7 @@ export function repositoryView(context: Context, other?: string): View {
       (view) => view,
     ),
     object({ expression, oid }: Args) {
-      const found = hub.git.resolve(expression ?? oid);
+      const found = findObject(hub, expression ?? oid);
       return found && objectView(context, found);
     },
     label({ name }: Args) {
@@ -82,6 +82,12 @@ export function repositoryView(context: Context, other?: string): View {
     issues: connection((args) => matchingIssues(hub, args), (issue) => issueView(context, issue)),
     pullRequests: pullConnection(context, () => pullsOf(hub)),
   });
+}
+
+/** Every snapshot asks for a dozen files of HEAD. A git process for each would be most of the stand-in's time. */
+function findObject({ git, branches }: Hub, expression: string): string | undefined {
+  const [path, tip] = [/^HEAD:(.*)$/s.exec(expression)?.[1], branches.get(DEFAULT_BRANCH)];
+  return path === undefined || !tip ? git.resolve(expression) : git.objectAt(tip, path);
 }
 
 function findRef(context: Context, qualifiedName: string, sha?: string): View | null {
