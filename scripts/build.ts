@@ -27,8 +27,8 @@ export async function build(folder: string, programs = PROGRAMS): Promise<string
   });
 }
 
-export function firstLine({ name, permissions }: Program): string {
-  const command = ["deno", "run", "--quiet", "--no-config", "--no-prompt", "--ext=js", ...permissions];
+export function firstLine({ name, permissions, tuning }: Program): string {
+  const command = ["deno", "run", "--quiet", "--no-config", "--no-prompt", "--ext=js", ...tuning, ...permissions];
   // macOS splits the line at spaces, and its env expands variables in the first piece only. To env, \_ is a space.
   const line = `#!/usr/bin/env -S ${command.join(permissions.join().includes("${") ? "\\_" : " ")}`;
   if (line.length <= LONGEST_FIRST_LINE) return line;

@@ -36,7 +36,7 @@ export function compileFlags(program: Program): string[] {
   const permissions = program.permissions.map((flag) => flag.replaceAll("${HOME}", () => home));
   // polako narrows its filing stage in a worker.
   const worker = program === POLAKO ? ["--unstable-worker-options"] : [];
-  return ["--no-config", "--no-check", "--no-prompt", ...permissions, ...worker];
+  return ["--no-config", "--no-check", "--no-prompt", ...program.tuning, ...permissions, ...worker];
 }
 
 if (import.meta.main) {

@@ -12,6 +12,9 @@ export interface Invocation {
   operands: string[];
 }
 
+/** After a flag that needs a value, this means that the value was forgotten. `- a list` or `-1` is a value. */
+const LIKE_A_FLAG = /^-(-[\w-]+(=|$)|[a-z]+$)/;
+
 /** `--label x`, `-label x`, `--label=x` and `-remote=false` all work. A list flag may be repeated. */
 export function parseInvocation(verb: VerbName, args: readonly string[], withModel = true): Invocation {
   const known = flagNames(optionsOf(verb, withModel));
@@ -31,10 +34,8 @@ export function parseInvocation(verb: VerbName, args: readonly string[], withMod
     const name = known.get(token.name);
     if (!name) throw unknownFlag(verb, token.rawName, token.name, known);
     const option = OPTIONS[name];
-    if (
-      option.kind !== "switch" &&
-      (token.value === undefined || (!token.inlineValue && /^-(-[\w-]+(=|$)|[a-z]+$)/.test(token.value)))
-    ) {
+    const hasValue = token.value !== undefined && (token.inlineValue || !LIKE_A_FLAG.test(token.value));
+    if (option.kind !== "switch" && !hasValue) {
       throw usage(`${token.rawName} needs a value: ${token.rawName} ${option.value ?? option.default}`);
     }
     const value = readValue(option, token.value ?? true, token.rawName);

@@ -24,6 +24,7 @@ interface Command {
 }
 
 const SHELLS = new Map([["bash", bash], ["zsh", zsh], ["fish", fish]]);
+const PLACEHOLDERS: Record<string, Offer> = { DIR: "folder", FILE: "file", DOC: "file", PROGRAM: "file" };
 const OPERANDS: Partial<Record<VerbName, Offer>> = { plan: "file", app: ["init"] };
 
 /** The script that makes a shell complete polako's verbs, flags and values. */
@@ -53,7 +54,7 @@ function commands(): Command[] {
 function flagsOf(verb: VerbName): Flag[] {
   return optionsOf(verb).filter((name) => OPTIONS[name].only !== "config").map((name) => {
     const { kind, short, help, choices, value = "" } = OPTIONS[name];
-    const offer = choices ?? (/^DIR/.test(value) ? "folder" : /^(FILE|DOC|PROGRAM)/.test(value) ? "file" : "text");
+    const offer = choices ?? PLACEHOLDERS[value.split("|")[0]!] ?? "text";
     const repeats = kind === "list" || kind === "issues";
     return { long: flagOf(name), short, help, repeats, value: kind === "switch" ? undefined : offer };
   });
@@ -126,14 +127,9 @@ if [[ $funcstack[1] == _polako ]]; then _polako "$@"; else compdef _polako polak
 
 function fish(commands: Command[]): string {
   const quote = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
-  const offer = (what: Offer): string =>
-    typeof what === "string"
-      ? {
-        file: " -F",
-        folder: " -a '(__fish_complete_directories (commandline -ct | string replace -r -- \\'^--[^=]*=\\' \\'\\'))'",
-        text: "",
-      }[what]
-      : ` -a ${quote(what.join(" "))}`;
+  const wordBeingTyped = "commandline -ct | string replace -r -- '^--[^=]*=' ''";
+  const paths = { file: " -F", folder: ` -a ${quote(`(__fish_complete_directories (${wordBeingTyped}))`)}`, text: "" };
+  const offer = (what: Offer): string => typeof what === "string" ? paths[what] : ` -a ${quote(what.join(" "))}`;
   const lines = commands.flatMap(({ name, summary, flags, operand }) => [
     `-n '__polako_verb' -a ${name} -d ${quote(summary)}`,
     ...(operand === "text" ? [] : [`-n '__polako_verb ${name}'${offer(operand)}`]),
@@ -142,13 +138,10 @@ function fish(commands: Command[]): string {
       return `-n '__polako_verb ${name}' -l ${long}${short ? ` -s ${short}` : ""}${takes} -d ${quote(help)}`;
     }),
   ]);
+  const all = ["-f", "-n '__polako_verb' -l help", "-n '__polako_verb' -l version", ...lines];
   return `function __polako_verb -a verb
   set -l words (commandline -opc)
   test "$words[2]" = "$verb"
 end
-${
-    ["-f", "-n '__polako_verb' -l help", "-n '__polako_verb' -l version", ...lines].map((line) =>
-      `complete -c polako ${line}`
-    ).join("\n")
-  }`;
+${all.map((line) => `complete -c polako ${line}`).join("\n")}`;
 }

@@ -4,6 +4,11 @@ import { didYouMean } from "../text/suggest.ts";
 import { sameName } from "../text/words.ts";
 import type { Option } from "./options.ts";
 
+const SWITCH_WORDS = new Map<string | undefined, boolean>([
+  ...["true", "1", "yes", "on"].map((word) => [word, true] as const),
+  ...["false", "0", "no", "off"].map((word) => [word, false] as const),
+]);
+
 /** An option's value from what was typed: text from a flag or variable, any JSON from a config. `where` names the source. */
 export function readValue(option: Option, raw: unknown, where: string): unknown {
   const value = convert(option, raw);
@@ -16,7 +21,7 @@ function convert(option: Option, raw: unknown): unknown {
   const text = typeof raw === "object" ? undefined : String(raw).trim();
   switch (option.kind) {
     case "switch":
-      return /^(true|1|yes|on)$/i.test(text ?? "") ? true : /^(false|0|no|off)$/i.test(text ?? "") ? false : undefined;
+      return SWITCH_WORDS.get(text?.toLowerCase());
     case "text":
     case "path":
       if (text === undefined || typeof raw === "boolean") return undefined;

@@ -43,7 +43,7 @@ export class Drain {
     while (true) {
       const policy = { ...shift.policy, skip: [...shift.policy.skip, ...shift.unlabelled] };
       const [action] = await Promise.all([
-        shift.observer.next(this.snapshot, policy, false, awaited(shift)),
+        shift.observer.next(this.snapshot, policy, awaited(shift)),
         this.#fetchAhead(),
       ]);
       const isOutdated = await tellUntold(shift, this.snapshot);

@@ -22,7 +22,7 @@ export const PACE = "opens one pull request and waits for its merge; batch is fo
 /** `--dry-run`: drain's own decision and the command that it would start, with nothing written anywhere. */
 export async function preview(project: Project): Promise<void> {
   const { settings, snapshot } = project;
-  const action = await project.observer.next(snapshot, settings, true);
+  const action = await project.observer.preview(snapshot, settings);
   const queue = queueOf(snapshot, settings);
   const commands = commandsOf(project, snapshot.repo.files);
   say(...opening("drain", project, commands, { queue: describeQueue(queue), pace: PACE }));

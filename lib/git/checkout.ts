@@ -22,8 +22,8 @@ export class Checkout {
 
   /** The commit that a name stands for, if it is here. */
   async commit(name: string): Promise<string | undefined> {
-    return (await this.tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`])).stdout
-      .trim() || undefined;
+    const { stdout } = await this.tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+    return stdout.trim() || undefined;
   }
 
   async contains(descendant: string, ancestor: string): Promise<boolean> {

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { clock } from "../clock.ts";
 import { type Address, addressOfUrl } from "../github/address.ts";
 import type { Manners } from "../github/client.ts";
+import { backOff } from "../github/retry.ts";
 import { fatal, Stop } from "../stop.ts";
 import { ifPresent } from "../system/folders.ts";
 import type { Output } from "../system/process.ts";
 import { formatDuration } from "../text/duration.ts";
+import { anyOf } from "../text/pattern.ts";
 import { oneLine } from "../text/printable.ts";
 import type { Checkout } from "./checkout.ts";
 import { credentialFor, httpsConfig } from "./credentials.ts";
@@ -21,8 +23,13 @@ export interface Update {
 
 export type Pushed = { kind: "pushed" } | { kind: "overtaken" } | { kind: "refused"; why: string };
 
-const PASSING =
-  /could not resolve|failed to connect|timed out|connection (reset|refused|closed)|early EOF|hung up|error: (5\d\d|429)|HTTP (5\d\d|429)|TLS|cannot lock ref|empty reply/i;
+/** Trouble that the next try may not meet. */
+const TRANSIENT = anyOf({
+  unreachable: /could not resolve|failed to connect|timed out|TLS/,
+  cutOff: /connection (reset|refused|closed)|early EOF|hung up|empty reply/,
+  busyServer: /(error:|HTTP) (5\d\d|429)/,
+  busyCheckout: /cannot lock ref/,
+}, "i");
 
 /** In an incident, GitHub words its own failure as a rejection of the push. */
 const SERVER_FAULT =
@@ -52,14 +59,14 @@ export class Origin {
 
   /** Runs git with the credential, again and again while the trouble looks like the network's. */
   async git(args: readonly string[], source = "origin"): Promise<Output> {
-    for (let [pause, waited] = [1_000, 0];; waited += pause, pause = Math.min(pause * 2, 300_000)) {
+    for (let failures = 0, waited = 0;; failures++) {
       const config = await this.config(source);
       const output = await this.checkout.inTurn(() => this.checkout.tryGit(args, { config }));
-      const isPassing = output.timedOut || SERVER_FAULT.test(`${output.stdout}\n${output.stderr}`) ||
-        (PASSING.test(output.stderr) && !/^!/m.test(output.stdout));
-      if (output.code === 0 || !isPassing || waited >= this.manners.patience) return output;
+      if (output.code === 0 || !isTransient(output) || waited >= this.manners.patience) return output;
+      const pause = backOff(failures);
       this.manners.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
       await clock.sleep(pause);
+      waited += pause;
     }
   }
 
@@ -127,6 +134,11 @@ export class Origin {
     ]);
     return pushResult(output);
   }
+}
+
+function isTransient({ timedOut, stdout, stderr }: Output): boolean {
+  const isRejection = /^!/m.test(stdout);
+  return timedOut || SERVER_FAULT.test(`${stdout}\n${stderr}`) || (TRANSIENT.test(stderr) && !isRejection);
 }
 
 export function pushResult(output: Output): Pushed {

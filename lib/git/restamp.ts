@@ -3,7 +3,15 @@ import type { Checkout } from "./checkout.ts";
 import { complaintOf } from "./git.ts";
 import type { Identity } from "./workspace_config.ts";
 
-const FIELDS = ["%H", "%T", "%P", "%an", "%ae", "%aI", "%B"];
+/** What is read of each commit, with git's placeholder for it. */
+const FIELDS = { id: "%H", tree: "%T", parents: "%P", name: "%an", email: "%ae", date: "%aI", message: "%B" };
+
+type Commit = Record<keyof typeof FIELDS, string>;
+
+interface Range {
+  head: string;
+  published: readonly string[];
+}
 
 /**
  * Makes the commits that are about to be published again, where the operator signs or a message needs changing.
@@ -11,30 +19,32 @@ const FIELDS = ["%H", "%T", "%P", "%an", "%ae", "%aI", "%B"];
  */
 export async function restamp(
   checkout: Checkout,
-  range: { head: string; published: readonly string[] },
+  range: Range,
   committer: Identity,
   reword: (message: string) => string,
 ): Promise<string> {
-  const revisions = [range.head, ...range.published.map((commit) => `^${commit}`), "--"];
-  const fields =
-    (await checkout.git(["log", "--reverse", "--topo-order", "-z", `--format=${FIELDS.join("%x00")}`, ...revisions]))
-      .split("\0");
   const remade = new Map<string, string>();
-  for (let at = 0; at + FIELDS.length <= fields.length; at += FIELDS.length) {
-    const [commit = "", tree = "", parentList = "", name = "", email = "", date = "", message = ""] = fields.slice(
-      at,
-      at + FIELDS.length,
-    );
-    const parents = parentList.split(" ").filter(Boolean);
-    const text = reword(message);
-    if (!checkout.isOn("commit.gpgsign") && text === message && !parents.some((parent) => remade.has(parent))) continue;
+  for (const { id, tree, name, email, date, ...old } of await commitsIn(checkout, range)) {
+    const parents = old.parents.split(" ").filter(Boolean).map((parent) => remade.get(parent) ?? parent);
+    const message = reword(old.message);
+    const isSame = message === old.message && parents.join(" ") === old.parents;
+    if (isSame && !checkout.isOn("commit.gpgsign")) continue;
     const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
-    remade.set(
-      commit,
-      await commitTree(checkout, tree, parents.map((parent) => remade.get(parent) ?? parent), text, committer, author),
-    );
+    remade.set(id, await commitTree(checkout, tree, parents, message, committer, author));
   }
   return remade.get(range.head) ?? range.head;
+}
+
+/** Parents before their children. */
+async function commitsIn(checkout: Checkout, { head, published }: Range): Promise<Commit[]> {
+  const names = Object.keys(FIELDS);
+  const format = `--format=${Object.values(FIELDS).join("%x00")}`;
+  const revisions = [head, ...published.map((commit) => `^${commit}`), "--"];
+  const values = (await checkout.git(["log", "--reverse", "--topo-order", "-z", format, ...revisions])).split("\0");
+  return Array.from(
+    { length: Math.floor(values.length / names.length) },
+    (_, row) => Object.fromEntries(names.map((name, column) => [name, values[row * names.length + column]])) as Commit,
+  );
 }
 
 /** Makes a commit object, signed if the operator signs. It moves no ref. */

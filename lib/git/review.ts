@@ -47,17 +47,10 @@ export async function reviewChange(
     const grep = ["grep", "--text", "-h", "-o", "-F", "--no-line-number", "--no-column", "-f", "-", change.base, "--"];
     return review.result(stdin ? (await checkout.tryGit(grep, { stdin })).stdout.split("\n") : []);
   };
+  const unpublished = [change.head, ...change.published.map((commit) => `^${commit}`)];
   const [whole, commits] = await Promise.all([
     read(["diff", ...PATCH, `${change.base}...${change.head}`]),
-    read([
-      "log",
-      ...PATCH,
-      "--format=",
-      "--root",
-      "--diff-merges=first-parent",
-      change.head,
-      ...change.published.map((commit) => `^${commit}`),
-    ]),
+    read(["log", ...PATCH, "--format=", "--root", "--diff-merges=first-parent", ...unpublished]),
   ]);
   return { blocks: commits.blocks, flags: whole.flags };
 }

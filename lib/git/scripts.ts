@@ -97,6 +97,11 @@ done
 export const SUBMODULE_CHANGES =
   `git status --porcelain=2 --ignore-submodules=untracked | sed -n 's/^1 .. S.M.\\( [^ ]*\\)\\{5\\} //p'`;
 
+/** Prints the Git LFS objects that the checkout lacks. */
+export const NEW_LARGE_FILES = `cd .git/lfs/objects 2>/dev/null || exit 0
+for f in */*/*; do [ -e "$POLAKO_GIT_DIR/lfs/objects/$f" ] || echo "$f"; done
+`;
+
 /** Prints the head, then anything that exists only here: changed files, stashes and side branches. */
 export const INSPECT = `set -e
 git rev-parse HEAD

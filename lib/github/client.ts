@@ -4,6 +4,7 @@ import { formatDuration } from "../text/duration.ts";
 import type { Address } from "./address.ts";
 import { gh, NOT_LOGGED_IN } from "./gh.ts";
 import { errorsOf, type GraphqlError, judgeReply, parseReply, reasonOf, type Reply } from "./reply.ts";
+import { FIRST_TRY, nextTry } from "./retry.ts";
 
 /** GitHub understood a request and said no. */
 export class Refusal extends Stop {
@@ -32,11 +33,11 @@ interface Request {
   cwd?: string;
 }
 
-const MAX_RATE_LIMIT_WAITS = 8;
 /** GitHub gives up on a query after ten seconds or too much work, and that looks like any other outage. */
 const PAGES = { largest: 100, smallest: 10, staySmallFor: 15 * 60_000 };
 /** A token may be kept from an issue in another repository, or from Actions. Null will do for those. */
 const DISPENSABLE = /\.(parent|blockedBy\.nodes\.\d+|workflowRun)$/;
+const ANY_PATH = /^/;
 
 /** The GitHub API of one host, through `gh api`: retries, rate limits and the pace of writes. */
 export class Client {
@@ -51,20 +52,20 @@ export class Client {
   }
 
   async query<T>(query: Query, variables: object = {}): Promise<T> {
-    return dataOf(await this.#ask(query, (query) => post("graphql", { query, variables })), false);
+    return dataOf(await this.#ask(query, (query) => post("graphql", { query, variables })));
   }
 
   /** What GitHub cannot find or show comes back as null instead of failing the query. `hidden` has the dotted paths. */
   async queryPartly<T>(query: Query): Promise<{ data: T; hidden: string[] }> {
     const reply = await this.#ask(query, (query) => post("graphql", { query, variables: {} }));
-    return { data: dataOf(reply, true), hidden: errorsOf(reply).map(pathOf) };
+    return { data: dataOf(reply, ANY_PATH), hidden: errorsOf(reply).map(pathOf) };
   }
 
   /** A query that takes `$owner` and `$name`. Without an address, gh fills them in from the checkout in `dir`. */
   async queryRepository<T>(query: Query, address: Address | undefined, dir?: string): Promise<T> {
     if (address) return this.query(query, { owner: address.owner, name: address.name });
     const args = ["graphql", "-F", "query=@-", "-F", "owner={owner}", "-F", "name={repo}"];
-    return dataOf(await this.#ask(query, (stdin) => ({ args, stdin, cwd: dir })), false);
+    return dataOf(await this.#ask(query, (stdin) => ({ args, stdin, cwd: dir })));
   }
 
   /** A REST read. The caller judges the status: 304 and 404 are answers too. */
@@ -74,7 +75,7 @@ export class Client {
 
   /** A GraphQL write. Leave `lookup` out only when sending it twice does no harm. */
   mutate<T>(query: string, variables: object, lookup?: Lookup<T>): Promise<T> {
-    return this.#send(() => post("graphql", { query, variables }), (reply) => dataOf(reply, false), { lookup });
+    return this.#send(() => post("graphql", { query, variables }), dataOf<T>, { lookup });
   }
 
   /** A REST write. Leave `lookup` out only when sending it twice does no harm. */
@@ -107,42 +108,37 @@ export class Client {
     read: (reply: Reply) => T,
     write?: { lookup?: Lookup<T> },
   ): Promise<T> {
-    let [outages, limits, waited] = [0, 0, 0];
+    let tries = FIRST_TRY;
     while (true) {
       if (write) await this.#pace();
-      const { args, stdin, cwd } = request(outages > 0);
-      const { code, stdout, stderr } = await gh([...this.api, "--include", ...args], stdin, cwd);
-      const reply = parseReply(stdout, stderr);
-      const judgement = judgeReply(reply, true, clock.now(), limits);
-      this.headers = reply.headers;
+      const reply = await this.#exchange(request(tries.outages > 0));
+      const judgement = judgeReply(reply, clock.now(), tries.limits);
       if (judgement.kind === "answered") return read(reply);
-      if (judgement.kind === "unauthorized" || code === NOT_LOGGED_IN) throw this.#loginProblem(reply);
-      if (reply.status === 0 && /error parsing "(owner|name)" value|placeholder/.test(reply.complaint)) {
-        throw fatal(
-          "This folder is not a checkout of a GitHub repository.\nRun polako in one, or pass --repo OWNER/NAME.",
-        );
-      }
-      if (judgement.kind === "limited") {
-        if (++limits > MAX_RATE_LIMIT_WAITS && waited >= this.manners.patience) {
-          throw fatal("GitHub's rate limit does not lift.\nTry again in an hour.");
-        }
-        waited += judgement.wait;
-        await this.#wait(judgement.wait, "GitHub's rate limit is reached");
-        // Under HTTP 200, the first of a request's mutations may have got through.
-        if (reply.status !== 200) continue;
-      } else if (waited >= this.manners.patience) {
-        throw fatal(
-          `gh cannot get an answer from GitHub: ${judgement.why}.\n` +
-            "Check the network and gh auth status, then try again.",
-        );
-      } else {
-        const pause = Math.min(1_000 * 2 ** outages++, 300_000);
-        waited += pause;
-        await this.#wait(pause, `GitHub did not answer (${judgement.why})`);
-      }
-      const found = await write?.lookup?.();
+      if (judgement.kind === "unauthorized") throw this.#loginProblem("GitHub refused gh's token");
+      const next = nextTry(tries, judgement, this.manners.patience);
+      tries = next.tries;
+      this.manners.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
+      await clock.sleep(next.pause);
+      // A rate limit turns a request away whole, except under HTTP 200: its first mutation may have got through.
+      const mayHaveWritten = judgement.kind === "outage" || reply.status === 200;
+      const found = mayHaveWritten ? await write?.lookup?.() : undefined;
       if (found !== undefined) return found;
     }
+  }
+
+  /** One gh process. What stops gh before it asks GitHub would stop it again, and is thrown. */
+  async #exchange({ args, stdin, cwd }: Request): Promise<Reply> {
+    const { code, stdout, stderr } = await gh([...this.api, "--include", ...args], stdin, cwd);
+    const reply = parseReply(stdout, stderr);
+    this.headers = reply.headers;
+    if (reply.status !== 0) return reply;
+    if (code === NOT_LOGGED_IN) throw this.#loginProblem("gh is not logged in");
+    if (/error parsing "(owner|name)" value|placeholder/.test(reply.complaint)) {
+      throw fatal(
+        "This folder is not a checkout of a GitHub repository.\nRun polako in one, or pass --repo OWNER/NAME.",
+      );
+    }
+    return reply;
   }
 
   async #pace(): Promise<void> {
@@ -151,16 +147,9 @@ export class Client {
     if (turn > clock.now()) await clock.sleep(turn - clock.now());
   }
 
-  #wait(ms: number, why: string): Promise<void> {
-    this.manners.onWait(`${why}; trying again in ${formatDuration(ms)}.`);
-    return clock.sleep(ms);
-  }
-
-  #loginProblem(reply: Reply): Stop {
+  #loginProblem(what: string): Stop {
     const login = `gh auth login${this.host && this.host !== "github.com" ? ` --hostname ${this.host}` : ""}`;
-    return fatal(
-      `${reply.status === 401 ? "GitHub refused gh's token" : "gh is not logged in"}.\nRun ${login}, or set GH_TOKEN.`,
-    );
+    return fatal(`${what}.\nRun ${login}, or set GH_TOKEN.`);
   }
 }
 
@@ -168,10 +157,11 @@ function post(path: string, body: object, method = "POST"): Request {
   return { args: [path, "--method", method, "--input", "-"], stdin: JSON.stringify(body) };
 }
 
-function dataOf<T>(reply: Reply, partial: boolean): T {
+/** Fails unless all that GitHub held back lies at `dispensable` paths. */
+function dataOf<T>(reply: Reply, dispensable = DISPENSABLE): T {
   const { data } = (reply.json ?? {}) as { data?: T };
   const isBearable = (error: GraphqlError): boolean =>
-    (error.type === "NOT_FOUND" || error.type === "FORBIDDEN") && (partial || DISPENSABLE.test(pathOf(error)));
+    (error.type === "NOT_FOUND" || error.type === "FORBIDDEN") && dispensable.test(pathOf(error));
   if (!data || !errorsOf(reply).every(isBearable)) throw new Refusal(reply);
   return data;
 }

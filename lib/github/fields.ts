@@ -1,6 +1,6 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
 import { blockersInText } from "../backlog/blocked_by.ts";
-import type { Check, Comment, Issue, IssueEvent, Pull, Repository } from "../backlog/snapshot.ts";
+import type { Blocker, Check, Comment, Issue, IssueEvent, Pull, Repository } from "../backlog/snapshot.ts";
 import { sameName } from "../text/words.ts";
 
 export interface Page<T> {
@@ -70,18 +70,39 @@ export function issueFields(has: Repository["has"]): string {
 
 /** `isOpenPull` settles a blocker in text that is a pull request; the snapshot itself knows the open issues. */
 export function toIssue(raw: RawIssue, repo: string, isOpenPull: (number: number) => boolean): Issue {
-  const foreign = ({ repository }: Linked): string | undefined =>
-    sameName(repository.nameWithOwner, repo) ? undefined : repository.nameWithOwner;
-  const native = (raw.blockedBy?.nodes ?? []).map((node) =>
+  return {
+    id: raw.id,
+    number: raw.number,
+    title: raw.title,
+    body: raw.body,
+    author: loginOf(raw.author),
+    labels: nodesOf(raw.labels).map(({ name }) => name),
+    parent: raw.parent && !otherRepo(raw.parent, repo) ? raw.parent.number : undefined,
+    children: raw.subIssuesSummary ?? { total: 0, completed: 0 },
+    blockers: blockersOf(raw, repo, isOpenPull),
+    events: eventsOf(raw),
+  };
+}
+
+function otherRepo({ repository }: Linked, own: string): string | undefined {
+  return sameName(repository.nameWithOwner, own) ? undefined : repository.nameWithOwner;
+}
+
+/** GitHub's own links, then those that only the body names. One that the token may not see counts as open. */
+function blockersOf(raw: RawIssue, repo: string, isOpenPull: (number: number) => boolean): Blocker[] {
+  const linked = (raw.blockedBy?.nodes ?? []).map((node): Blocker =>
     node
-      ? { repo: foreign(node), number: node.number, open: node.state === "OPEN" }
+      ? { repo: otherRepo(node, repo), number: node.number, open: node.state === "OPEN" }
       : { repo: "(private)", number: 0, open: true }
   );
-  const written = blockersInText(raw.body, repo)
-    .filter((blocker) =>
-      !native.some(({ repo, number }) => number === blocker.number && sameName(repo ?? "", blocker.repo ?? ""))
-    )
-    .map((blocker) => blocker.repo ? blocker : { ...blocker, open: isOpenPull(blocker.number) });
+  const isLinked = (blocker: Blocker): boolean =>
+    linked.some(({ repo, number }) => number === blocker.number && sameName(repo ?? "", blocker.repo ?? ""));
+  const written = blockersInText(raw.body, repo).filter((blocker) => !isLinked(blocker));
+  return [...linked, ...written.map((each) => each.repo ? each : { ...each, open: isOpenPull(each.number) })];
+}
+
+/** Oldest first. */
+function eventsOf(raw: RawIssue): IssueEvent[] {
   const edits = nodesOf(raw.userContentEdits);
   // GitHub promises no order for that list, so its first page may lack the latest edit.
   if (raw.lastEditedAt && !edits.some(({ editedAt }) => editedAt === raw.lastEditedAt)) {
@@ -98,18 +119,7 @@ export function toIssue(raw: RawIssue, repo: string, isOpenPull: (number: number
     ...edits.filter(({ editedAt }) => editedAt > raw.createdAt)
       .map(({ editor, editedAt }) => ({ kind: "edited" as const, by: loginOf(editor), at: editedAt })),
   ];
-  return {
-    id: raw.id,
-    number: raw.number,
-    title: raw.title,
-    body: raw.body,
-    author: loginOf(raw.author),
-    labels: nodesOf(raw.labels).map(({ name }) => name),
-    parent: raw.parent && !foreign(raw.parent) ? raw.parent.number : undefined,
-    children: raw.subIssuesSummary ?? { total: 0, completed: 0 },
-    blockers: [...native, ...written],
-    events: events.sort((a, b) => a.at < b.at ? -1 : Number(a.at > b.at)),
-  };
+  return events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
 export interface RawPull {

@@ -46,11 +46,9 @@ export class Observer {
     wanted: readonly number[] = [],
     briefed = wanted,
   ): Promise<Snapshot> {
-    for (
-      let needs = needsOf(snapshot, policy, wanted);
-      Object.values(needs).flat().length > 0;
-      needs = needsOf(snapshot, policy, wanted)
-    ) {
+    while (true) {
+      const needs = needsOf(snapshot, policy, wanted);
+      if (Object.values(needs).flat().length === 0) break;
       await readDetails(this.client, snapshot, policy, needs);
     }
     const logins = strangersIn(snapshot, policy, briefed);
@@ -62,21 +60,26 @@ export class Observer {
     return snapshot;
   }
 
-  /** The next action, confirmed against its issue's own thread. A preview skips that when the lists say it all. */
-  async next(snapshot: Snapshot, policy: Policy, preview = false, wanted: readonly number[] = []): Promise<Action> {
+  /** The next action, confirmed against its issue's own thread. The threads of `wanted` issues are read as well. */
+  async next(snapshot: Snapshot, policy: Policy, wanted: readonly number[] = []): Promise<Action> {
     // The likely next issue is read in the same request as the rest.
     const guess = decide(snapshot, policy);
-    await this.complete(
-      snapshot,
-      policy,
-      [...wanted, ...("issue" in guess && !preview ? [guess.issue.number] : [])],
-      [],
-    );
-    for (const confirmed = new Set<number>();;) {
+    await this.complete(snapshot, policy, "issue" in guess ? [...wanted, guess.issue.number] : wanted, []);
+    return await this.#confirm(snapshot, policy);
+  }
+
+  /** The same action, for those who only look. It reads no thread when the lists say it all. */
+  async preview(snapshot: Snapshot, policy: Policy): Promise<Action> {
+    await this.complete(snapshot, policy);
+    return snapshot.hasAllPulls ? decide(snapshot, policy) : await this.#confirm(snapshot, policy);
+  }
+
+  /** An issue's thread may change the decision, so this goes on until one stands. */
+  async #confirm(snapshot: Snapshot, policy: Policy): Promise<Action> {
+    const confirmed = new Set<number>();
+    while (true) {
       const action = decide(snapshot, policy);
-      if (!("issue" in action) || confirmed.has(action.issue.number) || (preview && snapshot.hasAllPulls)) {
-        return action;
-      }
+      if (!("issue" in action) || confirmed.has(action.issue.number)) return action;
       confirmed.add(action.issue.number);
       await this.complete(snapshot, policy, [action.issue.number]);
     }

@@ -1,7 +1,7 @@
 import { classifyChecks } from "../backlog/checks.ts";
 import type { Needs } from "../backlog/needs.ts";
 import { branchOf, type Policy } from "../backlog/policy.ts";
-import type { Blocker, Check, Snapshot } from "../backlog/snapshot.ts";
+import type { Blocker, Check, PullDetail, Snapshot } from "../backlog/snapshot.ts";
 import { slug } from "./address.ts";
 import type { Client } from "./client.ts";
 import * as fields from "./fields.ts";
@@ -79,14 +79,9 @@ function threadPart(client: Client, snapshot: Snapshot, number: number, branch: 
     ref(qualifiedName: ${JSON.stringify(`refs/heads/${branch}`)}) { target { oid } } ${firstPage(pulls)}`;
   const take = async (raw: RawThread): Promise<void> => {
     const listed = snapshot.issues.get(number)?.blockers ?? [];
-    if (raw.issue?.state === "OPEN") {
-      const issue = fields.toIssue(
-        raw.issue,
-        slug(repo),
-        (other) => listed.some((known) => known.number === other && known.open === true),
-      );
-      snapshot.issues.set(number, issue);
-    } else snapshot.issues.delete(number);
+    const isOpenPull = (other: number): boolean => listed.some((known) => known.number === other && known.open);
+    if (raw.issue?.state === "OPEN") snapshot.issues.set(number, fields.toIssue(raw.issue, slug(repo), isOpenPull));
+    else snapshot.issues.delete(number);
     addPulls(snapshot, ownPulls(await allOf(client, repo, [], pulls, raw.pullRequests)));
     const comments = raw.issue
       ? await allOf(client, repo, [`issue(number: ${number})`], COMMENTS, raw.issue.comments)
@@ -103,8 +98,17 @@ interface RawDetail extends RawPull {
   baseRef: { target: RawCommit } | null;
   comments: Page<RawComment>;
   reviews: Page<RawComment>;
-  reviewThreads: Page<{ isResolved: boolean; path: string; line: number | null; comments: Page<RawComment> }>;
+  reviewThreads: Page<RawLineThread>;
 }
+
+interface RawLineThread {
+  isResolved: boolean;
+  path: string;
+  line: number | null;
+  comments: Page<RawComment>;
+}
+
+const MERGEABLE: Record<string, PullDetail["mergeable"]> = { MERGEABLE: "yes", CONFLICTING: "no" };
 
 function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
   const path = `pullRequest(number: ${number})`;
@@ -123,27 +127,33 @@ function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
     };
     const checks = head?.oid === raw.headRefOid ? await checksOf(head, "commit", true) : undefined;
     const isRed = classifyChecks(checks, 0).kind === "failing";
-    const submitted = (comment: RawComment): boolean => comment.state !== "PENDING";
     snapshot.reviews.set(number, {
       labels: nodesOf(raw.labels).map(({ name }) => name),
-      mergeable: raw.mergeable === "MERGEABLE" ? "yes" : raw.mergeable === "CONFLICTING" ? "no" : "unknown",
+      mergeable: MERGEABLE[raw.mergeable] ?? "unknown",
       checks,
       committedAt: head?.committedDate ?? raw.createdAt,
       baseCommit: raw.baseRef?.target.oid,
       baseChecks: raw.baseRef ? await checksOf(raw.baseRef.target, "target", isRed) : [],
       comments: (await all(COMMENTS, raw.comments)).map(toComment),
-      reviews: (await all(REVIEWS, raw.reviews)).filter(submitted).map((review) => ({
-        ...toComment(review),
-        state: review.state!,
-      })),
-      unresolved: (await all(LINE_THREADS, raw.reviewThreads)).filter((thread) => !thread.isResolved).map((thread) => ({
-        path: thread.path,
-        line: thread.line ?? undefined,
-        comments: nodesOf(thread.comments).filter(submitted).map(toComment),
-      })),
+      reviews: (await all(REVIEWS, raw.reviews)).filter(isSubmitted).map(toReview),
+      unresolved: (await all(LINE_THREADS, raw.reviewThreads)).filter(({ isResolved }) => !isResolved).map(
+        toLineThread,
+      ),
     });
   };
   return { selection: within(snapshot.repo, selection), weight: 5, take };
+}
+
+function isSubmitted({ state }: RawComment): boolean {
+  return state !== "PENDING";
+}
+
+function toReview(raw: RawComment): PullDetail["reviews"][number] {
+  return { ...toComment(raw), state: raw.state! };
+}
+
+function toLineThread({ path, line, comments }: RawLineThread): PullDetail["unresolved"][number] {
+  return { path, line: line ?? undefined, comments: nodesOf(comments).filter(isSubmitted).map(toComment) };
 }
 
 function blockerPart(blocker: Blocker): Part {

@@ -51,21 +51,12 @@ export async function readSnapshot(client: Client, target: Target): Promise<Snap
   for await (const page of pagesOf(client, address, [], issueList(has), raw.issues)) {
     for (const node of page) issues.set(node.number, toIssue(node, slug(address), (number) => openNumbers.has(number)));
   }
-  const files = new Map<string, string | undefined>(raw.top?.entries.map(({ name }) => [name, undefined]));
-  FILES.forEach((name, index) => raw[`file${index}`] && files.set(name, raw[`file${index}`]!.text ?? "\0"));
-  const branch = raw.defaultBranchRef;
   const snapshot: Snapshot = {
     repo: {
       ...address,
-      id: raw.id,
-      url: raw.url,
+      ...factsOf(raw),
       viewer: viewer.login,
-      isPublic: raw.visibility === "PUBLIC",
-      // An app's token has no permission to show; a push will tell.
-      canPush: !raw.isArchived && !["READ", "TRIAGE"].includes(raw.viewerPermission ?? ""),
-      defaultBranch: branch ? { name: branch.name, commit: branch.target.oid } : undefined,
       labels: new Map(labels.map(({ id, name }) => [name.toLowerCase(), id])),
-      files,
       has,
     },
     issues: new Map([...issues].sort(([a], [b]) => a - b)),
@@ -78,6 +69,25 @@ export async function readSnapshot(client: Client, target: Target): Promise<Snap
   };
   addPulls(snapshot, ownPulls([...open, ...nodesOf(raw.ended)]));
   return snapshot;
+}
+
+function factsOf(raw: RawRepository): Omit<Repository, keyof Address | "viewer" | "labels" | "has"> {
+  const files = new Map<string, string | undefined>(raw.top?.entries.map(({ name }) => [name, undefined]));
+  for (const [index, name] of FILES.entries()) {
+    const blob = raw[`file${index}`];
+    // GitHub gives no text for what it takes to be binary, such as UTF-16. A NUL makes that an error, not an empty file.
+    if (blob) files.set(name, blob.text ?? "\0");
+  }
+  const branch = raw.defaultBranchRef;
+  return {
+    id: raw.id,
+    url: raw.url,
+    isPublic: raw.visibility === "PUBLIC",
+    // An app's token has no permission to show; a push will tell.
+    canPush: !raw.isArchived && !["READ", "TRIAGE"].includes(raw.viewerPermission ?? ""),
+    defaultBranch: branch ? { name: branch.name, commit: branch.target.oid } : undefined,
+    files,
+  };
 }
 
 /** A fork's branch of the same name is not ours. */

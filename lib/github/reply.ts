@@ -50,28 +50,34 @@ export function reasonOf(reply: Reply): string {
   return [...new Set(words)].join("; ") || reply.complaint || `HTTP ${reply.status}`;
 }
 
-/** Follows GitHub's advice on rate limits: `retry-after`, else the reset time, else a minute that doubles. */
-export function judgeReply(reply: Reply, expectsJson: boolean, now: number, tries: number): Judgement {
-  const { status, headers } = reply;
-  if (status === 401) return { kind: "unauthorized" };
-  if (status === 0) return { kind: "outage", why: reply.complaint.split("\n")[0] || "no response" };
-  if (status >= 500) return { kind: "outage", why: `HTTP ${status}` };
-  const troubled = status === 403 || errorsOf(reply).length > 0;
-  if (status === 429 || (troubled && /rate limit|abuse|too quickly/i.test(reasonOf(reply)))) {
-    if (headers["retry-after"]) {
-      return { kind: "limited", wait: Math.max(1, Number(headers["retry-after"]) || 60) * 1_000 };
-    }
-    if (headers["x-ratelimit-remaining"] !== "0") return { kind: "limited", wait: 60_000 * 2 ** Math.min(tries, 4) };
-    return { kind: "limited", wait: Math.max(0, Number(headers["x-ratelimit-reset"]) * 1_000 - now || 60_000) + 1_000 };
+/** `limits` is how many rate limits this request has met before. */
+export function judgeReply(reply: Reply, now: number, limits: number): Judgement {
+  if (reply.status === 401) return { kind: "unauthorized" };
+  if (reply.status === 0) return { kind: "outage", why: reply.complaint.split("\n")[0] || "no response" };
+  if (reply.status >= 500) return { kind: "outage", why: `HTTP ${reply.status}` };
+  if (isRateLimit(reply)) return { kind: "limited", wait: waitFor(reply, now, limits) };
+  const why = hiddenOutage(reply);
+  return why ? { kind: "outage", why } : { kind: "answered" };
+}
+
+function isRateLimit(reply: Reply): boolean {
+  const isTroubled = reply.status === 403 || errorsOf(reply).length > 0;
+  return reply.status === 429 || (isTroubled && /rate limit|abuse|too quickly/i.test(reasonOf(reply)));
+}
+
+/** Follows GitHub's advice: `retry-after`, else the reset time, else a minute that doubles. */
+function waitFor({ headers }: Reply, now: number, limits: number): number {
+  if (headers["retry-after"]) return Math.max(1, Number(headers["retry-after"]) || 60) * 1_000;
+  if (headers["x-ratelimit-remaining"] !== "0") return 60_000 * 2 ** Math.min(limits, 4);
+  return Math.max(0, Number(headers["x-ratelimit-reset"]) * 1_000 - now || 60_000) + 1_000;
+}
+
+/** What went wrong behind a status that says nothing of it. */
+function hiddenOutage(reply: Reply): string | undefined {
+  const errors = errorsOf(reply);
+  if ([200, 201].includes(reply.status) && reply.json === undefined) return "half a reply";
+  if (reply.status === 200 && errors.some(({ message }) => /^something went wrong|timeout/i.test(message))) {
+    return "a query timed out";
   }
-  if (expectsJson && (status === 200 || status === 201) && reply.json === undefined) {
-    return { kind: "outage", why: "half a reply" };
-  }
-  if (status === 200 && errorsOf(reply).some((error) => /^something went wrong|timeout/i.test(error.message))) {
-    return { kind: "outage", why: "a query timed out" };
-  }
-  if (errorsOf(reply).some(({ type }) => type === "RESOURCE_LIMITS_EXCEEDED")) {
-    return { kind: "outage", why: "a query was too heavy" };
-  }
-  return { kind: "answered" };
+  return errors.some(({ type }) => type === "RESOURCE_LIMITS_EXCEEDED") ? "a query was too heavy" : undefined;
 }

@@ -16,12 +16,15 @@ export function roleFinder(client: Client, address: Address): (login: string) =>
     if (cached && clock.now() - cached.at < FRESH_FOR) return cached.role;
     const reply = await client.get(`repos/${slug(address)}/collaborators/${encodeURIComponent(login)}/permission`);
     if (![200, 403, 404].includes(reply.status)) throw new Refusal(reply);
-    const { permission, role_name, user } = reply.json as Permission;
-    const triages = role_name === "triage" || user?.permissions?.triage;
-    const role = permission === "admin" || permission === "write" ? "write" : triages ? "triage" : "none";
+    const role = roleOf(reply.json as Permission);
     known.set(login, { role, at: clock.now() });
     return role;
   };
+}
+
+function roleOf({ permission, role_name, user }: Permission): Role {
+  if (permission === "admin" || permission === "write") return "write";
+  return role_name === "triage" || user?.permissions?.triage ? "triage" : "none";
 }
 
 interface Permission {

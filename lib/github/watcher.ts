@@ -1,4 +1,4 @@
-import { REGISTRATION } from "../backlog/checks.ts";
+import { type Checks, REGISTRATION } from "../backlog/checks.ts";
 import type { Waiting } from "../backlog/decide.ts";
 import { clock } from "../clock.ts";
 import { type Address, slug } from "./address.ts";
@@ -76,13 +76,11 @@ export class Watcher {
   }
 
   #looksAt({ pull, checks, pushedAt = 0 }: Waiting, isLatest: boolean): Look[] {
-    const lists = checks.kind === "pending"
-      ? [...new Set(checks.which.map(({ id }) => id === undefined ? "status" : "check-runs"))]
-      : checks.kind === "unregistered" || (isLatest && ["none", "passing"].includes(checks.kind))
-      ? ["check-runs", "status"]
-      : [];
+    const isDue = checks.kind === "pending" || checks.kind === "unregistered";
     const isGreen = checks.kind === "passing";
-    const until = checks.kind === "pending" || checks.kind === "unregistered" ? Infinity : pushedAt + LATE_CHECKS;
+    const mayGetMore = isLatest && (isGreen || checks.kind === "none");
+    const lists = isDue || mayGetMore ? listsOf(checks) : [];
+    const until = isDue ? Infinity : pushedAt + LATE_CHECKS;
     return lists.map((list) => list === "check-runs" && this.#refused.has(list) ? "runs" : list).map((list) => {
       const where = list === "runs" ? `actions/runs?head_sha=${pull.head}&` : `commits/${pull.head}/${list}?`;
       const path = `repos/${slug(this.repo)}/${where}per_page=100`;
@@ -99,15 +97,33 @@ export class Watcher {
       return look.list === "check-runs";
     }
     if (reply.status === 200) {
-      type Item = { status?: string; conclusion?: string; state?: string };
-      const { check_runs, workflow_runs, statuses } = reply.json as Record<string, Item[] | undefined>;
-      const all = check_runs ?? workflow_runs ?? statuses ?? [];
-      const isOver = all.length > 0 &&
-        all.every(({ status, state }) => state ? state !== "pending" : ["completed", "waiting"].includes(status!));
-      const isRed = all.some(({ conclusion, state }) => /failure|error|timed_out/.test(conclusion ?? state ?? ""));
+      const { isOver, isRed } = progressOf(reply.json as Record<string, Item[] | undefined>);
       look.etag = reply.headers.etag;
       look.wakes = isOver && (isRed || !look.isGreen) ? WAKES_AN_ANSWER : 0;
     }
     return look.wakes-- > 0;
   }
+}
+
+/** GitHub keeps check runs and commit statuses apart. Only a pending check says which list it is in. */
+function listsOf(checks: Checks): string[] {
+  if (checks.kind !== "pending") return ["check-runs", "status"];
+  return [...new Set(checks.which.map(({ id }) => id === undefined ? "status" : "check-runs"))];
+}
+
+/** A run has a status and a conclusion; a commit status has a state. */
+interface Item {
+  status?: string;
+  conclusion?: string;
+  state?: string;
+}
+
+function progressOf(page: Record<string, Item[] | undefined>): { isOver: boolean; isRed: boolean } {
+  const items = page.check_runs ?? page.workflow_runs ?? page.statuses ?? [];
+  const hasEnded = ({ status, state }: Item): boolean =>
+    state ? state !== "pending" : status === "completed" || status === "waiting";
+  return {
+    isOver: items.length > 0 && items.every(hasEnded),
+    isRed: items.some(({ conclusion, state }) => /failure|error|timed_out/.test(conclusion ?? state ?? "")),
+  };
 }

@@ -26,6 +26,8 @@ export interface Sight {
   other?: Other;
 }
 
+type Found = Pick<Sight, "parks" | "closed" | "other">;
+
 export interface Other {
   title: string;
   url: string;
@@ -53,45 +55,52 @@ export async function look(
   number?: number,
 ): Promise<Sight> {
   const { settings } = await loadSettings(invocation, snapshot.repo.files.get(CONFIG_FILE));
-  const found: Pick<Sight, "parks" | "closed" | "other"> = { parks: new Map(), closed: { issues: [], isAll: true } };
+  const found: Found = { parks: new Map(), closed: { issues: [], isAll: true } };
   const listed = queueOf(snapshot, settings);
   const parked = withStanding(listed, "parked").filter((issue) => !number || issue.number === number);
-  const planned = number
-    ? undefined
-    : [...snapshot.issues.values()].find((issue) => planOf(issue, snapshot.repo.viewer));
-  const part = <T>(selection: string, take: (answer: T) => unknown): Part => ({
-    selection: within(snapshot.repo, selection),
-    weight: 0,
-    take: async (answer) => void await take(answer),
-  });
-  const parts = parked.slice(0, MAX_PARK_REASONS).map(({ number }) =>
-    part<{ issue: { comments: Page<RawComment> } | null }>(
-      `issue(number: ${number}) { comments(last: 50) { nodes { ${COMMENT} } } }`,
-      ({ issue }) => found.parks.set(number, nodesOf(issue?.comments).map(toComment)),
-    )
-  );
-  if (planned) {
-    parts.push(part<{ issues: Page<IssueNode> }>(firstPage(CLOSED), async ({ issues }) => {
-      found.closed = await readClosed(observer.client, snapshot, issues, planned.number);
-    }));
-  }
-  if (number && !snapshot.issues.has(number)) {
-    parts.push(part<{ other: Other | null }>(
-      `other: issueOrPullRequest(number: ${number}) {
-        ... on Issue { title url closedAt stateReason }
-        ... on PullRequest { title url closedAt headRefName isCrossRepository }
-      }`,
-      ({ other }) => found.other = other ?? undefined,
-    ));
-  }
+  const parts = [
+    ...parked.slice(0, MAX_PARK_REASONS).map((issue) => parkPart(snapshot, issue.number, found)),
+    ...number ? otherParts(snapshot, number, found) : closedParts(observer.client, snapshot, found),
+  ];
   // With more ended pull requests than one list holds, only its own thread confirms the next issue.
   const guess = decide(snapshot, settings, listed);
   const likely = ["issue" in guess ? guess.issue : undefined, withStanding(listed, "ready")[0]];
   const wanted = snapshot.hasAllPulls ? [] : [...likely, snapshot.issues.get(number ?? 0)];
   const needs = needsOf(snapshot, settings, wanted.flatMap((issue) => issue?.number ?? []));
   await readDetails(observer.client, snapshot, settings, needs, parts);
-  const action = await observer.next(snapshot, settings, true);
+  const action = await observer.preview(snapshot, settings);
   return { ...found, snapshot, settings, action, queue: queueOf(snapshot, settings) };
+}
+
+function part<T>({ repo }: Snapshot, selection: string, take: (answer: T) => unknown): Part {
+  return { selection: within(repo, selection), weight: 0, take: async (answer) => void await take(answer) };
+}
+
+function parkPart(snapshot: Snapshot, number: number, found: Found): Part {
+  return part<{ issue: { comments: Page<RawComment> } | null }>(
+    snapshot,
+    `issue(number: ${number}) { comments(last: 50) { nodes { ${COMMENT} } } }`,
+    ({ issue }) => found.parks.set(number, nodesOf(issue?.comments).map(toComment)),
+  );
+}
+
+/** What a number stands for, unless it is an open issue. */
+function otherParts(snapshot: Snapshot, number: number, found: Found): Part[] {
+  if (snapshot.issues.has(number)) return [];
+  const selection = `other: issueOrPullRequest(number: ${number}) {
+    ... on Issue { title url closedAt stateReason }
+    ... on PullRequest { title url closedAt headRefName isCrossRepository }
+  }`;
+  return [part<{ other: Other | null }>(snapshot, selection, ({ other }) => found.other = other ?? undefined)];
+}
+
+/** The closed issues, if an open one belongs to a plan. */
+function closedParts(client: Client, snapshot: Snapshot, found: Found): Part[] {
+  const planned = snapshot.issues.values().find((issue) => planOf(issue, snapshot.repo.viewer));
+  if (!planned) return [];
+  return [part<{ issues: Page<IssueNode> }>(snapshot, firstPage(CLOSED), async ({ issues }) => {
+    found.closed = await readClosed(client, snapshot, issues, planned.number);
+  })];
 }
 
 /** A plan's issues are filed together, so the reading stops a hundred numbers before the oldest one known. */

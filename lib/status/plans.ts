@@ -33,7 +33,7 @@ export function plansOf({ issues, repo }: Snapshot, closed: Closed): Plan[] {
     const proposed = left.filter((issue) => hasLabel(issue, PROPOSED)).length;
     return {
       doc,
-      state: left.length === 0 ? "done" : done === 0 && proposed === left.length ? "proposed" : "active",
+      state: stateOf(left.length, done, proposed),
       total: done + left.length,
       done,
       proposed,
@@ -42,4 +42,9 @@ export function plansOf({ issues, repo }: Snapshot, closed: Closed): Plan[] {
       isExact: closed.isAll,
     };
   }).filter(({ total }) => total > 0);
+}
+
+function stateOf(open: number, done: number, proposed: number): Plan["state"] {
+  if (open === 0) return "done";
+  return done === 0 && proposed === open ? "proposed" : "active";
 }

@@ -33,6 +33,8 @@ const SECTIONS: [heading: string, style: Style, ...kinds: Standing["kind"][]][] 
   ["Containers", "dim", "container"],
 ];
 
+const CHECK_STYLES: Partial<Record<PullRow["checks"], Style>> = { passing: "green", failing: "red", none: "dim" };
+
 /** With no `rows`, the sections give way to the first line's counts. */
 export function renderReport(report: Report, now: number, rows = MAX_ROWS): Line[] {
   const section = <T>(heading: string, items: readonly T[], entry: (item: T) => Entry): Line[] =>
@@ -74,10 +76,9 @@ export function closing({ next, needsYou }: { next: Next; needsYou: readonly Tod
 
 export function pullFacts(pull: PullRow): Span[] {
   const who = pull.reviewers.join(", ");
-  const checks: Style = pull.checks === "passing" ? "green" : pull.checks === "failing" ? "red" : "yellow";
   const facts = [
     ...(pull.draft ? [styled("yellow", "draft")] : []),
-    styled(pull.checks === "none" ? "dim" : checks, short(pull.checksText, 60)),
+    styled(CHECK_STYLES[pull.checks] ?? "yellow", short(pull.checksText, 60)),
     {
       approved: styled("green", `approved by ${who}`),
       changes_requested: styled("red", `changes requested by ${who}`),

@@ -83,10 +83,6 @@ function parkOf(issue: Issue, { parks, snapshot }: Sight): Partial<IssueRow> {
 export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Sight): PullRow {
   const detail = snapshot.reviews.get(pull.number);
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
-  const by = (wanted: string): string[] =>
-    (detail ? verdicts(detail, snapshot, settings) : []).filter(({ state }) => state === wanted)
-      .map(({ author }) => author);
-  const [objectors, approvers] = [by("CHANGES_REQUESTED"), by("APPROVED")];
   return {
     number: pull.number,
     issue,
@@ -96,8 +92,16 @@ export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Sight
     draft: pull.draft,
     checks: checks.kind,
     checksText: describeChecks(checks),
-    review: objectors.length > 0 ? "changes_requested" : approvers.length > 0 ? "approved" : "none",
-    reviewers: objectors.length > 0 ? objectors : approvers,
+    ...reviewOf(detail ? verdicts(detail, snapshot, settings) : []),
     mergeable: detail?.mergeable ?? "unknown",
   };
+}
+
+/** One objection outweighs any approvals. */
+function reviewOf(reviews: PullDetail["reviews"]): Pick<PullRow, "review" | "reviewers"> {
+  for (const review of ["changes_requested", "approved"] as const) {
+    const reviewers = reviews.filter(({ state }) => state === review.toUpperCase()).map(({ author }) => author);
+    if (reviewers.length > 0) return { review, reviewers };
+  }
+  return { review: "none", reviewers: [] };
 }

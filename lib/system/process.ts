@@ -31,6 +31,8 @@ export type Sink = (chunk: Uint8Array) => unknown;
 
 /** How long a process has between SIGTERM and SIGKILL, and how long a pipe may stay open after it has gone. */
 const GRACE = 2_000;
+/** A longer one would fire at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs a command, handing its output to the sinks as it comes. A sink that returns a promise is awaited. */
 export async function stream(command: Command, stdout: Sink, stderr: Sink): Promise<Exit> {
@@ -43,7 +45,10 @@ export async function stream(command: Command, stdout: Sink, stderr: Sink): Prom
     timers.push(setTimeout(() => kill(child, "SIGKILL"), GRACE));
   };
   let timedOut = false;
-  timers.push(setTimeout(() => (timedOut = true, end()), Math.min(command.limit, 2 ** 31 - 1)));
+  timers.push(setTimeout(() => {
+    timedOut = true;
+    end();
+  }, Math.min(command.limit, LONGEST_TIMER)));
   signal.addEventListener("abort", end);
 
   feed(child, command.stdin);

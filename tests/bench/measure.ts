@@ -59,8 +59,9 @@ export async function peakMemory(command: Measured): Promise<number> {
 export async function bundled(entry: string, permissions: readonly string[] = ["-A"]): Promise<string[]> {
   const folder = Deno.makeTempDirSync({ prefix: "polako-bench-" });
   addEventListener("unload", () => Deno.removeSync(folder, { recursive: true }));
-  const [file] = await build(folder, PROGRAMS.filter((program) => program.entry === entry));
-  return [Deno.execPath(), "run", "--no-config", "--no-prompt", "--ext=js", ...permissions, file!];
+  const program = PROGRAMS.find((each) => each.entry === entry)!;
+  const [file] = await build(folder, [program]);
+  return [Deno.execPath(), "run", "--no-config", "--no-prompt", "--ext=js", ...program.tuning, ...permissions, file!];
 }
 
 /** Runs a command to its end. A failure throws, so that it is never measured as a quick success. */
