@@ -31,12 +31,12 @@ function reachable(...files) {
 
 const PURE = [
   /^lib\/(backlog|text|trust)\//,
-  /^lib\/agent\/(ending|events|invocation|meter|next_run|verdict)/,
-  /^lib\/attempt\/(brief|infer|judge)/,
-  /^lib\/batch\/(plan|clashes|issue_lines|results|terms)/,
+  /^lib\/agent\/(ending|events|grants|invocation|meter|next_run|verdict)/,
+  /^lib\/attempt\/(brief|facts|infer|judge|no_tests|repair_note)/,
+  /^lib\/batch\/(admission|plan|clashes|issue_lines|results|terms|upkeep)/,
   /^lib\/app\/(spec|progress)/,
-  /^lib\/intake\/(footer|proposals|roadmap|missing)/,
-  /^lib\/github\/(address|fields|reply)/,
+  /^lib\/intake\/(brief|footer|proposals|roadmap|missing)/,
+  /^lib\/github\/(address|fields|reply|retry)/,
   /^lib\/report\/(parks|posts|needs_you)/,
 ];
 

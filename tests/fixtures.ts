@@ -106,7 +106,7 @@ export function aSnapshot(
     pulls: Map.groupBy(pulls.toSorted((a, b) => a.number - b.number), ({ branch }) => branch),
     hasAllPulls: true,
     threads: new Map(byNumber(threads)),
-    reviews: new Map([...open.map(({ number }) => [number, aDetail()] as const), ...byNumber(reviews)]),
+    pullDetails: new Map([...open.map(({ number }) => [number, aDetail()] as const), ...byNumber(reviews)]),
     roles: new Map(Object.entries(roles ?? {})),
     now: Date.parse(at(600)),
     ...more,

@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import { clock } from "../clock.ts";
-import { ifReadable } from "../confine/paths.ts";
-import { paragraphs } from "../report/paragraphs.ts";
 import { makePrivateFolder } from "../system/folders.ts";
+import { interrupted, regardless } from "../system/interrupt.ts";
 import { lineSplitter } from "../system/lines.ts";
+import { ifReadable } from "../system/look.ts";
 import { type Exit, run as runProcess, stream } from "../system/process.ts";
+import { toAll } from "../system/sinks.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { lastLines, tailKeeper } from "../text/tail.ts";
 import type { Ending } from "./ending.ts";
 import { nothingObserved, observe, type Observed } from "./events.ts";
-import { type Host, type Job, MAX_LINE_BYTES, type Run, toAll } from "./run.ts";
-import { SKILLS } from "./skills.ts";
+import { writePlugin } from "./plugin.ts";
+import { type Host, type Job, MAX_LINE_BYTES, type Run } from "./run.ts";
 
 /** What `--build-cmd` is told, as `POLAKO_<NAME>` and as `AFK_<NAME>`. */
 export interface BuildFacts {
@@ -27,7 +29,7 @@ const WITHOUT_A_SCHEMA =
   "If you cannot return a structured result, end with your summary as plain text. For `blocked` or " +
   "`already_done`, make its last line `POLAKO: BLOCKED <what is missing>` or `POLAKO: ALREADY DONE <commit>`.";
 
-const FRONT_MATTER = /^---[^]*?---\n/;
+const FRONT_MATTER = /^---[^]*?---\r?\n/;
 
 /** A file in the workspace's temp folder, as the supervisor sees it and as a confined command does. */
 interface SharedFile {
@@ -41,7 +43,7 @@ export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts 
   const status = share("status", "");
   const env = underBothPrefixes({
     ...facts,
-    PROMPT_FILE: share("prompt.md", promptOf(job)).inside,
+    PROMPT_FILE: share("prompt.md", promptOf(host, job)).inside,
     STATUS_FILE: status.inside,
     ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
   });
@@ -57,13 +59,14 @@ export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts 
     { ...command, limit: job.time },
     toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.log.sink()),
     toAll(stderr.add, host.log.sink()),
-  );
+  ).catch((error) => interrupted.aborted ? undefined : Promise.reject(error));
   const ended = clock.now();
   return {
-    ending: buildEnding(exit, seen, stdout.text(), stderr.text()),
+    // An interrupt comes back as a crash, so that the caller can still record the run.
+    ending: exit ? buildEnding(exit, seen, stdout.text(), stderr.text()) : { kind: "crashed", why: "interrupted" },
     seen,
     cost: seen.result?.totalCost,
-    exitCode: exit.code,
+    exitCode: exit?.code,
     started,
     ended,
     resumeCommand: await resumeCommandIn(host, job, status),
@@ -82,8 +85,8 @@ function fileSharer({ sandbox }: Host, { place }: Job): (name: string, text: str
 }
 
 /** Another agent has no plugin, so the skill's text follows the brief. */
-function promptOf({ brief, skill, argument }: Job): string {
-  const text = SKILLS[skill.replace("polako:", "")] ?? "";
+function promptOf({ state }: Host, { brief, skill, argument }: Job): string {
+  const text = Deno.readTextFileSync(join(writePlugin(state), "skills", skill.replace("polako:", ""), "SKILL.md"));
   return paragraphs(brief, text.replace(FRONT_MATTER, "").replaceAll("$ARGUMENTS", argument), WITHOUT_A_SCHEMA);
 }
 
@@ -111,6 +114,6 @@ function verdictInText(final: string | undefined, output: string): object {
 async function resumeCommandIn({ sandbox }: Host, { place }: Job, status: SharedFile): Promise<string | undefined> {
   if (!ifReadable(() => Deno.lstatSync(status.outside))?.size) return undefined;
   const tail = sandbox.enclose(place, ["tail", "-c", "4000", status.inside]);
-  const { stdout } = await runProcess({ ...tail, limit: 5_000 });
+  const { stdout } = await runProcess({ ...tail, limit: 5_000, signal: regardless });
   return [...stdout.matchAll(/^resume=(.+)$/gm)].at(-1)?.[1];
 }

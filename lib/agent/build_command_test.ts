@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
-import { removeFolder } from "../git/remove_folder.ts";
+import { carrySkill } from "../shift/own_skill.ts";
+import { makePrivateFolder } from "../system/folders.ts";
+import { removeFolder } from "../system/remove_folder.ts";
 import { runBuildCommand } from "./build_command.ts";
 
-async function built(buildCmd) {
+async function built(buildCmd, ownSkill) {
   const temp = Deno.makeTempDirSync();
+  if (ownSkill) {
+    Deno.writeTextFileSync(`${makePrivateFolder(`${temp}/mine`)}/SKILL.md`, ownSkill);
+    await carrySkill(`${temp}/state`, { folder: `${temp}/mine` });
+  }
   const sandbox = {
     tempOf: () => ({ outside: temp, inside: temp }),
     enclose: (_, argv, { env } = {}) => ({
@@ -13,9 +19,10 @@ async function built(buildCmd) {
       clearEnv: true,
     }),
   };
-  const host = { settings: { buildCmd }, sandbox, log: { sink: () => () => {} } };
+  const host = { settings: { buildCmd }, sandbox, state: `${temp}/state`, log: { sink: () => () => {} } };
+  const skill = ownSkill ? "polako:own" : "polako:implement-issue";
   try {
-    return await runBuildCommand(host, { skill: "polako:implement-issue", argument: "1", brief: "", time: 60_000 }, {});
+    return await runBuildCommand(host, { skill, argument: "1", brief: "", time: 60_000 }, {});
   } finally {
     await removeFolder(temp);
   }
@@ -25,4 +32,10 @@ Deno.test("a build command that locks or spoils its temp folder does not end the
   // Root can read a locked folder, but nobody can follow a link to itself.
   const loop = 'folder=$(dirname "$POLAKO_STATUS_FILE"); mv "$folder" moved; ln -s "$folder" "$folder"';
   for (const command of ['chmod 000 "$TMPDIR"', loop]) assert.equal((await built(command)).ending.kind, "finished");
+});
+
+Deno.test("a build command's prompt holds the operator's own skill, without its front matter", async () => {
+  const check = 'grep -q "Mend issue 1 my way" "$POLAKO_PROMPT_FILE" && ! grep -q "^name:" "$POLAKO_PROMPT_FILE"';
+  const { ending } = await built(check, "---\r\nname: mine\r\n---\r\nMend issue $ARGUMENTS my way.\r\n");
+  assert.equal(ending.kind, "finished");
 });

@@ -1,4 +1,5 @@
 import type { Settings } from "../cli/options.ts";
+import { LONGEST_TIMER } from "../text/duration.ts";
 
 /** What a conversation is for, and what it may spend. */
 export interface Task {
@@ -17,6 +18,14 @@ export interface Task {
   budget: number;
   /** In milliseconds of running. Infinity for no limit. */
   time: number;
+}
+
+/** What a task may still spend under the operator's limits, where 0 lifts one. */
+export function allowance(
+  { maxCost, maxIssueTime }: Pick<Settings, "maxCost" | "maxIssueTime">,
+  spent = { cost: 0, time: 0 },
+): Pick<Task, "budget" | "time"> {
+  return { budget: (maxCost || Infinity) - spent.cost, time: (maxIssueTime || Infinity) - spent.time };
 }
 
 export interface Paths {
@@ -43,7 +52,7 @@ export function agentEnv({ commandTimeout }: Settings): Record<string, string> {
   return {
     // Claude Code's own limits, two minutes and ten at most, would keep the agent from running a long gate.
     BASH_DEFAULT_TIMEOUT_MS: String(Math.min(commandTimeout, USUAL_COMMAND_LIMIT)),
-    BASH_MAX_TIMEOUT_MS: String(Math.min(commandTimeout, 2 ** 31 - 1)),
+    BASH_MAX_TIMEOUT_MS: String(Math.min(commandTimeout, LONGEST_TIMER)),
     CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
     CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { makePrivateFolder } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { VERSION } from "../version.ts";
 import { SKILLS } from "./skills.ts";
 

@@ -5,7 +5,9 @@ import type { Place, Sandbox } from "../confine/sandbox.ts";
 import type { Log } from "../report/log.ts";
 import { interrupted } from "../system/interrupt.ts";
 import { lineSplitter } from "../system/lines.ts";
-import { type Sink, stream } from "../system/process.ts";
+import { stream } from "../system/process.ts";
+import { toAll } from "../system/sinks.ts";
+import { LONGEST_TIMER } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { lastLines, tailKeeper } from "../text/tail.ts";
 import { VERSION } from "../version.ts";
@@ -101,11 +103,6 @@ export function timeOf({ ending, seen, started, ended }: Run): number {
   return ending.kind === "outage" && seen.toolCalls === 0 ? 0 : ended - started;
 }
 
-/** One sink that hands each chunk to all of these. */
-export function toAll(...sinks: Sink[]): Sink {
-  return (chunk) => sinks.forEach((sink) => sink(chunk));
-}
-
 /** Claude Code sends an unknown slash command to the model as plain text, and calls that a success. */
 function hasSkill({ init }: Observed, skill: string): boolean {
   return init!.skills.includes(skill) && (!skill.startsWith("polako:") || init!.pluginVersion === VERSION);
@@ -120,7 +117,7 @@ function silenceWatchdog(limit: number, bark: () => void): Disposable & { feed()
   let timer: ReturnType<typeof setTimeout> | undefined;
   const feed = (): void => {
     clearTimeout(timer);
-    if (limit > 0) timer = setTimeout(bark, Math.min(limit, 2 ** 31 - 1));
+    if (limit > 0) timer = setTimeout(bark, Math.min(limit, LONGEST_TIMER));
   };
   feed();
   return { feed, [Symbol.dispose]: () => clearTimeout(timer) };

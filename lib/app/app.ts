@@ -5,11 +5,12 @@ import { Batch } from "../batch/batch.ts";
 import { completeFor } from "../batch/observe.ts";
 import { type Item, planBatch } from "../batch/plan.ts";
 import { branchesOf, type Row, rowsOf } from "../batch/report.ts";
-import { defaultsOf, work } from "../batch/start.ts";
+import { defaultsOf, runOnBoard } from "../batch/run.ts";
 import { noticeMerges } from "../drain/after_merge.ts";
 import { reviewChange } from "../git/review.ts";
 import type { Base } from "../git/workspace.ts";
-import { change, editPull, findOpenPull, openPull } from "../github/writes.ts";
+import { editPull, findOpenPull, openPull } from "../github/write_pulls.ts";
+import { change } from "../github/writes.ts";
 import { proveBase, provePush } from "../shift/prove.ts";
 import type { End } from "../shift/run.ts";
 import { type Shift, syncBase } from "../shift/shift.ts";
@@ -113,7 +114,7 @@ export class App {
     const { shift, spec } = this;
     for (const number of numbers) this.#approved.add(number);
     const batch = new Batch(shift, snapshot, numbers, this.jobs, defaultsOf(shift.commands));
-    await work(batch);
+    await runOnBoard(batch);
     // Nothing lands on a spec that has drifted meanwhile.
     await currentSpec(shift.checkout, spec, await syncBase(shift));
     await this.#conclude(batch, await land(shift, batch.snapshot, branchesOf(batch, ["green"])));
@@ -145,7 +146,7 @@ export class App {
   async #handOver({ pulls }: Snapshot, reason: string): Promise<void> {
     const { client, repo, origin, checkout, secrets, seeded } = this.shift;
     const landing = await syncBase(this.shift);
-    const [base] = await origin.fetch([origin.defaultBranch], true) as [string];
+    const [base] = await origin.fetchWithHistory([origin.defaultBranch]) as [string];
     // After a squash, or a close, only its pull request shows that the owner has dealt with this very commit.
     const last = pulls.get(landing.name)?.at(-1);
     const isDealtWith = last?.head === landing.commit && last.state !== "open";

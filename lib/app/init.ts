@@ -1,8 +1,8 @@
 import { converse } from "../agent/converse.ts";
 import { describeEnding, type Ending } from "../agent/ending.ts";
+import { allowance } from "../agent/invocation.ts";
 import { rescueMessage } from "../attempt/attempt.ts";
 import { describeFailure, failureOf, inThrowaway } from "../attempt/base.ts";
-import { sections } from "../attempt/brief.ts";
 import { siteEnv } from "../attempt/command.ts";
 import { moveTo } from "../attempt/prepare.ts";
 import { publish } from "../attempt/publish.ts";
@@ -17,6 +17,7 @@ import { provePush } from "../shift/prove.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal, Stop } from "../stop.ts";
 import { interrupted } from "../system/interrupt.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { fenced } from "../trust/markdown.ts";
 import { hooksFor } from "./hooks.ts";
 import { passingIn } from "./score.ts";
@@ -72,7 +73,7 @@ async function draft(shift: Shift, workspace: Workspace, base: Base, idea: strin
   const { settings, board, log } = shift;
   const hasEarlier = workspace.exists && workspace.note.start !== undefined;
   if (!hasEarlier) await moveTo(shift, workspace, base.commit, base);
-  const brief = sections(
+  const brief = paragraphs(
     "# polako brief",
     "## The idea",
     fenced(idea),
@@ -87,8 +88,7 @@ async function draft(shift: Shift, workspace: Workspace, base: Base, idea: strin
     schema: SCHEMA,
     model: settings.model,
     effort: settings.effort,
-    budget: settings.maxCost || Infinity,
-    time: settings.maxIssueTime || Infinity,
+    ...allowance(settings),
   };
   log.say("Drafting the spec and a skeleton.");
   const talk = await board.during({ who: "spec", doing: "agent" }, () => converse(shift, job, hooksFor(shift, "spec")));

@@ -5,9 +5,9 @@ import { type Branch, gateCommit, mergesOf } from "../batch/integrate.ts";
 import { CONFIG_FILE } from "../cli/settings.ts";
 import { doChore } from "../drain/chores.ts";
 import type { Base } from "../git/workspace.ts";
-import { editPull } from "../github/writes.ts";
-import { code } from "../report/parks.ts";
+import { editPull } from "../github/write_pulls.ts";
 import { type Shift, syncBase } from "../shift/shift.ts";
+import { codeSpan } from "../text/code_span.ts";
 import { numbers } from "../text/words.ts";
 import { pushLanding } from "./score.ts";
 import { SPEC_FILE } from "./spec.ts";
@@ -30,7 +30,7 @@ interface Combined {
 export async function land(shift: Shift, snapshot: Snapshot, green: readonly Branch[]): Promise<number[]> {
   const branches = withTheirBlockers(green);
   if (branches.length === 0) return [];
-  await shift.origin.fetch(branches.map(({ pull }) => pull.branch), true);
+  await shift.origin.fetchWithHistory(branches.map(({ pull }) => pull.branch));
   const landing = await syncBase(shift);
   const { head, taken, refused } = await combine(shift, landing, branches);
   // GitHub calls a pull request merged when its own base holds its head.
@@ -110,7 +110,7 @@ async function mergeMost(shift: Shift, landing: Base, branches: Branch[]): Promi
 
 async function whyOutOfBounds({ checkout }: Shift, from: string, head: string): Promise<string | undefined> {
   const edited = (await checkout.changedPaths(from, head)).find((path) => OWNERS_FILES.includes(path));
-  return edited && `it edits ${code(edited)}`;
+  return edited && `it edits ${codeSpan(edited)}`;
 }
 
 async function tryTogether(
@@ -121,7 +121,9 @@ async function tryTogether(
   if (branches.length === 0) return { head: onto.commit };
   const { head, conflicts } = await mergeAll(shift, "_landing", onto, mergesOf(branches));
   const [files] = conflicts.values();
-  if (files) return { why: `it conflicts with ${code(onto.name)} in ${files.slice(0, 10).map(code).join(", ")}` };
+  if (files) {
+    return { why: `it conflicts with ${codeSpan(onto.name)} in ${files.slice(0, 10).map(codeSpan).join(", ")}` };
+  }
   // The merge was made in a workspace, so its result is checked as well as its parts.
   const why = await whyOutOfBounds(shift, onto.commit, head);
   if (why) return { why };
@@ -129,7 +131,7 @@ async function tryTogether(
   const { verify } = shift.commands;
   for (const gate of new Set([verify, shift.settings.integrationVerify || verify])) {
     const failure = await gateCommit(shift, onto, head, gate);
-    if (failure) return { why: `with it, ${code(failure.command)} ${failure.how} on ${code(onto.name)}` };
+    if (failure) return { why: `with it, ${codeSpan(failure.command)} ${failure.how} on ${codeSpan(onto.name)}` };
   }
   return { head };
 }

@@ -1,5 +1,7 @@
 import { type Line, styled, table } from "../cli/terminal.ts";
-import { code } from "../report/parks.ts";
+import { lookFirst } from "../report/posts.ts";
+import { codeSpan } from "../text/code_span.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { clip, shortSha } from "../text/words.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
@@ -31,20 +33,18 @@ export function scorecardBody(
   secrets: Secrets,
 ): string {
   const line = ({ id, ticked, statement, command }: Criterion): string =>
-    `- [${ticked ? "x" : " "}] **${id}** — ${statement} ${code(command)}`;
+    `- [${ticked ? "x" : " "}] **${id}** — ${statement} ${codeSpan(command)}`;
   const milestones = [...Map.groupBy(criteria, ({ milestone }) => milestone)].map(([milestone, some]) =>
     `### ${milestone}\n\n${some.map(line).join("\n")}`
   );
-  const text = [
-    ...(flags.length > 0
-      ? [`> [!WARNING]\n> **Look at this first.** This change:\n${flags.map((flag) => `> - ${flag}`).join("\n")}`]
-      : []),
-    `**${scoreOf(criteria)}** of the spec at ${code(spec.name)} (${shortSha(spec.commit)}) pass. ` +
-    `polako stopped because ${ended}.`,
+  const text = paragraphs(
+    `**${scoreOf(criteria)}** of the spec at ${codeSpan(spec.name)} (${shortSha(spec.commit)}) pass. ` +
+      `polako stopped because ${ended}.`,
     "Each box was ticked by running its command on this branch. No person has reviewed this code yet.",
     ...milestones,
-  ];
-  return `${postable(text.join("\n\n"), secrets, 60_000)}\n\n${SCORECARD}`;
+  );
+  const warning = lookFirst(flags, secrets) ?? "";
+  return paragraphs(warning, postable(text, secrets, 60_000 - warning.length), SCORECARD);
 }
 
 /** Marks a description as polako's to rewrite. */

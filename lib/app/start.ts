@@ -1,4 +1,4 @@
-import { jobsOf } from "../batch/start.ts";
+import { jobsOf } from "../batch/jobs.ts";
 import type { Invocation } from "../cli/args.ts";
 import { CONFIG_FILE, loadSettings } from "../cli/settings.ts";
 import { print, printJson, say, styled, table, warn } from "../cli/terminal.ts";

@@ -1,17 +1,18 @@
 import { join } from "node:path";
-import { sections } from "../attempt/brief.ts";
 import { moveTo } from "../attempt/prepare.ts";
 import { type Base, Workspace } from "../git/workspace.ts";
 import { slug } from "../github/address.ts";
-import { draftingBrief, trustedIssues } from "../intake/brief.ts";
+import { draftingBrief } from "../intake/brief.ts";
 import { draftProposals } from "../intake/draft.ts";
 import { fileProposals } from "../intake/file.ts";
 import type { Proposal } from "../intake/proposals.ts";
 import { openRepository } from "../intake/repository.ts";
+import { trustedIssues } from "../intake/trusted_issues.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal, messageOf, Stop } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
 import { interrupted } from "../system/interrupt.ts";
+import { ifPresent } from "../system/look.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { shortSha } from "../text/words.ts";
 import { fenced } from "../trust/markdown.ts";
@@ -108,7 +109,7 @@ async function revise(drafter: Drafter, proposed: Proposal[], criteria: readonly
     criteria: criteriaIn([proposal], criteria).map(({ id }) => id),
   }));
   const json = fenced(JSON.stringify({ proposals }, null, 2));
-  const brief = sections("# polako brief", ...drafter.task, `## The wave's proposals\n\n${json}`);
+  const brief = paragraphs("# polako brief", ...drafter.task, `## The wave's proposals\n\n${json}`);
   try {
     const revised = await draft(drafter, "preflight", brief);
     const why = whyNotRevise(proposed, revised, criteria);

@@ -1,14 +1,14 @@
 import { runBuildCommand } from "../agent/build_command.ts";
 import { type Conversation, converse, type Hooks } from "../agent/converse.ts";
-import type { Task } from "../agent/invocation.ts";
+import { allowance, type Task } from "../agent/invocation.ts";
 import { type Job, type Run, timeOf } from "../agent/run.ts";
 import { VERDICT_SCHEMA } from "../agent/verdict.ts";
 import type { Settings } from "../cli/options.ts";
 import type { Activity } from "../report/board.ts";
-import { paragraphs } from "../report/paragraphs.ts";
 import { tallied } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { siteEnv, whoIs } from "./command.ts";
 import { type Memo, memoOf, memorize, NOTHING_SPENT } from "./memo.ts";
@@ -24,7 +24,6 @@ type Asked = Pick<Work, "issue" | "skill" | "brief" | "model" | "effort" | "time
 
 /** The task for Claude Code, with what is left of the issue's money and time. `--dry-run` prints the same one. */
 export function taskOf(settings: Settings, asked: Asked, spent = NOTHING_SPENT): Task {
-  const left = (limit: number, used: number): number => limit > 0 ? limit - used : Infinity;
   return {
     skill: asked.skill,
     brief: asked.brief,
@@ -32,8 +31,7 @@ export function taskOf(settings: Settings, asked: Asked, spent = NOTHING_SPENT):
     schema: VERDICT_SCHEMA,
     model: asked.model.value,
     effort: asked.effort.value,
-    budget: left(settings.maxCost, spent.cost),
-    time: left(asked.time ?? settings.maxIssueTime, spent.time),
+    ...allowance({ maxCost: settings.maxCost, maxIssueTime: asked.time ?? settings.maxIssueTime }, spent),
   };
 }
 

@@ -24,7 +24,7 @@ export async function confirmDone(shift: Shift, snapshot: Snapshot, work: Work, 
   const doubt = (why: string): Promise<Outcome> => parkWork(shift, work, parks.unprovenClaim(why, verdict.summary));
 
   // The commit may be older than a shallow checkout reaches.
-  const [root] = await shift.origin.fetch([baseName(shift)], true) as [string];
+  const [root] = await shift.origin.fetchWithHistory([baseName(shift)]) as [string];
   const named = COMMIT_HASH.exec(verdict.evidence || verdict.summary)?.[0];
   const commit = named && await checkout.commit(named);
   if (!commit || !await checkout.contains(base.commit, commit)) {

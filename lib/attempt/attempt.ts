@@ -1,9 +1,9 @@
 import type { Verdict } from "../agent/verdict.ts";
 import { styled } from "../cli/terminal.ts";
-import { lines } from "../report/paragraphs.ts";
 import * as parks from "../report/parks.ts";
 import type { Shift } from "../shift/shift.ts";
 import { formatDuration } from "../text/duration.ts";
+import { lines } from "../text/paragraphs.ts";
 import { lastLines } from "../text/tail.ts";
 import { shortSha } from "../text/words.ts";
 import { agentTurn, type Retry } from "./agent_turn.ts";

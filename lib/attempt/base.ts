@@ -1,7 +1,7 @@
 import type { Base, Yard } from "../git/workspace.ts";
-import { lines } from "../report/paragraphs.ts";
 import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";
+import { lines } from "../text/paragraphs.ts";
 import { lastLines } from "../text/tail.ts";
 import { shortSha } from "../text/words.ts";
 import { type CommandResult, runCommand, type Runner, type Site, withServices } from "./command.ts";
@@ -42,12 +42,21 @@ export async function failureOf(
 /** Whether setup and a gate pass on a commit, in a workspace that no agent has touched. Each is tried once a shift. */
 export function gateBase(shift: Shift, base: Base, gate = shift.commands.verify): Promise<BaseResult> {
   const { setup } = shift.commands;
-  const key = `${base.commit} ${gate}`;
+  const key = keyOf(base, gate);
   if (!setup && !gate) return Promise.resolve(undefined);
   const prove = (): Promise<BaseResult> =>
     inThrowaway(shift, "_base", { commit: base.commit, base, setup }, (site) => failureOf(shift, site, "gate", gate));
   if (!shift.bases.has(key)) shift.bases.set(key, shift.baseTurn(() => shift.gateTurn(prove)));
   return shift.bases.get(key)!;
+}
+
+/** How the shift's gate did on a base, if it has been tried there. */
+export function knownResult(shift: Shift, base: Base): Promise<BaseResult> | undefined {
+  return shift.bases.get(keyOf(base, shift.commands.verify));
+}
+
+function keyOf({ commit }: Base, gate: string | undefined): string {
+  return `${commit} ${gate}`;
 }
 
 export function describeFailure({ name, command, how, tail, hint }: Failure, where: string): string {

@@ -6,13 +6,11 @@ import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { FailedCheck } from "../github/check_log.ts";
 import type { Base } from "../git/workspace.ts";
 import { slug } from "../github/address.ts";
-import { lines, paragraphs } from "../report/paragraphs.ts";
+import { lines, paragraphs } from "../text/paragraphs.ts";
 import { clip, count, shortSha } from "../text/words.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleText, visibleTitle } from "../trust/visible.ts";
 import type { CommandResult } from "./command.ts";
-
-export { paragraphs as sections };
 
 export interface Setting {
   branch: string;

@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import { toAll } from "../agent/run.ts";
 import { styled } from "../cli/terminal.ts";
 import type { Workspace } from "../git/workspace.ts";
 import type { Log } from "../report/log.ts";
 import type { Shift } from "../shift/shift.ts";
-import { ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { makePrivateFolder } from "../system/folders.ts";
 import { regardless } from "../system/interrupt.ts";
+import { ifPresent } from "../system/look.ts";
 import { type Command, stream } from "../system/process.ts";
+import { toAll } from "../system/sinks.ts";
 import { formatDuration } from "../text/duration.ts";
 import { tailKeeper } from "../text/tail.ts";
 

@@ -20,7 +20,7 @@ export async function compose(
   issue: number,
   base: Base,
   parents: readonly Parent[],
-  withBase: boolean,
+  { withBase }: { withBase: boolean },
 ): Promise<Composed> {
   const outer = await outermost(shift.checkout, parents);
   const [first, ...rest] = outer;

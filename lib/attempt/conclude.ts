@@ -6,12 +6,13 @@ import { styled } from "../cli/terminal.ts";
 import { keepTranscript } from "../confine/claude_home.ts";
 import type { Workspace } from "../git/workspace.ts";
 import { change } from "../github/writes.ts";
-import { lines } from "../report/paragraphs.ts";
 import type { Park } from "../report/parks.ts";
 import { parkComment, questionComment } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import { recordIssue } from "../shift/records.ts";
 import type { Shift } from "../shift/shift.ts";
+import { located } from "../system/which.ts";
+import { lines } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { shellLine } from "../text/shell.ts";
 import { clip } from "../text/words.ts";
@@ -79,7 +80,7 @@ export function whereabouts({ settings }: Shift, workspace: Workspace): Whereabo
   if (!takeOver) return { workspace: workspace.path };
   if ("text" in takeOver) return { workspace: workspace.path, resume: oneLine(takeOver.text) };
   keepTranscript(workspace.place, takeOver.session);
-  const steps = [["cd", workspace.path], [settings.claude, "--resume", takeOver.session]];
+  const steps = [["cd", workspace.path], [located(settings.claude), "--resume", takeOver.session]];
   return { workspace: workspace.path, resume: steps.map(shellLine).join(" && ") };
 }
 

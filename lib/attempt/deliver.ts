@@ -2,7 +2,7 @@ import { pullOf } from "../backlog/policy.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import { styled } from "../cli/terminal.ts";
 import { Refusal } from "../github/client.ts";
-import { openPull, type Proposal } from "../github/writes.ts";
+import { type NewPull, openPull } from "../github/write_pulls.ts";
 import { pullBody } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import { baseName } from "../shift/project.ts";
@@ -66,12 +66,12 @@ export async function deliver(
  * A blocker's branch may have been merged and deleted meanwhile. Then the pull request targets the shift's base, and the
  * next restack takes the blocker's commits out.
  */
-async function openOnFooting(shift: Shift, { base, stack }: Work, proposal: Proposal): Promise<Pull> {
+async function openOnFooting(shift: Shift, { base, stack }: Work, wanted: NewPull): Promise<Pull> {
   try {
-    return await openPull(shift.client, shift.repo, proposal);
+    return await openPull(shift.client, shift.repo, wanted);
   } catch (error) {
     const isBlockerGone = stack && error instanceof Refusal && await shift.origin.has(base.name) === false;
     if (!isBlockerGone) throw error;
-    return await openPull(shift.client, shift.repo, { ...proposal, base: baseName(shift) });
+    return await openPull(shift.client, shift.repo, { ...wanted, base: baseName(shift) });
   }
 }

@@ -1,7 +1,7 @@
 import { lastHandwork, pastRepairs } from "../backlog/feedback.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import { styled } from "../cli/terminal.ts";
-import { findOpenPull, makeDraft, openPull } from "../github/writes.ts";
+import { findOpenPull, makeDraft, openPull } from "../github/write_pulls.ts";
 import { replacementBody } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
@@ -37,7 +37,7 @@ async function update(shift: Shift, snapshot: Snapshot, step: Repair, work: Work
   }
   if (green.draft && !pull.draft) await makeDraft(client, pull);
 
-  const detail = snapshot.reviews.get(pull.number);
+  const detail = snapshot.pullDetails.get(pull.number);
   const untold: Untold = {
     pull: pull.number,
     head: green.head,

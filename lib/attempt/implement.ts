@@ -3,10 +3,10 @@ import { type Choice, choose } from "../backlog/model_choice.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
 import { styled } from "../cli/terminal.ts";
-import { paragraphs } from "../report/paragraphs.ts";
 import * as parks from "../report/parks.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { confirmDone } from "./already_done.ts";
 import { attempt, type Shortfall } from "./attempt.ts";
@@ -15,9 +15,9 @@ import { ask, parkWork } from "./conclude.ts";
 import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
 import { sayLeftOut } from "./left_out.ts";
-import { siteOf } from "./reopen.ts";
 import { takeUp } from "./take_up.ts";
-import type { Assignment, Footing, Work } from "./work.ts";
+import type { Assignment, Choices, Footing, Work } from "./work.ts";
+import { siteOf } from "./workspaces.ts";
 
 /** Where an issue is built, and what its own text changes about how. */
 export interface Terms extends Footing {
@@ -30,8 +30,12 @@ export interface Terms extends Footing {
   onBuilt?(): void;
 }
 
-export function implementSkill({ skill }: Settings): string {
-  return skill?.replace(/^\//, "") || "polako:implement-issue";
+export function implementChoices(issue: Issue, snapshot: Snapshot, { skill, model, effort }: Settings): Choices {
+  return {
+    skill: skill?.replace(/^\//, "") || "polako:implement-issue",
+    model: choose("model", issue, snapshot, model),
+    effort: choose("effort", issue, snapshot, effort),
+  };
 }
 
 /** Takes an issue to a pull request, a question, a close or a park. The snapshot holds its thread. */
@@ -59,14 +63,14 @@ export function implement(shift: Shift, snapshot: Snapshot, issue: Issue, terms:
 }
 
 function assign(shift: Shift, snapshot: Snapshot, issue: Issue, terms: Terms): Assignment {
-  const { settings } = shift;
+  const { skill, model, effort } = implementChoices(issue, snapshot, shift.settings);
   return {
     ...siteOf(shift, issue.number),
     issue,
-    skill: implementSkill(settings),
+    skill,
     reason: hasLabel(issue, AWAITING_ANSWER) ? "answers" : "implement",
-    model: terms.model ?? choose("model", issue, snapshot, settings.model),
-    effort: terms.effort ?? choose("effort", issue, snapshot, settings.effort),
+    model: terms.model ?? model,
+    effort: terms.effort ?? effort,
     time: terms.time,
     gate: terms.gate ?? shift.commands.verify,
     runs: [],

@@ -1,24 +1,10 @@
-import { branchOf } from "../backlog/policy.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
-import { Workspace, type Yard } from "../git/workspace.ts";
+import type { Workspace } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
 import { shortSha } from "../text/words.ts";
 import { rescueMessage } from "./attempt.ts";
-import type { Site } from "./command.ts";
 import { memoOf, memorize } from "./memo.ts";
 import type { Assignment } from "./work.ts";
-
-export function workspaceName(issue: number): string {
-  return `issue-${issue}`;
-}
-
-export function workspaceOf(shift: Yard & Pick<Shift, "policy">, issue: number): Workspace {
-  return new Workspace(shift, workspaceName(issue), branchOf(issue, shift.policy));
-}
-
-export function siteOf(shift: Shift, issue: number): Site {
-  return { id: String(issue), workspace: workspaceOf(shift, issue) };
-}
 
 /** The workspace's commit, once what was uncommitted is part of it. */
 export async function collectHead({ issue, workspace }: Assignment, fallback: string): Promise<string> {

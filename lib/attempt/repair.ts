@@ -3,27 +3,26 @@ import { choose } from "../backlog/model_choice.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
 import { styled } from "../cli/terminal.ts";
-import { change, editPull } from "../github/writes.ts";
-import { paragraphs } from "../report/paragraphs.ts";
+import { editPull } from "../github/write_pulls.ts";
+import { change } from "../github/writes.ts";
 import * as parks from "../report/parks.ts";
 import { repairComment } from "../report/posts.ts";
 import type { Outcome } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
+import { paragraphs } from "../text/paragraphs.ts";
 import { attempt, type Shortfall } from "./attempt.ts";
 import { issueBrief } from "./brief.ts";
 import { ask, parkWork } from "./conclude.ts";
 import { deliverRepair } from "./deliver_repair.ts";
 import { handle } from "./handle.ts";
 import { sayLeftOut } from "./left_out.ts";
-import { siteOf } from "./reopen.ts";
 import { findFooting } from "./repair_footing.ts";
 import { shortfallNote } from "./repair_note.ts";
 import { startRepair } from "./start_repair.ts";
-import type { Assignment, Work } from "./work.ts";
+import type { Assignment, Choices, Work } from "./work.ts";
+import { siteOf } from "./workspaces.ts";
 
 export type Repair = Extract<Step, { kind: "repair" }>;
-
-export const REPAIR_SKILL = "polako:repair-pr";
 
 /** Each kind of trouble, in the words of the records. */
 const REASONS = {
@@ -34,8 +33,9 @@ const REASONS = {
   behind: "remediate",
 } as const;
 
-export function repairChoices(issue: Issue, snapshot: Snapshot, settings: Settings): Pick<Work, "model" | "effort"> {
+export function repairChoices(issue: Issue, snapshot: Snapshot, settings: Settings): Choices {
   return {
+    skill: "polako:repair-pr",
     model: choose("model", issue, snapshot, settings.remediationModel ?? settings.model),
     effort: choose("effort", issue, snapshot, settings.remediationEffort ?? settings.effort),
   };
@@ -48,14 +48,13 @@ export function repair(shift: Shift, snapshot: Snapshot, step: Repair, gate = sh
     ...siteOf(shift, issue.number),
     ...repairChoices(issue, snapshot, shift.settings),
     issue,
-    skill: REPAIR_SKILL,
     reason: REASONS[trouble.kind],
     gate,
     runs: [],
   };
   shift.ledger.of(issue).pull = pull;
   shift.log.say([`#${issue.number} `, styled("bold", `repairing #${pull.number}`), `: ${step.reason}`]);
-  sayLeftOut(shift, snapshot, issue, snapshot.reviews.get(pull.number));
+  sayLeftOut(shift, snapshot, issue, snapshot.pullDetails.get(pull.number));
   return handle(shift, assignment, () => carryOut(shift, snapshot, step, assignment));
 }
 

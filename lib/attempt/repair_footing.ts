@@ -18,9 +18,9 @@ export async function findFooting(
 ): Promise<Composed | typeof OVERTAKEN> {
   const { issue, pull, trouble } = step;
   if (trouble.kind === "stack") {
-    const { parents, landed } = trouble.restack;
+    const { parents, into } = trouble.restack;
     const base = await fetchBase(shift, snapshot, step, await restackTarget(shift, trouble.restack), parents);
-    return base ? await compose(shift, issue.number, base, parents, landed) : OVERTAKEN;
+    return base ? await compose(shift, issue.number, base, parents, { withBase: into !== undefined }) : OVERTAKEN;
   }
 
   const base = await fetchBase(shift, snapshot, step, pull.base, []);
@@ -52,7 +52,7 @@ async function fetchBase(
   if (!isOpen) await origin.fetchFrom("origin", [`refs/pull/${pull.number}/head`]);
   const branches = [name, ...parents.map((parent) => branchOf(parent.issue, policy))];
   if (isOpen || snapshot.threads.get(issue.number)?.tip) branches.push(pull.branch);
-  const [commit, ...tips] = await origin.fetch(branches, true) as [string, ...string[]];
+  const [commit, ...tips] = await origin.fetchWithHistory(branches) as [string, ...string[]];
 
   const hasParentMoved = parents.some((parent, index) => parent.commit !== tips[index]);
   const hasHeadMoved = isOpen && tips.at(-1) !== pull.head;

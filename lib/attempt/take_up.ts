@@ -67,7 +67,7 @@ async function fetchBranch(
   { issue, workspace }: Assignment,
 ): Promise<Branch> {
   if (!snapshot.threads.get(issue.number)?.tip) return {};
-  const [tip] = await origin.fetch([workspace.branch, origin.defaultBranch], true);
+  const [tip] = await origin.fetchWithHistory([workspace.branch, origin.defaultBranch]);
   return tip === pullOf(issue.number, snapshot, policy)?.head ? { tip } : { tip, adopted: tip };
 }
 

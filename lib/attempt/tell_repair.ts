@@ -1,12 +1,13 @@
 import { pullOf } from "../backlog/policy.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import { reviewChange } from "../git/review.ts";
-import { change, editPull, findOpenPull, latestComments } from "../github/writes.ts";
+import { editPull, findOpenPull } from "../github/write_pulls.ts";
+import { change, latestComments } from "../github/writes.ts";
 import { type Facts, repairComment, type RepairNote, withFacts } from "../report/posts.ts";
 import type { Shift } from "../shift/shift.ts";
-import { workspacesIn } from "../tidy/finished.ts";
 import type { EarlyFacts } from "./facts.ts";
 import { memoOf, memorize } from "./memo.ts";
+import { workspacesIn } from "./workspaces.ts";
 
 /** What a pull request has to be told once a repair is pushed. It is noted before the push, so that a kill loses none of it. */
 export interface Untold {

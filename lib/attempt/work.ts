@@ -8,13 +8,17 @@ import type { RunReason, RunRecord } from "../records/record.ts";
 import type { Site } from "./command.ts";
 import type { Claim } from "./judge.ts";
 
-/** An issue that has been picked up: all that is known before git is touched. */
-export interface Assignment extends Site {
-  issue: Issue;
+/** How the agent is run for an issue. */
+export interface Choices {
   skill: string;
-  reason: RunReason;
   model: Choice;
   effort: Choice;
+}
+
+/** An issue that has been picked up: all that is known before git is touched. */
+export interface Assignment extends Site, Choices {
+  issue: Issue;
+  reason: RunReason;
   /** Replaces `--max-issue-time`. */
   time?: number;
   gate?: string;

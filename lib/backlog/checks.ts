@@ -1,3 +1,4 @@
+import { byTime } from "../text/words.ts";
 import type { Check } from "./snapshot.ts";
 
 /** Only `passing` is green. */
@@ -32,7 +33,7 @@ export function classifyChecks(checks: readonly Check[] | undefined, sincePush: 
 function latestRuns(checks: readonly Check[]): Check[] {
   // A rerun that is still queued has not started, and is the latest of all.
   const started = ({ startedAt, state }: Check): string => startedAt || (STATES.pending.includes(state) ? "9999" : "");
-  const byStart = checks.toSorted((a, b) => started(a).localeCompare(started(b)) || (a.id ?? 0) - (b.id ?? 0));
+  const byStart = checks.toSorted((a, b) => byTime(started(a), started(b)) || (a.id ?? 0) - (b.id ?? 0));
   return [...new Map(byStart.map((check) => [check.key, check])).values()];
 }
 

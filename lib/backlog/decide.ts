@@ -1,11 +1,11 @@
 import { numbers } from "../text/words.ts";
-import { localNumbers } from "./blocked_by.ts";
-import { cyclesOf, inOrder } from "./graph.ts";
+import { inOrder } from "./graph.ts";
 import { hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
 import { openPulls, type Policy } from "./policy.ts";
+import { type Queue, queueOf, withStanding } from "./queue.ts";
 import type { Check, Issue, Pull, Snapshot } from "./snapshot.ts";
 import { restackOf, stackOf } from "./stack.ts";
-import { lastEvent, type Standing, standing } from "./standing.ts";
+import { lastEvent, type Standing } from "./standing.ts";
 import { type Care, describeTrouble, tend, type Trouble } from "./tend.ts";
 
 /** A step on one issue. */
@@ -35,17 +35,6 @@ export type Action =
   | Step
   | { kind: "wait"; reason: string; pulls: Waiting[] }
   | { kind: "done"; reason: string; isStuck: boolean };
-
-/** Open issues, lowest first, each with where it stands. */
-export type Queue = Map<Issue, Standing>;
-
-export function queueOf(snapshot: Snapshot, policy: Policy): Queue {
-  return new Map([...snapshot.issues.values()].map((issue) => [issue, standing(issue, snapshot, policy)]));
-}
-
-export function withStanding(queue: Queue, ...kinds: Standing["kind"][]): Issue[] {
-  return [...queue].filter(([, { kind }]) => kinds.includes(kind)).map(([issue]) => issue);
-}
 
 /** What drain does next, and why. `status` and `--dry-run` print the very same. */
 export function decide(snapshot: Snapshot, policy: Policy, queue = queueOf(snapshot, policy)): Action {
@@ -120,7 +109,7 @@ export function inFlight(snapshot: Snapshot, policy: Policy, queue: Queue): (Ste
   return blockersFirst(snapshot, policy).flatMap(({ number, pull }) => {
     const issue = snapshot.issues.get(number);
     const place = issue && queue.get(issue);
-    const isParked = [issue, snapshot.reviews.get(pull.number)].some((item) => item && hasLabel(item, NEEDS_HUMAN));
+    const isParked = [issue, snapshot.pullDetails.get(pull.number)].some((item) => item && hasLabel(item, NEEDS_HUMAN));
     if (isParked || place?.kind === "awaiting") return [];
     if (!issue || place?.kind !== "in_review") return untended(number, pull, place);
     return stepFor(tend(issue, pull, snapshot, policy), issue, pull);
@@ -160,15 +149,6 @@ function stepFor(care: Care, issue: Issue, pull: Pull): Step | Waiting {
 function describeWaiting(pulls: readonly Waiting[]): string {
   const merge = `the merge of ${numbers(pulls.map(({ pull }) => pull.number))}`;
   return pulls.length === 1 ? `${merge} (${pulls[0]!.why})` : merge;
-}
-
-/** Issues that block each other, which only a human can untangle. */
-export function cyclesIn(queue: Queue): number[][] {
-  const graph = new Map<number, number[]>();
-  for (const [{ number }, place] of queue) {
-    if (place.kind === "blocked") graph.set(number, localNumbers(place.by));
-  }
-  return cyclesOf(graph);
 }
 
 /** `work on #3: it is the lowest ready issue`. */

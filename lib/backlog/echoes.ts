@@ -24,7 +24,7 @@ export class Echoes {
 
   #key({ kind, issue }: Step, snapshot: Snapshot): string {
     const pull = pullOf(issue.number, snapshot, this.policy);
-    const threads = [snapshot.threads.get(issue.number), pull && snapshot.reviews.get(pull.number)];
+    const threads = [snapshot.threads.get(issue.number), pull && snapshot.pullDetails.get(pull.number)];
     const said = threads.map((thread) => thread?.comments.length);
     return JSON.stringify([kind, issue.number, issue.labels, issue.events.at(-1)?.at, pull?.number, pull?.head, said]);
   }

@@ -1,3 +1,4 @@
+import { byTime } from "../text/words.ts";
 import { isOurs, readMarker } from "./markers.ts";
 import { isTrusted, type Policy } from "./policy.ts";
 import type { Comment, Pull, PullDetail, Snapshot } from "./snapshot.ts";
@@ -33,12 +34,12 @@ export function pastRepairs({ comments }: PullDetail, viewer: string): PastRepai
   });
 }
 
-/** Each trusted reviewer's standing verdict. A later plain review does not withdraw a change request. */
-export function verdicts({ reviews }: PullDetail, snapshot: Snapshot, policy: Policy): PullDetail["reviews"] {
-  const opinions = reviews.filter(({ author, state }) =>
+/** Each trusted reviewer's standing opinion. A later plain review does not withdraw a change request. */
+export function opinions({ reviews }: PullDetail, snapshot: Snapshot, policy: Policy): PullDetail["reviews"] {
+  const decisive = reviews.filter(({ author, state }) =>
     !["COMMENTED", "PENDING"].includes(state) && isTrusted(author, snapshot, policy)
   );
-  return [...new Map(opinions.map((review) => [review.author, review])).values()];
+  return [...new Map(decisive.map((review) => [review.author, review])).values()];
 }
 
 /** When the latest commit that is not a repair's was made. */
@@ -54,7 +55,7 @@ export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, p
   const answeredThrough = pastRepairs(detail, viewer).map(({ through = "" }) => through).sort().at(-1) ?? "";
   const counts = (comment: Comment): boolean => isTrusted(comment.author, snapshot, policy) && !isOurs(comment, viewer);
 
-  const changeRequests = verdicts(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED");
+  const changeRequests = opinions(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED");
   const reviews = detail.reviews.filter(({ state, body }) => state === "COMMENTED" && body.trim());
   const all = [
     ...changeRequests.map((review): Feedback => ({ ...review, kind: "change request" })),
@@ -68,5 +69,5 @@ export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, p
   ];
   return all
     .filter((item) => counts(item) && item.at > answeredThrough && item.at >= pushedByHand)
-    .sort((a, b) => a.at.localeCompare(b.at));
+    .sort((a, b) => byTime(a.at, b.at));
 }

@@ -13,7 +13,7 @@ export function marker(kind: MarkerKind, fields: Record<string, string | undefin
 
 /**
  * A marker's fields. It counts only alone on its line, so a quoted one does not, and only from the operator.
- * One with more than nine fields, or a value of over 2,000 characters, is not read.
+ * One with more than nine fields is not read.
  */
 export function readMarker(
   post: Pick<Comment, "author" | "body">,
@@ -21,7 +21,7 @@ export function readMarker(
   viewer: string,
 ): Record<string, string> | undefined {
   if (post.author !== viewer) return undefined;
-  const [, pairs] = new RegExp(`^<!-- polako:${kind}((?: \\w+=\\S{1,2000}){0,9}) -->$`, "m").exec(post.body) ?? [];
+  const [, pairs] = new RegExp(`^<!-- polako:${kind}((?: \\w+=\\S+){0,9}) -->$`, "m").exec(post.body) ?? [];
   if (pairs === undefined) return undefined;
   return Object.fromEntries(pairs.split(" ").slice(1).map((pair) => pair.split("=")));
 }

@@ -28,7 +28,7 @@ export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly num
   }
   return {
     threads: [...threads].filter((number) => !snapshot.threads.has(number)),
-    pulls: open.map(({ pull }) => pull.number).filter((number) => !snapshot.reviews.has(number)),
+    pulls: open.map(({ pull }) => pull.number).filter((number) => !snapshot.pullDetails.has(number)),
     blockers: issues.flatMap(({ blockers }) => blockers.filter((blocker) => blocker.open === undefined)),
   };
 }
@@ -39,7 +39,7 @@ export function strangersIn(snapshot: Snapshot, policy: Policy, briefed: readonl
   const comments = [
     ...briefed.flatMap((number) => snapshot.threads.get(number)?.comments ?? []),
     ...issues.filter((issue) => hasLabel(issue, AWAITING_ANSWER)).flatMap((issue) => question(issue, snapshot).replies),
-    ...[...snapshot.reviews.values()].flatMap(allSaidOn),
+    ...[...snapshot.pullDetails.values()].flatMap(allSaidOn),
   ];
   const logins = [
     ...issues.flatMap((issue) => approvalTrail(issue, policy)).map(({ by }) => by),

@@ -42,9 +42,7 @@ export function isTrusted(
   least: "write" | "triage" = "write",
 ): boolean {
   if (login === snapshot.repo.viewer) return true;
-  if (isBot(login)) {
-    return policy.trustedBots.some((bot) => sameName(bot, login) || sameName(`${bot}[bot]`, login));
-  }
+  if (isBot(login)) return isNamedBot(login, policy.trustedBots);
   return ["write", least].includes(snapshot.roles.get(login) ?? "none");
 }
 
@@ -53,6 +51,11 @@ export function roleMatters(login: string, { repo }: Snapshot): boolean {
   return login !== repo.viewer && !isBot(login);
 }
 
-function isBot(login: string): boolean {
+/** The operator may name a bot with or without its suffix. */
+export function isNamedBot(login: string, trustedBots: readonly string[]): boolean {
+  return trustedBots.some((bot) => sameName(bot, login) || sameName(`${bot}[bot]`, login));
+}
+
+export function isBot(login: string): boolean {
   return login.endsWith("[bot]");
 }

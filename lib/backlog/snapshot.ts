@@ -13,7 +13,7 @@ export interface Snapshot {
   /** Read only for the issues that a decision turns on. */
   threads: Map<number, Thread>;
   /** Read only for the open pull requests that are ours. */
-  reviews: Map<number, PullDetail>;
+  pullDetails: Map<number, PullDetail>;
   roles: Map<string, Role>;
   now: number;
 }

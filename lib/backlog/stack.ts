@@ -20,9 +20,7 @@ export interface Parent {
 export interface Restack {
   parents: Parent[];
   from: string;
-  /** A blocker has reached the base, so the new start has to hold the base's tip. */
-  landed: boolean;
-  /** The base that it reached, which need not be this shift's. */
+  /** The base that a blocker has reached, which need not be this shift's. The new start has to hold its tip. */
   into?: string;
 }
 
@@ -122,9 +120,9 @@ export function restackOf(stack: Stack, snapshot: Snapshot, policy: Policy): Pla
     else holders.set(work.pull.number, { issue: issueOf(work.pull.branch, policy)!, commit: work.pull.head });
   }
   const parents = [...holders.values()];
-  if (into) return { kind: "move", restack: { parents, from: stack.from, landed: true, into } };
+  if (into) return { kind: "move", restack: { parents, from: stack.from, into } };
   if (JSON.stringify(parents) === JSON.stringify(stack.parents)) return { kind: "settled" };
-  return { kind: "move", restack: { parents, from: stack.from, landed: false } };
+  return { kind: "move", restack: { parents, from: stack.from } };
 }
 
 function whereIsWorkOf(

@@ -20,9 +20,8 @@ Deno.test("a dependant follows its blocker: still, moved, merged or closed", () 
   assert.deepEqual(place(aPull(1, { head: "c".repeat(40) })).restack, {
     parents: [{ issue: 1, commit: "c".repeat(40) }],
     from: blocker.head,
-    landed: false,
   });
-  const landed = { parents: [], from: blocker.head, landed: true, into: "release" };
+  const landed = { parents: [], from: blocker.head, into: "release" };
   assert.deepEqual(place(aPull(1, { state: "merged", base: "release" })).restack, landed);
   const carried = aPull(1, { state: "merged", base: "issue-9", endedAt: at(5) });
   assert.deepEqual(place(carried, aPull(9, { state: "merged", base: "release" })).restack, landed);

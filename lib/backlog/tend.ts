@@ -58,7 +58,7 @@ function repairsLeft(issue: Issue, detail: PullDetail, snapshot: Snapshot, polic
 export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Policy): Care {
   // For some seconds after a push, a pull request still shows its old head, with that one's checks and conflicts.
   const isStale = (snapshot.threads.get(issue.number)?.tip ?? pull.head) !== pull.head;
-  const detail = isStale ? undefined : snapshot.reviews.get(pull.number);
+  const detail = isStale ? undefined : snapshot.pullDetails.get(pull.number);
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
   const isUnsettled = checks.kind === "unknown" || detail?.mergeable === "unknown";
   const pushedAt = detail && pushTime(pull, detail, snapshot);
@@ -122,7 +122,7 @@ function blameFor(failing: Check[], pull: Pull, detail: PullDetail, viewer: stri
 export function describeTrouble(trouble: Trouble): string {
   switch (trouble.kind) {
     case "stack":
-      return trouble.restack.landed ? "its blocker was merged" : "the branch under it moved";
+      return trouble.restack.into ? "its blocker was merged" : "the branch under it moved";
     case "conflict":
       return "it conflicts with its base";
     case "behind":

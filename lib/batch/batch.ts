@@ -103,7 +103,7 @@ export class Batch {
   /** Starts all that can start: repairs first, then the longest chain. Returns the pull requests whose checks are awaited. */
   #startAll(): Waiting[] {
     const { snapshot, plan } = this;
-    this.ci.notice(snapshot.repo.files.keys(), snapshot.reviews);
+    this.ci.notice(snapshot.repo.files.keys(), snapshot.pullDetails);
     const upkeep = upkeepOf(snapshot, this.#request, plan).filter((item) => this.#isAtRest(issueNumberOf(item)));
     for (const step of upkeep) {
       if (step.kind !== "leave") this.#startStep(step, plan);

@@ -23,8 +23,8 @@ export async function build(
 ): Promise<Outcome> {
   const issue = snapshot.issues.get(item.number)!;
   const parents = await tipsOf(shift, snapshot, item.parents, base);
-  const needsBase = await lacksABlocker(shift, snapshot, issue, parents);
-  const footing = await compose(shift, issue.number, base, parents, needsBase);
+  const withBase = await lacksABlocker(shift, snapshot, issue, parents);
+  const footing = await compose(shift, issue.number, base, parents, { withBase });
   if (footing.kind === "tangled") {
     shift.log.warn(`#${issue.number} is frozen: its blockers' branches conflict in ${footing.files.join(", ")}`);
     return shift.ledger.note(issue, footing);
@@ -66,7 +66,7 @@ async function tipsOf(
 ): Promise<Parent[]> {
   const heads = await Promise.all(issues.map((issue) => checkout.commit(pullOf(issue, snapshot, policy)!.head)));
   const branches = issues.map((issue) => branchOf(issue, policy));
-  const tips = heads.includes(undefined) ? await origin.fetch([...branches, base.name], true) : heads;
+  const tips = heads.includes(undefined) ? await origin.fetchWithHistory([...branches, base.name]) : heads;
   return issues.map((issue, index) => ({ issue, commit: tips[index]! }));
 }
 

@@ -15,9 +15,9 @@ export class CiWaits {
   constructor(readonly timeout: number, readonly now: () => number) {}
 
   /** Takes in the names at the top of a commit, and the checks that GitHub shows. One sign of CI is enough for good. */
-  notice(names: Iterable<string>, reviews: Snapshot["reviews"] = new Map()): void {
+  notice(names: Iterable<string>, details: Snapshot["pullDetails"] = new Map()): void {
     this.#hasCi ||= [...names].some((name) => CI_FILES.test(name)) ||
-      [...reviews.values()].some(({ checks = [], baseChecks }) => checks.length + baseChecks.length > 0);
+      [...details.values()].some(({ checks = [], baseChecks }) => checks.length + baseChecks.length > 0);
   }
 
   /** Starts a head's clock, unless it runs already, and returns when it started. */

@@ -19,7 +19,7 @@ const STYLES: Partial<Record<ResultKind, Style>> = {
 };
 
 /** `3 green, 1 frozen`. */
-export function tallyOf(rows: readonly Row[]): string {
+export function describeResults(rows: readonly Row[]): string {
   const groups = [...Map.groupBy(rows, ({ result }) => result)];
   return groups.map(([result, some]) => `${some.length} ${result}`).join(", ") || "no issues";
 }
@@ -38,7 +38,7 @@ export function renderReport(report: Report): Line[] {
     [styled("bold", `Batch over after ${formatDuration(report.elapsed)}`), `: ${report.ended}.`],
     ...(report.redBase ? [styled("red", `  ${report.redBase}`)] : []),
     ...report.issues.flatMap((row, index) => [rows[index]!, ...notesUnder(row)]),
-    `  ${tallyOf(report.issues)}; ${count(report.runs, "run")}, ${costOf(report)}`,
+    `  ${describeResults(report.issues)}; ${count(report.runs, "run")}, ${costOf(report)}`,
     ...(together.length > 0 ? ["", styled("bold", "Together"), ...together.map((note) => `  ${oneLine(note)}`)] : []),
   ];
 }
@@ -66,7 +66,7 @@ export function renderMarkdown(report: Report): string {
     lines.length > 0 ? [`## ${title}`, lines.join("\n")] : [];
   return [
     `# Batch ${report.shift} on ${report.repo}`,
-    `${tallyOf(issues)}. ${count(report.runs, "run")}, ${costOf(report)}, ` +
+    `${describeResults(issues)}. ${count(report.runs, "run")}, ${costOf(report)}, ` +
     `${formatDuration(report.elapsed)}. It ended because ${escaped(report.ended)}.`,
     ...(report.redBase ? [`**${escaped(report.redBase)}**`] : []),
     markdownTable(issues),
@@ -121,11 +121,13 @@ function integrationNotes({ integration, issues }: Report): string[] {
 
 function describeMerge({ order, result, culprits, failure, gate }: Integration): string {
   if (order.length === 0) return "No branch merges.";
-  const [merge, together] = order.length === 1 ? ["merges", ""] : ["merge", " on them together"];
+  const isAlone = order.length === 1;
+  const [merge, together] = isAlone ? ["merges", ""] : ["merge", " on them together"];
+  const red = `${numbers(order)} ${isAlone ? "is red once merged" : "are red together"}`;
   return {
     green: `${numbers(order)} ${merge}, and ${gate} passes${together}.`,
-    red: `${numbers(order)} are red together: ${failure}. The smallest red set is ${numbers(culprits)}.`,
-    "red base": `${numbers(order)} are red together, but so is the base alone: ${failure}.`,
+    red: `${red}: ${failure}.${isAlone ? "" : ` The smallest red set is ${numbers(culprits)}.`}`,
+    "red base": `${red}, but so is the base alone: ${failure}.`,
     "no gate": `${numbers(order)} ${merge}. There is no gate to run.`,
   }[result];
 }

@@ -4,7 +4,7 @@ import { pullOf } from "../backlog/policy.ts";
 import type { Pull } from "../backlog/snapshot.ts";
 import { stackOf } from "../backlog/stack.ts";
 import { checksOf } from "../backlog/tend.ts";
-import { type Overview, overviewOf } from "../drain/summary.ts";
+import { type Overview, overviewOf } from "../report/overview.ts";
 import type { Entry, Outcome } from "../shift/ledger.ts";
 import type { Batch } from "./batch.ts";
 import type { Branch, Integration } from "./integrate.ts";
@@ -55,7 +55,7 @@ function rowOf(batch: Batch, item: Item): Row {
 
 /** An open pull request's checks. Those that have not turned up in the time that the batch gives them count as none. */
 function checksOn({ snapshot, ci }: Batch, pull: Pull): Checks | undefined {
-  const detail = snapshot.reviews.get(pull.number);
+  const detail = snapshot.pullDetails.get(pull.number);
   if (pull.state !== "open" || !detail) return undefined;
   const checks = checksOf(pull, detail, snapshot);
   return checks.kind === "unregistered" && ci.hasNoChecks(pull.head) ? { kind: "none" } : checks;

@@ -1,4 +1,5 @@
-import { inFlight, type Queue, settle, type Step, type Waiting } from "../backlog/decide.ts";
+import { inFlight, settle, type Step, type Waiting } from "../backlog/decide.ts";
+import type { Queue } from "../backlog/queue.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
 import { standing } from "../backlog/standing.ts";
 import { policyFor, type Request } from "./admission.ts";

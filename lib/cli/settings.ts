@@ -1,4 +1,5 @@
-import { ifPresent, userConfigFile } from "../system/folders.ts";
+import { userConfigFile } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import type { Invocation } from "./args.ts";
 import { flagOf, type OptionName, OPTIONS, type Settings, variableOf } from "./options.ts";
 import { readValue } from "./value.ts";

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { fatal, messageOf } from "../stop.ts";
-import { homeFolder, ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { entriesOf, ifPresent, ifReadable } from "../system/look.ts";
 import { claudeConfigFolder } from "./claude_login.ts";
 import type { Rule } from "./description.ts";
 import { cloudsOf, type Env, withoutGitHub } from "./environment.ts";
-import { entriesOf, ifReadable, opened, realOf } from "./paths.ts";
+import { opened, realOf } from "./paths.ts";
 import { pathsNamed } from "./private_paths.ts";
 import type { Place } from "./sandbox.ts";
 

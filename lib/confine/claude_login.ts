@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homeFolder, makePrivateFolder } from "../system/folders.ts";
-import { ifReadable, realOf, statOf } from "./paths.ts";
+import { ifReadable, statOf } from "../system/look.ts";
+import { realOf } from "./paths.ts";
 
 const SYNC_EVERY = 1_000;
 const MAX_BYTES = 1_000_000;

@@ -3,10 +3,11 @@ import { join, resolve } from "node:path";
 import type { Settings } from "../cli/options.ts";
 import { usage } from "../stop.ts";
 import { expandHome, makePrivateFolder } from "../system/folders.ts";
+import { ifReadable, statOf } from "../system/look.ts";
 import { searchPath } from "../system/which.ts";
 import { type Rule, within } from "./description.ts";
 import type { Env } from "./environment.ts";
-import { ifReadable, opened, realOf, statOf, type Trace, trace } from "./paths.ts";
+import { opened, realOf, type Trace, trace } from "./paths.ts";
 
 /** What a setting is checked against. The lists hold real paths. */
 interface Guarded {

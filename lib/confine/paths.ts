@@ -1,22 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { ifReadable } from "../system/look.ts";
 import type { Rule } from "./description.ts";
-
-/** The result of a look at the file system, or undefined for what is missing or closed to us. */
-export function ifReadable<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
-export function statOf(path: string): Deno.FileInfo | undefined {
-  return ifReadable(() => Deno.statSync(path));
-}
-
-export function entriesOf(folder: string): Deno.DirEntry[] {
-  return ifReadable(() => [...Deno.readDirSync(folder)]) ?? [];
-}
 
 export interface Trace {
   real: string;

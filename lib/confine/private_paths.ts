@@ -1,7 +1,8 @@
 import { isAbsolute, join } from "node:path";
+import { ifReadable, statOf } from "../system/look.ts";
 import type { Rule } from "./description.ts";
 import type { Env } from "./environment.ts";
-import { ifReadable, realOf, statOf } from "./paths.ts";
+import { realOf } from "./paths.ts";
 
 // deno-fmt-ignore
 const SHARED = [

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Stop } from "../stop.ts";
-import { homeFolder, ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { ifPresent, ifReadable } from "../system/look.ts";
 import { type Output, run } from "../system/process.ts";
 import { which } from "../system/which.ts";
 import { oneLine } from "../text/printable.ts";
@@ -8,7 +9,6 @@ import { lastLines } from "../text/tail.ts";
 import { claudeSettingsFile } from "./claude_home.ts";
 import { subscriptionFile } from "./claude_login.ts";
 import type { Env } from "./environment.ts";
-import { ifReadable } from "./paths.ts";
 import { ghConfigFolder } from "./private_paths.ts";
 import type { Place, Sandbox } from "./sandbox.ts";
 import type { Site } from "./survey.ts";

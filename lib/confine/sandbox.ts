@@ -1,14 +1,15 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { fatal } from "../stop.ts";
-import { expandHome, homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { statOf } from "../system/look.ts";
 import type { Command } from "../system/process.ts";
-import { which } from "../system/which.ts";
+import { located, which } from "../system/which.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
 import { freshFolder, makeClaudeHome, writeClaudeSettings } from "./claude_home.ts";
 import { type Description, type Rule, settle } from "./description.ts";
 import { allowed, cachesIn, type Env, forModel, ownFolders, withoutGitHub } from "./environment.ts";
 import { hintFor, type Scene } from "./hint.ts";
-import { opened, realOf, statOf } from "./paths.ts";
+import { opened, realOf } from "./paths.ts";
 import { gitHubCredentials, otherCredentials } from "./private_paths.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
 import { type Site, type Survey, survey } from "./survey.ts";
@@ -61,11 +62,14 @@ export function openSandbox(site: Site): Sandbox {
 
   function tempOf(place: Place): Temp {
     const outside = makePrivateFolder(join(place.aside, "tmp"));
+    // The last command may have locked it.
+    if (Deno.lstatSync(outside).isDirectory) Deno.chmodSync(outside, 0o700);
     return { outside, inside: confined && !MAC ? SHORT_TEMP : outside };
   }
 
   function enclose(place: Place, typed: string[], extras: Extras = {}): Enclosed {
-    const argv = withClaudeLocated(typed, settings.claude);
+    // From the workspace, a relative path would name one of the agent's files.
+    const argv = typed[0] === settings.claude ? typed.with(0, located(settings.claude)) : typed;
     const operator = Deno.env.toObject();
     const temp = tempOf(place);
     const fromSettings = extras.model ? writeClaudeSettings(place, operator) : undefined;
@@ -102,11 +106,6 @@ function sceneOf({ settings, state, checkout }: Site, rules: Rule[]): Scene {
       return info && { real: realOf(path), socket: info.isSocket === true };
     },
   };
-}
-
-/** No shell expands a `~` in `--claude`, and from the workspace a relative path would name one of the agent's files. */
-function withClaudeLocated(argv: string[], claude: string): string[] {
-  return argv[0] === claude && claude.includes("/") ? argv.with(0, resolve(expandHome(claude))) : argv;
 }
 
 /** `model` holds the model's variables, if the command is Claude Code. */

@@ -2,12 +2,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Settings } from "../cli/options.ts";
 import { fatal } from "../stop.ts";
 import { homeFolder, makePrivateFolder, stateFolder } from "../system/folders.ts";
+import { ifReadable, statOf } from "../system/look.ts";
 import { which } from "../system/which.ts";
 import { loginLender } from "./claude_login.ts";
 import type { Rule } from "./description.ts";
 import type { Env } from "./environment.ts";
 import { grantedRules } from "./grants.ts";
-import { ifReadable, opened, realOf, statOf, trace } from "./paths.ts";
+import { opened, realOf, trace } from "./paths.ts";
 import { gitHubCredentials, listeningSockets, masks, otherCredentials, privateFolders } from "./private_paths.ts";
 import { toolchainHomes, toolchains, withItsRoot } from "./toolchains.ts";
 

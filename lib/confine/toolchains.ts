@@ -1,8 +1,9 @@
 import { basename, dirname, join } from "node:path";
+import { entriesOf, statOf } from "../system/look.ts";
 import { searchPath } from "../system/which.ts";
 import { type Rule, within } from "./description.ts";
 import { CERTIFICATES, type Env, TOOLCHAIN_HOMES } from "./environment.ts";
-import { entriesOf, realOf, statOf, trace } from "./paths.ts";
+import { realOf, trace } from "./paths.ts";
 import { pathsNamed } from "./private_paths.ts";
 
 export interface Bounds {

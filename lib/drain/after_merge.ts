@@ -1,4 +1,5 @@
 import { memoOf, memorize } from "../attempt/memo.ts";
+import { workspacesIn } from "../attempt/workspaces.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import { styled } from "../cli/terminal.ts";
 import type { Workspace } from "../git/workspace.ts";
@@ -6,7 +7,7 @@ import { change, latestComments } from "../github/writes.ts";
 import { summaryComment } from "../report/posts.ts";
 import { recordIssue } from "../shift/records.ts";
 import type { Shift } from "../shift/shift.ts";
-import { deliveredBy, whyKeep, workspacesIn } from "../tidy/finished.ts";
+import { deliveredBy, whyKeep } from "../tidy/finished.ts";
 
 /** Books each merge that this shift or this machine has been waiting for, and reclaims its workspace. Returns their issues. */
 export async function noticeMerges(shift: Shift, snapshot: Snapshot): Promise<number[]> {
@@ -17,22 +18,11 @@ export async function noticeMerges(shift: Shift, snapshot: Snapshot): Promise<nu
     // `after` marks a workspace that has seen this merge: one that was kept, or one for a reopened issue.
     if (!pull || (workspace && [memoOf(workspace).after, memoOf(workspace).booked].includes(pull.number))) continue;
     merged.push(issue);
-    shift.ledger.note(snapshot.issues.get(issue) ?? { number: issue, title: pull.title }, { kind: "merged", pull });
-    shift.log.say([`#${issue} `, styled("green", "merged"), ` as #${pull.number}`]);
-    if (shift.settings.postSummary && workspace) await postSummary(shift, pull, workspace);
-    recordIssue(shift, {
-      issue,
-      outcome: "merged",
-      pr: pull.number,
-      pr_opened: pull.openedAt,
-      pr_merged: pull.endedAt,
-      ...pull.size,
-    });
-    if (!workspace) continue;
-    const why = await whyKeep(workspace, pull);
-    if (why) memorize(workspace, { booked: pull.number });
-    if (why) shift.log.warn(`Keeping ${workspace.path}: ${why}.`);
-    else await workspace.remove();
+    await book(shift, snapshot, issue, pull, workspace);
+    if (workspace) await reclaim(shift, workspace, pull);
+    // Every fetch and push reads every such note, so a long shift would slow down.
+    const thread = snapshot.threads.get(issue);
+    if (thread && !thread.tip) await shift.origin.forget(pull.branch, pull.head);
   }
   return merged;
 }
@@ -40,6 +30,21 @@ export async function noticeMerges(shift: Shift, snapshot: Snapshot): Promise<nu
 /** The issues whose pull request this shift has opened or seen open. */
 export function awaited({ ledger }: Shift): number[] {
   return [...ledger.entries.values()].filter(({ pull }) => pull?.state === "open").map(({ number }) => number);
+}
+
+async function book(shift: Shift, snapshot: Snapshot, issue: number, pull: Pull, workspace?: Workspace): Promise<void> {
+  shift.ledger.note(snapshot.issues.get(issue) ?? { number: issue, title: pull.title }, { kind: "merged", pull });
+  shift.log.say([`#${issue} `, styled("green", "merged"), ` as #${pull.number}`]);
+  if (shift.settings.postSummary && workspace) await postSummary(shift, pull, workspace);
+  const times = { pr_opened: pull.openedAt, pr_merged: pull.endedAt };
+  recordIssue(shift, { issue, outcome: "merged", pr: pull.number, ...times, ...pull.size });
+}
+
+async function reclaim({ log }: Shift, workspace: Workspace, pull: Pull): Promise<void> {
+  const why = await whyKeep(workspace, pull);
+  if (!why) return await workspace.remove();
+  memorize(workspace, { booked: pull.number });
+  log.warn(`Keeping ${workspace.path}: ${why}.`);
 }
 
 async function postSummary({ client, repo }: Shift, pull: Pull, workspace: Workspace): Promise<void> {

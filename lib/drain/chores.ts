@@ -1,5 +1,5 @@
 import { park } from "../attempt/conclude.ts";
-import { workspaceOf } from "../attempt/reopen.ts";
+import { workspaceOf } from "../attempt/workspaces.ts";
 import type { Step } from "../backlog/decide.ts";
 import { AWAITING_ANSWER, hasLabel } from "../backlog/labels.ts";
 import { EPIC_FINISHED } from "../backlog/markers.ts";
@@ -54,7 +54,7 @@ export async function doChore(shift: Shift, snapshot: Snapshot, step: Chore): Pr
       const comment = redBaseComment(
         step.pull,
         step.failing,
-        snapshot.reviews.get(step.pull.number)?.baseCommit,
+        snapshot.pullDetails.get(step.pull.number)?.baseCommit,
         shift.secrets,
       );
       await change(client, repo, step.pull, { comment });

@@ -1,11 +1,13 @@
 import { waitForAllowance } from "../agent/converse.ts";
-import { refuseRedBase } from "../attempt/base.ts";
+import { knownResult, refuseRedBase } from "../attempt/base.ts";
 import { implement } from "../attempt/implement.ts";
 import { repair } from "../attempt/repair.ts";
 import { tellUntold } from "../attempt/tell_repair.ts";
-import { type Action, cyclesIn, queueOf, type Step, withStanding } from "../backlog/decide.ts";
+import { costLimitReached } from "../backlog/cost_limit.ts";
+import type { Action, Step } from "../backlog/decide.ts";
 import { Echoes } from "../backlog/echoes.ts";
 import { openPulls } from "../backlog/policy.ts";
+import { cyclesIn, describeCycle, queueOf } from "../backlog/queue.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
 import { clock } from "../clock.ts";
 import type { Base } from "../git/workspace.ts";
@@ -13,9 +15,14 @@ import { Watcher } from "../github/watcher.ts";
 import type { End } from "../shift/run.ts";
 import { proveBase, provePush } from "../shift/prove.ts";
 import { type Shift, syncBase } from "../shift/shift.ts";
-import { dollars, numbers } from "../text/words.ts";
+import { allToTheirEnd } from "../system/turns.ts";
+import { numbers } from "../text/words.ts";
 import { awaited, noticeMerges } from "./after_merge.ts";
-import { doChore } from "./chores.ts";
+import { type Chore, doChore } from "./chores.ts";
+
+type Wait = Extract<Action, { kind: "wait" }>;
+
+const WORKED_ONCE: End = { reason: "one issue was worked (--once)" };
 
 /** Observe, decide, act, until nothing is left or the shift has to end. */
 export class Drain {
@@ -25,7 +32,8 @@ export class Drain {
   #base?: Promise<Base>;
   #isProven = false;
   #hasWorked = false;
-  #waitingFor?: string;
+  /** The wait that it is in, if its last action was one. */
+  #waiting?: Wait;
 
   /** `snapshot` is always the latest one read. */
   constructor(readonly shift: Shift, public snapshot: Snapshot) {
@@ -66,17 +74,15 @@ export class Drain {
 
   /** With nothing in flight, a pickup is likely, so the fetch runs beside the last reads. */
   #fetchAhead(): Promise<unknown> | undefined {
-    return this.snapshot.issues.size > 0 && openPulls(this.snapshot, this.shift.policy).length === 0 &&
-        !this.#waitingFor?.startsWith("an answer")
-      ? this.base()
-      : undefined;
+    const isAwaitingAnswer = this.#waiting?.pulls.length === 0;
+    const isFree = openPulls(this.snapshot, this.shift.policy).length === 0 && !isAwaitingAnswer;
+    return isFree && this.snapshot.issues.size > 0 ? this.base() : undefined;
   }
 
-  async #wait({ reason, pulls }: Extract<Action, { kind: "wait" }>): Promise<End | undefined> {
+  async #wait(wait: Wait): Promise<End | undefined> {
     const { shift, snapshot } = this;
-    if (shift.settings.once && this.#hasWorked && pulls.length === 0) {
-      return { reason: "one issue was worked (--once)" };
-    }
+    const { reason, pulls } = wait;
+    if (shift.settings.once && this.#hasWorked && pulls.length === 0) return WORKED_ONCE;
     this.#hasWorked ||= pulls.length > 0;
     for (const { number, pull, isReady } of pulls) {
       shift.ledger.of(snapshot.issues.get(number) ?? { number, title: pull.title }).pull = pull;
@@ -85,8 +91,8 @@ export class Drain {
       }
     }
     if (shift.settings.noWait) return { reason: `it would wait for ${reason} (--no-wait)` };
-    if (reason !== this.#waitingFor) shift.log.say(`Waiting for ${reason}.`);
-    this.#waitingFor = reason;
+    if (reason !== this.#waiting?.reason) shift.log.say(`Waiting for ${reason}.`);
+    this.#waiting = wait;
     await shift.board.during(
       { who: "", doing: "waiting", latest: reason },
       () => this.#watcher.wait(shift.settings.poll, pulls),
@@ -105,54 +111,41 @@ export class Drain {
       return void await clock.sleep(Math.min(500 + age, 15_000));
     }
     if (step.kind === "attempt" || step.kind === "repair") {
-      if (step.kind === "attempt" && settings.once && this.#hasWorked) {
-        return { reason: "one issue was worked (--once)" };
-      }
-      if (meter.isSpent) {
-        return {
-          reason: `it has spent its ${dollars(settings.maxSessionCost)} (--max-session-cost)`,
-          event: "stopped",
-        };
-      }
+      if (step.kind === "attempt" && settings.once && this.#hasWorked) return WORKED_ONCE;
+      if (meter.isSpent) return costLimitReached(settings.maxSessionCost);
       // After a pause, what was decided is old.
       if (meter.pauseAt(clock.now())) return void await waitForAllowance(shift, shift);
-      const base = await this.base();
-      await this.#prove(base, step);
-      this.#hasWorked = true;
-      await (step.kind === "attempt"
-        ? implement(shift, snapshot, step.issue, { base })
-        : repair(shift, snapshot, step));
+      await this.#work(step);
     } else await doChore(shift, snapshot, step);
     this.#echoes.add(step, snapshot, clock.now());
-    this.#waitingFor = undefined;
+    this.#waiting = undefined;
     return undefined;
   }
 
-  /** Everything before the first paid run. Later, only that the base has not been found red since. */
-  async #prove(base: Base, step: Step): Promise<void> {
-    const { shift } = this;
-    if (!this.#isProven) {
-      const proofs = await Promise.allSettled([provePush(shift, base), proveBase(shift, base)]);
-      for (const proof of proofs) if (proof.status === "rejected") throw proof.reason;
-      this.#isProven = true;
-    } else if (step.kind === "attempt" && !shift.settings.redBase) {
-      refuseRedBase(base, await shift.bases.get(`${base.commit} ${shift.commands.verify}`));
-    }
+  async #work(step: Exclude<Step, Chore>): Promise<void> {
+    const { shift, snapshot } = this;
+    const base = await this.base();
+    // All is proved before the first paid run. Later, it is enough that the base has not been found red since.
+    if (!this.#isProven) await allToTheirEnd([provePush(shift, base), proveBase(shift, base)]);
+    else if (step.kind === "attempt" && !shift.settings.redBase) refuseRedBase(base, await knownResult(shift, base));
+    this.#isProven = this.#hasWorked = true;
+    if (step.kind === "attempt") await implement(shift, snapshot, step.issue, { base });
+    else await repair(shift, snapshot, step);
   }
 
   #reportQueue(): void {
     const { log, policy } = this.shift;
     const queue = queueOf(this.snapshot, policy);
-    const lines = [
-      ...cyclesIn(queue).map((cycle) => `${numbers(cycle)} block each other in a cycle. Remove one of the links.`),
-      ...withStanding(queue, "held").map((issue) =>
-        `#${issue.number} is held: ${(queue.get(issue) as { why: string }).why}.`
-      ),
-    ];
+    const held = [...queue].flatMap(([{ number }, place]) =>
+      place.kind === "held" ? `#${number} is held: ${place.why}.` : []
+    );
+    const lines = [...cyclesIn(queue).map(describeCycle), ...held];
     for (const line of lines) if (this.#isNew(line)) log.warn(line);
   }
 
   #isNew(key: string): boolean {
-    return !this.#said.has(key) && !!this.#said.add(key);
+    const isNew = !this.#said.has(key);
+    this.#said.add(key);
+    return isNew;
   }
 }

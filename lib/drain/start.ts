@@ -1,4 +1,4 @@
-import { queueOf } from "../backlog/decide.ts";
+import { queueOf } from "../backlog/queue.ts";
 import type { Invocation } from "../cli/args.ts";
 import { print, printJson, warn } from "../cli/terminal.ts";
 import { describeQueue, opening } from "../report/opening.ts";

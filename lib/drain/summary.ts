@@ -1,23 +1,14 @@
 import type { Snapshot } from "../backlog/snapshot.ts";
 import { type Line, type Span, type Style, styled, table } from "../cli/terminal.ts";
-import { clock } from "../clock.ts";
-import { slug } from "../github/address.ts";
 import { needsYou, type Todo } from "../report/needs_you.ts";
+import { type Overview, overviewOf } from "../report/overview.ts";
 import { costOf } from "../report/posts.ts";
+import { renderTodos } from "../report/todos.ts";
 import type { Entry, Tally } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
 import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { clip, count, shortSha } from "../text/words.ts";
-
-/** What the report of a `drain` and of a `batch` both open with. */
-export interface Overview extends Tally {
-  repo: string;
-  shift: string;
-  /** Why. */
-  ended: string;
-  elapsed: number;
-}
 
 /** How a shift went. The terminal and `--json` show the same thing. */
 export interface Summary extends Overview {
@@ -47,20 +38,6 @@ export function summarize(shift: Shift, snapshot: Snapshot, ended: string): Summ
     }),
     needsYou: needsYou(snapshot, shift.policy),
     log: shift.log.file,
-  };
-}
-
-export function overviewOf(shift: Shift, ended: string, tallies: readonly Tally[]): Overview {
-  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
-  return {
-    repo: slug(shift.repo),
-    shift: shift.id,
-    ended,
-    elapsed: clock.now() - shift.started,
-    runs: sum("runs"),
-    cost: sum("cost"),
-    unknown: sum("unknown"),
-    time: sum("time"),
   };
 }
 
@@ -122,17 +99,4 @@ function cellsOf(issue: IssueSummary): Span[] {
     clip(oneLine(issue.title), 60),
     ...(facts ? [styled("dim", facts)] : []),
   ];
-}
-
-const MAX_TODOS = 30;
-
-export function renderTodos(todos: readonly Todo[]): Line[] {
-  if (todos.length === 0) return [];
-  const lines: Line[] = ["", styled("bold", "Needs you")];
-  for (const { text, command } of todos.slice(0, MAX_TODOS)) {
-    lines.push(`  ${oneLine(text)}`);
-    if (command) lines.push(styled("cyan", `      ${command}`));
-  }
-  if (todos.length > MAX_TODOS) lines.push(`  and ${todos.length - MAX_TODOS} more; --json lists them all`);
-  return lines;
 }

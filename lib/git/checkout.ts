@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { fatal } from "../stop.ts";
-import { expandHome, ifPresent } from "../system/folders.ts";
+import { expandHome } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import type { Output } from "../system/process.ts";
 import { oneAtATime } from "../system/turns.ts";
 import { complaintOf, git, type GitOptions, parseGitConfig, tryGit } from "./git.ts";

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { expandHome, ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { expandHome, makePrivateFolder } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import type { Checkout } from "./checkout.ts";
 import { FURNISH } from "./scripts.ts";
 import type { Workspace } from "./workspace.ts";

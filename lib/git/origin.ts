@@ -4,7 +4,7 @@ import { type Address, addressOfUrl } from "../github/address.ts";
 import type { Manners } from "../github/client.ts";
 import { backOff } from "../github/retry.ts";
 import { fatal, Stop } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import type { Output } from "../system/process.ts";
 import { formatDuration } from "../text/duration.ts";
 import { anyOf } from "../text/pattern.ts";
@@ -34,6 +34,8 @@ const TRANSIENT = anyOf({
 /** In an incident, GitHub words its own failure as a rejection of the push. */
 const SERVER_FAULT =
   /^remote: (Internal Server Error|fatal error in commit_refs)|\(Internal Server Error\)|failed to report status/m;
+
+const ONLY_WHAT_IS_ASKED = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
 /** Origin has no such branch. If GitHub has just shown it, someone has merged or deleted it since. */
 export class BranchGone extends Stop {}
@@ -87,38 +89,37 @@ export class Origin {
     }
   }
 
-  /** Fetches branches, and returns their tips in the same order. With `history`, a shallow checkout is deepened. */
-  async fetch(branches: readonly string[], history = false): Promise<string[]> {
-    const unique = [...new Set(branches)];
-    const isShallow = history && ifPresent(() => Deno.statSync(join(this.checkout.gitDir, "shallow")));
-    await this.fetchFrom(
-      "origin",
-      unique.map((name) => `+refs/heads/${name}:refs/remotes/origin/${name}`),
-      !!isShallow,
-    );
-    return (await this.checkout.git(["rev-parse", ...branches.map((name) => `refs/remotes/origin/${name}`)])).split(
-      "\n",
-    );
+  /** Fetches branches, and returns their tips in the same order. */
+  async fetch(branches: readonly string[], flags: readonly string[] = []): Promise<string[]> {
+    const refspecs = [...new Set(branches)].map((name) => `+refs/heads/${name}:${trackingRef(name)}`);
+    await this.fetchFrom("origin", refspecs, flags);
+    return (await this.checkout.git(["rev-parse", ...branches.map(trackingRef)])).split("\n");
   }
 
-  async fetchFrom(source: string, refspecs: readonly string[], unshallow = false): Promise<void> {
-    const flags = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
-    const output = await this.git([
-      "fetch",
-      ...flags,
-      ...(unshallow ? ["--unshallow"] : []),
-      "--end-of-options",
+  /** The same, for questions of ancestry: a shallow checkout is deepened. */
+  fetchWithHistory(branches: readonly string[]): Promise<string[]> {
+    const isShallow = ifPresent(() => Deno.statSync(join(this.checkout.gitDir, "shallow")));
+    return this.fetch(branches, isShallow ? ["--unshallow"] : []);
+  }
+
+  async fetchFrom(source: string, refspecs: readonly string[], flags: readonly string[] = []): Promise<void> {
+    const output = await this.git(
+      ["fetch", ...ONLY_WHAT_IS_ASKED, ...flags, "--end-of-options", source, ...refspecs],
       source,
-      ...refspecs,
-    ], source);
+    );
     if (output.code === 0) return;
     const message = `Cannot fetch from ${source}: ${complaintOf(output)}\n` +
       "Nothing starts on an unknown base. Check git fetch and gh auth status.";
     throw /couldn't find remote ref/.test(output.stderr) ? new BranchGone(1, message) : fatal(message);
   }
 
+  /** Drops the checkout's note of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
+  async forget(branch: string, tip: string): Promise<void> {
+    await this.checkout.inTurn(() => this.checkout.tryGit(["update-ref", "-d", trackingRef(branch), tip]));
+  }
+
   /** All the updates or none. No update overwrites a commit that it did not expect. */
-  async push(updates: readonly Update[], dryRun = false): Promise<Pushed> {
+  async push(updates: readonly Update[], { dryRun = false } = {}): Promise<Pushed> {
     const ref = ({ branch }: Update): string => branch.startsWith("refs/") ? branch : `refs/heads/${branch}`;
     if (updates.some((update) => ref(update) === `refs/heads/${this.defaultBranch}`)) {
       throw fatal(
@@ -134,6 +135,10 @@ export class Origin {
     ]);
     return pushResult(output);
   }
+}
+
+export function trackingRef(branch: string): string {
+  return `refs/remotes/origin/${branch}`;
 }
 
 function isTransient({ timedOut, stdout, stderr }: Output): boolean {

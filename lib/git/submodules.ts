@@ -1,9 +1,9 @@
 import { join, posix } from "node:path";
 import { Stop } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { shortSha } from "../text/words.ts";
 import { parseGitConfig } from "./git.ts";
-import type { Origin } from "./origin.ts";
+import { type Origin, trackingRef } from "./origin.ts";
 import { SUBMODULE_CHANGES } from "./scripts.ts";
 import { type Workspace, WorkspaceError } from "./workspace.ts";
 
@@ -17,7 +17,7 @@ const MAX_DEPTH = 5;
  * the default branch, never from another: an agent could name any repository that the operator can read.
  */
 export async function fetchSubmodules(origin: Origin, commit: string): Promise<Pin[]> {
-  const trusted = await origin.checkout.commit(`refs/remotes/origin/${origin.defaultBranch}`) ?? "HEAD";
+  const trusted = await origin.checkout.commit(trackingRef(origin.defaultBranch)) ?? "HEAD";
   const url = origin.checkout.config.get("remote.origin.url")!;
   return walk(origin, { commit, trusted, url, gitDir: origin.checkout.gitDir }, 0);
 }

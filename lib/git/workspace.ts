@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { Place, Sandbox } from "../confine/sandbox.ts";
 import { messageOf } from "../stop.ts";
-import { ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { makePrivateFolder } from "../system/folders.ts";
 import { interrupted, regardless } from "../system/interrupt.ts";
+import { ifPresent } from "../system/look.ts";
 import { type Command, type Output, run, stream } from "../system/process.ts";
+import { removeFolder } from "../system/remove_folder.ts";
 import { tailKeeper } from "../text/tail.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
-import { removeFolder } from "./remove_folder.ts";
 import * as scripts from "./scripts.ts";
 import { excludeLine, type Identity, workspaceConfig } from "./workspace_config.ts";
 

@@ -1,7 +1,7 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
 import { blockersInText } from "../backlog/blocked_by.ts";
 import type { Blocker, Check, Comment, Issue, IssueEvent, Pull, Repository } from "../backlog/snapshot.ts";
-import { sameName } from "../text/words.ts";
+import { byTime, sameName } from "../text/words.ts";
 
 export interface Page<T> {
   /** GitHub gives null for what the token may not see. */
@@ -19,7 +19,7 @@ export function nodesOf<T>(page: Page<T> | null | undefined): T[] {
 }
 
 /** GraphQL drops a bot's suffix, which would let it pass for the person of that name. */
-function loginOf(actor: Actor | undefined): string {
+export function loginOf(actor: Actor | undefined): string {
   return actor?.__typename === "Bot" ? `${actor.login.replace(/\[bot\]$/, "")}[bot]` : actor?.login ?? "ghost";
 }
 
@@ -119,7 +119,7 @@ function eventsOf(raw: RawIssue): IssueEvent[] {
     ...edits.filter(({ editedAt }) => editedAt > raw.createdAt)
       .map(({ editor, editedAt }) => ({ kind: "edited" as const, by: loginOf(editor), at: editedAt })),
   ];
-  return events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return events.sort((a, b) => byTime(a.at, b.at));
 }
 
 export interface RawPull {

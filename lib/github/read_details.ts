@@ -127,7 +127,7 @@ function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
     };
     const checks = head?.oid === raw.headRefOid ? await checksOf(head, "commit", true) : undefined;
     const isRed = classifyChecks(checks, 0).kind === "failing";
-    snapshot.reviews.set(number, {
+    snapshot.pullDetails.set(number, {
       labels: nodesOf(raw.labels).map(({ name }) => name),
       mergeable: MERGEABLE[raw.mergeable] ?? "unknown",
       checks,

@@ -63,7 +63,7 @@ export async function readSnapshot(client: Client, target: Target): Promise<Snap
     pulls: new Map(),
     hasAllPulls: raw.ended.totalCount <= raw.ended.nodes.length,
     threads: new Map(),
-    reviews: new Map(),
+    pullDetails: new Map(),
     roles: new Map(),
     now: clock.now(),
   };

@@ -10,6 +10,9 @@ export interface Tries {
 
 export const FIRST_TRY: Tries = { outages: 0, limits: 0, waited: 0 };
 
+/** A shift or a watch that has started sits out this much of an outage. */
+export const LONG_PATIENCE = 12 * 3_600_000;
+
 const MAX_RATE_LIMIT_WAITS = 8;
 
 /** The pause after this many failures in a row: a second, doubling up to five minutes. */

@@ -1,30 +1,6 @@
-import { roleFinder } from "../github/roles.ts";
-import { sameName } from "../text/words.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleTitle } from "../trust/visible.ts";
-import { type Existing, listIssues } from "./existing.ts";
-import type { Repository } from "./repository.ts";
-
-const MAX_PAGES = 5;
-/** Each author's rights cost a request. A repository's writers are among its most frequent authors. */
-const MAX_AUTHORS = 30;
-
-/** The newest issues whose titles the model may read: a stranger's title could be a prompt. */
-export async function trustedIssues(repository: Repository, trustedBots: readonly string[]): Promise<Existing[]> {
-  const issues = await listIssues(repository, MAX_PAGES);
-  const roleOf = roleFinder(repository.client, repository.address);
-  const people = Map.groupBy(
-    issues.filter(({ author }) => !author.isViewer && !author.isBot),
-    ({ author }) => author.login,
-  );
-  const writers = new Set<string>();
-  for (const [login] of [...people].sort(([, a], [, b]) => b.length - a.length).slice(0, MAX_AUTHORS)) {
-    if (await roleOf(login) === "write") writers.add(login);
-  }
-  return issues.filter(({ author: { login, isBot, isViewer } }) =>
-    isViewer || (isBot ? trustedBots.some((bot) => sameName(bot.replace(/\[bot\]$/, ""), login)) : writers.has(login))
-  );
-}
+import type { Existing } from "./existing.ts";
 
 /** What opens a drafting run. `task` is the sections that say what to do. */
 export function draftingBrief(

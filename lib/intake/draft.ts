@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { converse, type Hooks } from "../agent/converse.ts";
 import { describeEnding, type Ending } from "../agent/ending.ts";
+import { allowance } from "../agent/invocation.ts";
 import type { Host, Job } from "../agent/run.ts";
 import { fatal, messageOf } from "../stop.ts";
 import { makePrivateFolder } from "../system/folders.ts";
@@ -18,7 +19,7 @@ export interface Drafting extends Pick<Job, "place" | "skill" | "argument" | "br
 
 /** Runs a skill that can only read its workspace, and returns its proposals, checked and free of secrets. */
 export async function draftProposals(host: Host, drafting: Drafting, hooks: Hooks): Promise<Proposal[]> {
-  const { model, effort, maxCost } = host.settings;
+  const { model, effort } = host.settings;
   const { place, skill, argument, brief, commit, secrets, file } = drafting;
   const { ending } = await converse(host, {
     place: { ...place, readOnly: true },
@@ -29,8 +30,7 @@ export async function draftProposals(host: Host, drafting: Drafting, hooks: Hook
     schema: PROPOSALS_SCHEMA,
     model,
     effort,
-    budget: maxCost || Infinity,
-    time: host.settings.maxIssueTime || Infinity,
+    ...allowance(host.settings),
     onNews: (news) => {
       if (news.kind === "tool") host.log.detail(news.text);
       if (news.kind === "fallback") host.log.warn(news.text);

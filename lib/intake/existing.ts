@@ -1,4 +1,5 @@
 import { hasLabel, PROPOSED } from "../backlog/labels.ts";
+import { loginOf } from "../github/fields.ts";
 import { type Marker, parseMarker } from "./marker.ts";
 import { parseFooter } from "./footer.ts";
 import type { Repository } from "./repository.ts";
@@ -12,7 +13,7 @@ export interface Existing {
   isProposed: boolean;
   /** Closed, and not because it was done. */
   isDeclined: boolean;
-  author: { login: string; isBot: boolean; isViewer: boolean };
+  author: { login: string; isViewer: boolean };
   marker?: Marker;
   /** The document in its footer. */
   doc?: string;
@@ -73,7 +74,7 @@ export function existingOf({ id, number, title, body, state, stateReason, author
     isOpen,
     isProposed,
     isDeclined: !isOpen && (isProposed || stateReason === "NOT_PLANNED"),
-    author: { login: author?.login ?? "ghost", isBot: author?.__typename === "Bot", isViewer: node.viewerDidAuthor },
+    author: { login: loginOf(author), isViewer: node.viewerDidAuthor },
     marker: parseMarker(body),
     doc: node.viewerDidAuthor ? parseFooter(body)?.doc : undefined,
   };

@@ -1,3 +1,4 @@
+import { isBot } from "../backlog/policy.ts";
 import { roleFinder } from "../github/roles.ts";
 import { fatal, messageOf, Stop } from "../stop.ts";
 import { numbers } from "../text/words.ts";
@@ -76,8 +77,8 @@ async function trustedCandidates(repository: Repository, proposals: readonly Pro
   const roleOf = roleFinder(repository.client, repository.address);
   const trusted: Existing[] = [];
   for (const issue of new Set([...candidates.values()].flat())) {
-    const { login, isBot, isViewer } = issue.author;
-    if (isViewer || isBot || await roleOf(login) === "write") trusted.push(issue);
+    const { login, isViewer } = issue.author;
+    if (isViewer || isBot(login) || await roleOf(login) === "write") trusted.push(issue);
   }
   return trusted;
 }

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { SCRATCH } from "../cli/verbs.ts";
 import { fatal, usage } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
 import { interrupted } from "../system/interrupt.ts";
+import { ifPresent } from "../system/look.ts";
 import { type Draft, parseDraft } from "./proposals_parse.ts";
 
 const MAX_DRAFT_BYTES = 2_000_000;

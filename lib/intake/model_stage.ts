@@ -8,17 +8,17 @@ import { probe } from "../confine/probe.ts";
 import { slug } from "../github/address.ts";
 import { measureCommit } from "../health/archive.ts";
 import { appendRecord } from "../records/append.ts";
-import { priceLine } from "../records/price.ts";
 import { notify } from "../report/notify.ts";
 import { refusal } from "../shift/preflight.ts";
 import { usageOf } from "../shift/records.ts";
+import { priceLine } from "../stats/price.ts";
 import { fatal, messageOf, Stop, usage } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
 import { interrupted } from "../system/interrupt.ts";
+import { ifPresent } from "../system/look.ts";
 import { shellLine } from "../text/shell.ts";
 import { count, dollars } from "../text/words.ts";
 import { fenced } from "../trust/markdown.ts";
-import { draftingBrief, trustedIssues } from "./brief.ts";
+import { draftingBrief } from "./brief.ts";
 import { documentNamed, readDocument } from "./document.ts";
 import { draftProposals } from "./draft.ts";
 import type { Filed } from "./file.ts";
@@ -26,6 +26,7 @@ import { type FilingVerb, restart } from "./narrow.ts";
 import { describeOutcome, type Outcome } from "./outcome.ts";
 import { headOf } from "./repository.ts";
 import { openSite, type Site } from "./site.ts";
+import { trustedIssues } from "./trusted_issues.ts";
 
 interface Assignment {
   verb: FilingVerb;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { priceLine } from "../stats/price.ts";
 import { appendRecord } from "./append.ts";
-import { priceLine } from "./price.ts";
 import { readRecords } from "./read.ts";
 import type { RunRecord } from "./record.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clock } from "../clock.ts";
 import { fatal, messageOf, usage } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { entryReader } from "./entry.ts";
 import { EntryTable } from "./entry_table.ts";
 

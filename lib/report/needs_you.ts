@@ -1,7 +1,8 @@
 import { nameOf } from "../backlog/blocked_by.ts";
-import { cyclesIn, inFlight, isFinished, isHeldOpen, type Queue, queueOf, withStanding } from "../backlog/decide.ts";
+import { inFlight, isFinished, isHeldOpen } from "../backlog/decide.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { issueOf, type Policy } from "../backlog/policy.ts";
+import { cyclesIn, type Queue, queueOf, withStanding } from "../backlog/queue.ts";
 import type { Pull, Snapshot } from "../backlog/snapshot.ts";
 import type { Standing } from "../backlog/standing.ts";
 import type { Care } from "../backlog/tend.ts";

@@ -1,4 +1,4 @@
-import { type Queue, withStanding } from "../backlog/decide.ts";
+import { type Queue, withStanding } from "../backlog/queue.ts";
 import type { Standing } from "../backlog/standing.ts";
 import { flagOf, type OptionName, OPTIONS } from "../cli/options.ts";
 import type { Resolved } from "../cli/settings.ts";

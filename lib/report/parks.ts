@@ -5,8 +5,6 @@ import type { Trouble } from "../backlog/tend.ts";
 import { codeSpan } from "../text/code_span.ts";
 import { count } from "../text/words.ts";
 
-export { codeSpan as code };
-
 export interface Park {
   category: string;
   what: string;

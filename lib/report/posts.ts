@@ -7,9 +7,9 @@ import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
 import type { Tally } from "../shift/ledger.ts";
 import { codeSpan } from "../text/code_span.ts";
 import { formatDuration } from "../text/duration.ts";
+import { lines, paragraphs } from "../text/paragraphs.ts";
 import { count, dollars, numbers, shortSha } from "../text/words.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
-import { lines, paragraphs } from "./paragraphs.ts";
 import type { Park } from "./parks.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
@@ -55,7 +55,7 @@ function draftNote(why: string): string {
 export function withFacts(body: string, { issue, commit, gate, flags, stack }: Facts, secrets: Secrets): string {
   const [story = "", below = ""] = withoutFlags(body).split(`${FACTS}\n`);
   return paragraphs(
-    flags.length > 0 && FLAGS + lines(...flags.map((flag) => flagLine(flag, secrets))),
+    lookFirst(flags, secrets),
     story.trim(),
     addedByHand(below, issue),
     `${FACTS}\n\n---`,
@@ -77,8 +77,10 @@ function addedByHand(below: string, issue: number): string {
   return below.replace(FACT_LINE, "").replace(new RegExp(`^Closes #${issue}$`, "gm"), "").trim();
 }
 
-function flagLine(flag: string, secrets: Secrets): string {
-  return `> - ${postable(flag, secrets, 1_000).replaceAll("\n", " ")}`;
+/** The warning above a description, if the change has anything that a reviewer should know first. */
+export function lookFirst(flags: readonly string[], secrets: Secrets): string | undefined {
+  const items = flags.map((flag) => `> - ${postable(flag, secrets, 1_000).replaceAll("\n", " ")}`);
+  return items.length > 0 ? FLAGS + lines(...items) : undefined;
 }
 
 function stackLine(pulls: readonly number[]): string {

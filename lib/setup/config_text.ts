@@ -1,6 +1,7 @@
 import { parseConfig } from "../cli/config.ts";
 import { isConfigKey, type OptionName, OPTIONS } from "../cli/options.ts";
 import { CONFIG_FILE } from "../cli/settings.ts";
+import { exactDuration } from "../text/duration.ts";
 
 /** Values as a config file spells them: a duration is text. */
 export type Config = Partial<Record<OptionName, unknown>>;
@@ -10,8 +11,6 @@ const HEADING = `// polako's settings for this repository. Only the copy on the 
 
 /** What most projects come to want, shown as comments while they are unset. */
 const EXAMPLES: Config = { setup: "npm ci", verify: "npm test", label: "ready", seed: [".env.test"], maxCost: 25 };
-
-const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1_000, ms: 1 };
 
 /** A commented config. The same values always give the same text. */
 export function configText(config: Config): string {
@@ -34,7 +33,7 @@ export function configOf(settings: Config): Config {
   const entries = Object.entries(settings).filter(([name, value]) => isConfigKey(name) && value !== undefined);
   return Object.fromEntries(entries.map(([name, value]) => [
     name,
-    OPTIONS[name as OptionName].kind === "duration" ? durationText(value as number) : value,
+    OPTIONS[name as OptionName].kind === "duration" ? exactDuration(value as number) : value,
   ]));
 }
 
@@ -44,15 +43,4 @@ export function keysOf(config: Config): OptionName[] {
 
 export function readConfig(text: string, file = CONFIG_FILE): Config {
   return configOf(parseConfig(text, file));
-}
-
-/** `1h30m15s`. It leaves nothing out, as `formatDuration` would. */
-function durationText(ms: number): string {
-  let text = "";
-  let rest = ms;
-  for (const [unit, size] of Object.entries(UNITS)) {
-    if (rest >= size) text += `${Math.floor(rest / size)}${unit}`;
-    rest %= size;
-  }
-  return text || "0s";
 }

@@ -7,7 +7,7 @@ import { nodesOf, type Page, PULL, type RawPull } from "../github/fields.ts";
 import { repositoryQuery } from "../github/pages.ts";
 import { ownPulls } from "../github/read_snapshot.ts";
 import type { Project } from "../shift/project.ts";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
 
 /** What setup needs to know beyond the snapshot. */

@@ -99,5 +99,5 @@ function mergedConfigRow(project: Project, { config }: Draft): Row {
     };
   }
   const drift = configDrift(project);
-  return drift ? advice("config", drift.replace(/ (?=Push it)/, "\n")) : ok("config", where);
+  return drift ? advice("config", drift) : ok("config", where);
 }

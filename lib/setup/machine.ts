@@ -10,7 +10,7 @@ import { Board } from "../report/board.ts";
 import { openLog } from "../report/log.ts";
 import { commandsOf } from "../shift/commands.ts";
 import { tryLock } from "../shift/lock.ts";
-import { toolProblems } from "../shift/preflight.ts";
+import { claudeToProbe, toolProblems } from "../shift/preflight.ts";
 import { baseName, type Project } from "../shift/project.ts";
 import { yardOf } from "../shift/shift.ts";
 import { run } from "../system/process.ts";
@@ -48,7 +48,7 @@ async function versionOf(program: string): Promise<string | undefined> {
 /** Probes the sandbox and the model's login, then proves the gate behind them. */
 export async function workspaceRows(project: Project): Promise<Row[]> {
   const { settings, checkout, state } = project;
-  const claude = !settings.buildCmd && which(settings.claude) ? settings.claude : undefined;
+  const claude = claudeToProbe(settings);
   const { problems, billing } = await probe(yardOf(project).sandbox, { checkout, state, claude });
   const { login = [], sandbox = [] } = Object.groupBy(
     problems,

@@ -2,7 +2,7 @@ import type { Pull } from "../backlog/snapshot.ts";
 import { CONFIG_FILE } from "../cli/settings.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { commitFiles } from "../git/commit_files.ts";
-import { openPull } from "../github/writes.ts";
+import { openPull } from "../github/write_pulls.ts";
 import type { Project } from "../shift/project.ts";
 import { yardOf } from "../shift/shift.ts";
 import { fatal } from "../stop.ts";

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { pluginFolder } from "../agent/plugin.ts";
 import { SKILLS } from "../agent/skills.ts";
 import { claudeConfigFolder } from "../confine/claude_login.ts";
-import { removeFolder } from "../git/remove_folder.ts";
-import { ifPresent, makePrivateFolder } from "../system/folders.ts";
+import { makePrivateFolder } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
+import { removeFolder } from "../system/remove_folder.ts";
 
 export interface Skill {
   /** As a run knows it. */

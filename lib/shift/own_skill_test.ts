@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pluginFolder } from "../agent/plugin.ts";
-import { removeFolder } from "../git/remove_folder.ts";
+import { removeFolder } from "../system/remove_folder.ts";
 import { carrySkill } from "./own_skill.ts";
 
 Deno.test("a skill with read-only folders, as Nix installs one, is carried by a second shift too", async () => {

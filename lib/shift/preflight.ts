@@ -5,11 +5,11 @@ import type { Settings } from "../cli/options.ts";
 import { loadSettings } from "../cli/settings.ts";
 import { probe } from "../confine/probe.ts";
 import { openSandbox } from "../confine/sandbox.ts";
-import { removeFolder } from "../git/remove_folder.ts";
 import { slug } from "../github/address.ts";
 import { Client } from "../github/client.ts";
 import { repositoryQuery } from "../github/pages.ts";
 import { fatal, messageOf, Stop, usage } from "../stop.ts";
+import { removeFolder } from "../system/remove_folder.ts";
 import { which } from "../system/which.ts";
 import { shellLine } from "../text/shell.ts";
 import { didYouMean } from "../text/suggest.ts";
@@ -79,11 +79,16 @@ async function sandboxProblems({ settings, checkout }: Project): Promise<string[
   if (settings.dryRun || settings.unconfined) return [];
   const state = Deno.makeTempDirSync({ prefix: "polako-" });
   try {
-    const claude = !settings.buildCmd && which(settings.claude) ? settings.claude : undefined;
+    const claude = claudeToProbe(settings);
     return (await probe(openSandbox({ settings, checkout, state }), { checkout, state, claude })).problems;
   } finally {
     await removeFolder(state);
   }
+}
+
+/** A Claude Code that is missing is a problem of its own, and with `--build-cmd` none is needed. */
+export function claudeToProbe({ claude, buildCmd }: Settings): string | undefined {
+  return !buildCmd && which(claude) ? claude : undefined;
 }
 
 /** Each problem is what happened, a newline, and the fix. */

@@ -11,7 +11,8 @@ import { Client } from "../github/client.ts";
 import { Observer } from "../github/observer.ts";
 import { readSnapshot } from "../github/read_snapshot.ts";
 import { fatal } from "../stop.ts";
-import { ifPresent, stateFolder } from "../system/folders.ts";
+import { stateFolder } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { sameName } from "../text/words.ts";
 import type { Skill } from "./own_skill.ts";
 
@@ -94,7 +95,7 @@ export function configDrift({ checkout, repo, origin }: Project): string | undef
   const local = ifPresent(() => Deno.readTextFileSync(join(checkout.root, CONFIG_FILE)));
   if (local === undefined || tidy(local) === tidy(repo.files.get(CONFIG_FILE))) return undefined;
   return `Your local ${CONFIG_FILE} differs from the one on origin/${origin.defaultBranch}, ` +
-    "and only origin's counts. Push it to use it.";
+    "and only origin's counts.\nPush it to use it.";
 }
 
 /** Any other host is GitHub's if gh is logged in to it. An SSH alias or a mirror is not. */

@@ -12,7 +12,7 @@ export async function provePush({ checkout, origin, identity, settings, repo }: 
   if (checkout.isOn("commit.gpgsign")) {
     await commitTree(checkout, `${base.commit}^{tree}`, [], "Signing check", identity);
   }
-  const pushed = await origin.push([{ branch: `${settings.branchPrefix}0`, commit: base.commit }], true);
+  const pushed = await origin.push([{ branch: `${settings.branchPrefix}0`, commit: base.commit }], { dryRun: true });
   if (pushed.kind !== "refused") return;
   throw fatal(
     `A push to ${slug(repo)} would be refused: ${pushed.why}\n` +

@@ -14,6 +14,7 @@ import { fastForward } from "../git/mirror.ts";
 import type { Base, Yard } from "../git/workspace.ts";
 import { identityOf } from "../git/workspace_config.ts";
 import { slug } from "../github/address.ts";
+import { LONG_PATIENCE } from "../github/retry.ts";
 import { ensureLabels } from "../github/writes.ts";
 import { Board } from "../report/board.ts";
 import { newShiftId, openLog } from "../report/log.ts";
@@ -58,8 +59,6 @@ export interface Shift extends Omit<Project, "snapshot">, Host, Yard, AsyncDispo
 /** Under `--no-wait`, thrown where the shift would have slept. */
 export class WouldWait extends Error {}
 
-/** Once a shift runs, it sits out this much of an outage. */
-const PATIENCE = 12 * 3_600_000;
 const NO_WAIT_PATIENCE = 120_000;
 const MAX_SEED_SCAN_BYTES = 1_000_000;
 
@@ -120,7 +119,7 @@ export async function startShift(
   shift.billing = billing;
   const seededSecrets = seeded.flatMap((path) => secretsInSeed(join(checkout.root, path)));
   shift.secrets.values = secretsOf(Deno.env.toObject(), [credential?.password ?? "", ...seededSecrets]);
-  client.manners.patience = settings.noWait ? NO_WAIT_PATIENCE : PATIENCE;
+  client.manners.patience = settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE;
   client.manners.onWait = log.warn;
   const held = undo.move();
   return shift;

@@ -1,6 +1,7 @@
-import { cyclesIn, withStanding } from "../backlog/decide.ts";
+import { localNumbers } from "../backlog/blocked_by.ts";
 import { NEEDS_HUMAN, PROPOSED } from "../backlog/labels.ts";
 import { issueOf, openPulls, pullOf } from "../backlog/policy.ts";
+import { cyclesIn, withStanding } from "../backlog/queue.ts";
 import type { Issue } from "../backlog/snapshot.ts";
 import { type Line, type Span, styled, table } from "../cli/terminal.ts";
 import { slug } from "../github/address.ts";
@@ -52,7 +53,7 @@ export function explain(sight: Sight, asked: number): Explanation {
     parent: issue.parent,
     plan: planOf(issue, snapshot.repo.viewer),
     blocks: [...snapshot.issues.values()]
-      .filter(({ blockers }) => blockers.some((blocker) => !blocker.repo && blocker.number === number))
+      .filter(({ blockers }) => localNumbers(blockers).includes(number))
       .map((blocked) => blocked.number),
     pullRequest: open && pullRow(number, open, sight),
     next: nextOf(sight),

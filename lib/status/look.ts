@@ -1,5 +1,6 @@
-import { type Action, decide, type Queue, queueOf, withStanding } from "../backlog/decide.ts";
+import { type Action, decide } from "../backlog/decide.ts";
 import { needsOf } from "../backlog/needs.ts";
+import { type Queue, queueOf, withStanding } from "../backlog/queue.ts";
 import type { Comment, Snapshot } from "../backlog/snapshot.ts";
 import type { Invocation } from "../cli/args.ts";
 import type { Settings } from "../cli/options.ts";

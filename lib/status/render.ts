@@ -1,7 +1,7 @@
 import type { Standing } from "../backlog/standing.ts";
 import { type Line, plain, type Span, type Style, styled, table } from "../cli/terminal.ts";
-import { renderTodos } from "../drain/summary.ts";
 import type { Todo } from "../report/needs_you.ts";
+import { renderTodos } from "../report/todos.ts";
 import { formatDuration } from "../text/duration.ts";
 import { oneLine } from "../text/printable.ts";
 import { clip } from "../text/words.ts";

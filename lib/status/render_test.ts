@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { aComment, anIssue, aPolicy, aPull, aSnapshot, at } from "../../tests/fixtures.ts";
-import { decide, queueOf } from "../backlog/decide.ts";
+import { decide } from "../backlog/decide.ts";
 import { PARKED } from "../backlog/markers.ts";
+import { queueOf } from "../backlog/queue.ts";
 import { plain } from "../cli/terminal.ts";
 import { explain } from "./explain.ts";
 import { renderReport } from "./render.ts";

@@ -1,6 +1,6 @@
 import { nameOf } from "../backlog/blocked_by.ts";
 import { type Checks, describeChecks } from "../backlog/checks.ts";
-import { verdicts } from "../backlog/feedback.ts";
+import { opinions } from "../backlog/feedback.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { lastPark } from "../backlog/markers.ts";
 import type { Issue, Pull, PullDetail } from "../backlog/snapshot.ts";
@@ -81,7 +81,7 @@ function parkOf(issue: Issue, { parks, snapshot }: Sight): Partial<IssueRow> {
 }
 
 export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Sight): PullRow {
-  const detail = snapshot.reviews.get(pull.number);
+  const detail = snapshot.pullDetails.get(pull.number);
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
   return {
     number: pull.number,
@@ -92,7 +92,7 @@ export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Sight
     draft: pull.draft,
     checks: checks.kind,
     checksText: describeChecks(checks),
-    ...reviewOf(detail ? verdicts(detail, snapshot, settings) : []),
+    ...reviewOf(detail ? opinions(detail, snapshot, settings) : []),
     mergeable: detail?.mergeable ?? "unknown",
   };
 }

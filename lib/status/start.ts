@@ -7,6 +7,7 @@ import { parseAddress } from "../github/address.ts";
 import { Client } from "../github/client.ts";
 import { Observer } from "../github/observer.ts";
 import { readSnapshot } from "../github/read_snapshot.ts";
+import { LONG_PATIENCE } from "../github/retry.ts";
 import { Watcher } from "../github/watcher.ts";
 import { usage } from "../stop.ts";
 import { expandHome } from "../system/folders.ts";
@@ -21,9 +22,6 @@ interface View {
   lines(rows: number): Line[];
 }
 
-/** A watch sits out this much of an outage. */
-const PATIENCE = 12 * 3_600_000;
-
 export async function startStatus(invocation: Invocation): Promise<void> {
   const number = issueAsked(invocation.operands);
   const { settings } = await loadSettings(invocation);
@@ -36,7 +34,7 @@ export async function startStatus(invocation: Invocation): Promise<void> {
   const output = ({ data, lines }: View): void => settings.json ? printJson(data) : print(...lines(MAX_ROWS));
   if (!settings.watch) return output(viewOf(sight, number));
 
-  observer.client.manners.patience = PATIENCE;
+  observer.client.manners.patience = LONG_PATIENCE;
   const watcher = new Watcher(observer.client, first.repo);
   const isLive = !settings.json && isInteractive() && Deno.stdout.isTerminal();
   for (let shown = "";;) {

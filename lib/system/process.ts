@@ -1,4 +1,5 @@
 import { fatal } from "../stop.ts";
+import { LONGEST_TIMER } from "../text/duration.ts";
 import { interrupted } from "./interrupt.ts";
 
 export interface Command {
@@ -31,8 +32,6 @@ export type Sink = (chunk: Uint8Array) => unknown;
 
 /** How long a process has between SIGTERM and SIGKILL, and how long a pipe may stay open after it has gone. */
 const GRACE = 2_000;
-/** A longer one would fire at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs a command, handing its output to the sinks as it comes. A sink that returns a promise is awaited. */
 export async function stream(command: Command, stdout: Sink, stderr: Sink): Promise<Exit> {

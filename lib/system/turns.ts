@@ -9,3 +9,8 @@ export function oneAtATime(): Turns {
     return result;
   };
 }
+
+/** Waits for all of them, and only then throws the first failure: none is left running behind an error. */
+export async function allToTheirEnd(works: readonly unknown[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(works)) if (outcome.status === "rejected") throw outcome.reason;
+}

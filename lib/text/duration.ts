@@ -1,5 +1,8 @@
 const UNITS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
+/** In milliseconds. A timer that is set for longer fires at once. */
+export const LONGEST_TIMER = 2 ** 31 - 1;
+
 /** Reads `90s`, `1.5h` or `1h30m` as milliseconds. A number without a unit is ambiguous, except zero. */
 export function parseDuration(text: string): number | undefined {
   // A space beside a unit means nothing. One between two digits stays, and is refused.
@@ -24,4 +27,15 @@ export function formatDuration(ms: number): string {
   const first = parts.findIndex(([amount]) => amount > 0);
   if (first < 0) return "0s";
   return parts.slice(first, first + 2).filter(([amount]) => amount > 0).map((part) => part.join("")).join(" ");
+}
+
+/** `1h30m15s`. Unlike `formatDuration`, it leaves nothing out. */
+export function exactDuration(ms: number): string {
+  let text = "";
+  let rest = ms;
+  for (const unit of ["d", "h", "m", "s", "ms"]) {
+    if (rest >= UNITS[unit]!) text += `${Math.floor(rest / UNITS[unit]!)}${unit}`;
+    rest %= UNITS[unit]!;
+  }
+  return text || "0s";
 }

@@ -26,3 +26,8 @@ export function shortSha(sha: string): string {
 export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
+
+/** Orders ISO times. `localeCompare` would too, but its first call takes a third of Deno's own start-up. */
+export function byTime(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}

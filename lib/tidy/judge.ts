@@ -2,11 +2,12 @@
 import { memoOf } from "../attempt/memo.ts";
 import type { Pull } from "../backlog/snapshot.ts";
 import { clock } from "../clock.ts";
-import { statOf } from "../confine/paths.ts";
+import { trackingRef } from "../git/origin.ts";
 import type { Workspace } from "../git/workspace.ts";
 import { nodesOf, type Page } from "../github/fields.ts";
 import { repositoryQuery } from "../github/pages.ts";
 import type { Project } from "../shift/project.ts";
+import { statOf } from "../system/look.ts";
 import { shellLine } from "../text/shell.ts";
 import { type Fate, fateOfIssue } from "./fate.ts";
 import { UNPUSHED, whyKeep, whyKeepWork } from "./finished.ts";
@@ -108,7 +109,7 @@ export async function judgeBranch(project: Project, ref: Ref, issue: number): Pr
 /** Whether a commit is in the merged pull request or on the default branch. GitHub is asked when the checkout cannot tell. */
 async function isPublished({ checkout, client, repo }: Project, commit: string, pull?: Pull): Promise<boolean> {
   const { name, commit: tip } = repo.defaultBranch!;
-  for (const holder of [...(pull ? [pull.head] : []), tip, `refs/remotes/origin/${name}`]) {
+  for (const holder of [...(pull ? [pull.head] : []), tip, trackingRef(name)]) {
     if (await checkout.contains(holder, commit)) return true;
   }
   if (!pull || await checkout.commit(pull.head)) return false;

@@ -5,7 +5,7 @@ import { slug } from "../github/address.ts";
 import { tryLock } from "../shift/lock.ts";
 import { openProject } from "../shift/project.ts";
 import { messageOf, Stop } from "../stop.ts";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "../system/look.ts";
 import { renderSweep, type Sweep } from "./render.ts";
 import { survey } from "./survey.ts";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import { issueOfWorkspace } from "../attempt/workspaces.ts";
 import { branchOf, issueOf } from "../backlog/policy.ts";
-import { entriesOf } from "../confine/paths.ts";
 import type { Checkout } from "../git/checkout.ts";
 import { Workspace } from "../git/workspace.ts";
 import type { Project } from "../shift/project.ts";
 import { yardOf } from "../shift/shift.ts";
-import { issueOfWorkspace } from "./finished.ts";
+import { entriesOf } from "../system/look.ts";
 import { BRANCHES, judgeBranch, judgeRef, judgeWorkspace, OUR_REFS, type Ref, type Ruling } from "./judge.ts";
 
 interface Found {

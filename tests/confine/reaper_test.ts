@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifReadable } from "../../lib/confine/paths.ts";
+import { ifReadable } from "../../lib/system/look.ts";
 import { LINUX, makeMachine } from "./machine.ts";
 
 const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });

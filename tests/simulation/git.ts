@@ -37,9 +37,9 @@ const LOCAL = {
   "merge-base": ({ graph }, { commits: [a, b], has }) =>
     has("--is-ancestor") ? { code: Number(!graph.contains(b, a)) } : said(`${graph.mergeBases(a, b)[0]}\n`),
   "for-each-ref": (_, { words, commits }) => said(commits[0] ? `${words[0]} ${commits[0]} *\n` : ""),
-  "update-ref"(world, { words: [ref], commits }) {
+  "update-ref"(world, { words: [ref], commits, has }) {
     if (ref.startsWith("refs/heads/")) world.fail("12", `it sets ${ref} in the main checkout`);
-    world.machine.refs.set(ref, commits[1]);
+    world.machine.refs.set(ref, has("-d") ? undefined : commits[1]);
     return {};
   },
   merge(world, { commits: [commit] }) {

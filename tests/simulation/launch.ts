@@ -8,7 +8,7 @@ const source = (path) => here(`../../lib/${path}`);
 const SWAPS = {
   "edges.ts": {
     "system/process.ts": "run, stream",
-    "system/which.ts": "which",
+    "system/which.ts": "which, which as located",
     "agent/run.ts": "runAgent",
     "confine/sandbox.ts": "openSandbox",
     "confine/probe.ts": "probe",

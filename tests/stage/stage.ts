@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { removeFolder } from "../../lib/system/remove_folder.ts";
 import { environment, furnishHome, type Layout, makeLayout, originUrl, writeLaunchers } from "./environment.ts";
 import { type GitHub, openGitHub } from "./github/github.ts";
 import { openModel } from "./model/server.ts";
@@ -73,7 +74,7 @@ export async function openStage(given: Scenario = {}): Promise<Stage> {
 export async function removeTree(root: string): Promise<void> {
   for (let triesLeft = 20;; triesLeft--) {
     try {
-      return await Deno.remove(root, { recursive: true });
+      return await removeFolder(root);
     } catch (error) {
       if (triesLeft === 0) throw error;
       await delay(100);

@@ -22,6 +22,8 @@ Deno.test("rule 1: each branch starts from the previous merge, whatever its styl
   assert.deepEqual(issues.map(({ result, pull }) => `${result} ${pull}`), ["merged 4", "merged 5", "merged 6"]);
   const { branches, labels } = await stage.report();
   assert.equal(await sh(stage, "git rev-parse HEAD; git status -s; git for-each-ref refs/polako"), branches.main.sha);
+  // Only the second branch was deleted on origin.
+  assert.equal(await sh(stage, "git branch -r --list 'origin/issue-*' | xargs"), "origin/issue-1 origin/issue-3");
   assert.deepEqual([1, 2, 3].filter((issue) => existsSync(workspaceOf(stage, issue))), []);
   assert.deepEqual(labels.filter((name) => /needs-human|awaiting-answer/.test(name)).length, 2);
 });

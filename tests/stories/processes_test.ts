@@ -25,6 +25,19 @@ Deno.test("Ctrl-C, SIGTERM and SIGHUP end the whole tree and keep the work, and 
   assert.deepEqual(branches["issue-1"].files, ["README.md", ...signals.toSorted()]);
 });
 
+Deno.test("a run of --build-cmd that is interrupted is recorded, and says how to take it over", async () => {
+  await using stage = await openStage({ issues: [{ number: 1 }] });
+  const nap = `sleep 7${Deno.pid}`;
+  const agent = `echo resume=mine --continue > "$POLAKO_STATUS_FILE"; ${nap}`;
+  const shift = stage.start(["polako", "drain", ...builtBy(agent)]);
+  await stage.until(async () => (await sh(stage, "ps -A -o args=")).split("\n").includes(nap));
+  shift.kill("SIGINT");
+  const { code, stdout } = await shift.done;
+  assert.equal(code, 130);
+  assertMatches(stdout, /#1 +unfinished.*1 run/, /mine --continue/);
+  assert.equal(JSON.parse(await sh(stage, "cat ~/.polako/metrics/*.jsonl")).outcome, "unknown");
+});
+
 Deno.test("a child that escapes its group and holds a pipe neither holds the shift nor outlives it", async () => {
   const nap = `sleep 8${Deno.pid}`;
   await using stage = await openStage({ issues: [{ number: 1 }] });

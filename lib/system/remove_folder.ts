@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ifPresent } from "../system/folders.ts";
+import { ifPresent } from "./look.ts";
 
 /** Removes a folder if it is there, even with the read-only folders that builds leave behind. It follows no link. */
 export async function removeFolder(path: string): Promise<void> {

@@ -1,10 +1,10 @@
-import { buildReport } from "../stats/report.ts";
+import { buildReport } from "./report.ts";
 import { interrupted } from "../system/interrupt.ts";
 import { messageOf } from "../stop.ts";
 import { formatDuration } from "../text/duration.ts";
 import { count, dollars } from "../text/words.ts";
-import { recordsFolder } from "./folder.ts";
-import { readRecords } from "./read.ts";
+import { recordsFolder } from "../records/folder.ts";
+import { readRecords } from "../records/read.ts";
 
 /** What working that many issues would cost, by the history of this repository or else of the operator's others. */
 export async function priceLine(setting: string, repo: string, issues: number): Promise<string> {
