@@ -15,6 +15,14 @@ Deno.test("the stack marker outlives a retarget, and counts only from the operat
   assert.deepEqual(stackOf(aPull(2, { base: "issue-1" }), snapshot, policy), stack);
 });
 
+Deno.test("the stack marker of an issue with sixty blockers is read whole", () => {
+  const wide = {
+    ...stack,
+    parents: Array.from({ length: 60 }, (_, index) => ({ issue: index + 1, commit: stack.from })),
+  };
+  assert.deepEqual(stackOf(aPull(61, { body: stackMarker(wide) }), aSnapshot({}), policy), wide);
+});
+
 Deno.test("a dependant follows its blocker: still, moved, merged or closed", () => {
   assert.equal(place(blocker).kind, "settled");
   assert.deepEqual(place(aPull(1, { head: "c".repeat(40) })).restack, {

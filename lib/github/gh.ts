@@ -12,19 +12,22 @@ const QUIET = {
   NO_COLOR: "1",
 };
 
+/** By default, Go collects garbage several times while gh starts, which is a fifth of the CPU that a request takes. */
+const ENV = { ...QUIET, GOGC: "400" };
+
 /** gh's exit code when it has no credentials at all. */
 export const NOT_LOGGED_IN = 4;
 
 /** The one place that starts gh. Arguments are built by code; anyone's text goes on standard input. */
 export function gh(args: readonly string[], stdin?: string, cwd?: string): Promise<Output> {
-  return run({ argv: ["gh", ...args], env: QUIET, stdin, cwd, limit: 60_000 }).catch(explain);
+  return run({ argv: ["gh", ...args], env: ENV, stdin, cwd, limit: 60_000 }).catch(explain);
 }
 
 /** For a body too large to hold. */
 export async function ghStream(args: readonly string[], sink: Sink, limit: number): Promise<Exit & { stderr: string }> {
   let stderr = "";
   const complain: Sink = (chunk) => stderr += new TextDecoder().decode(chunk);
-  return { ...await stream({ argv: ["gh", ...args], env: QUIET, limit }, sink, complain).catch(explain), stderr };
+  return { ...await stream({ argv: ["gh", ...args], env: ENV, limit }, sink, complain).catch(explain), stderr };
 }
 
 function explain(error: Stop): never {

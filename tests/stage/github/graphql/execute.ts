@@ -4,6 +4,7 @@ import {
   getOperationAST,
   GraphQLError,
   type GraphQLFieldResolver,
+  type GraphQLSchema,
   Kind,
   OverlappingFieldsCanBeMergedRule,
   parse,
@@ -52,7 +53,7 @@ export function prepare(body: string): Operation {
     summary: { write, operation: operation.name?.value, fields },
     execute(hub, login, charge) {
       const schema = schemaFor(hub.scenario.schema);
-      const problems = validate(schema, document, RULES);
+      const problems = problemsOf(schema, request.query, document);
       if (problems.length > 0) return { errors: problems.map(inGitHubsWords) };
       const { cost, nodeCount } = priceOf(document, operation.selectionSet, variables ?? {});
       if (nodeCount > NODE_LIMIT) {
@@ -78,6 +79,16 @@ export function prepare(body: string): Operation {
       return { data, errors: errors?.map((error) => executionError(hub, error)) };
     },
   };
+}
+
+const validated = new Map<GraphQLSchema, Set<string>>();
+
+/** Validating takes longer than answering, and most queries come many times. */
+function problemsOf(schema: GraphQLSchema, query: string, document: DocumentNode): readonly GraphQLError[] {
+  const valid = validated.get(schema) ?? new Set();
+  const problems = valid.has(query) ? [] : validate(schema, document, RULES);
+  if (problems.length === 0) validated.set(schema, valid.add(query));
+  return problems;
 }
 
 function inGitHubsWords(error: GraphQLError): object {
