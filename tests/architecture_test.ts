@@ -32,7 +32,7 @@ function reachable(...files) {
 const PURE = [
   /^lib\/(backlog|text|trust)\//,
   /^lib\/agent\/(ending|events|grants|invocation|meter|next_run|verdict)/,
-  /^lib\/attempt\/(brief|facts|infer|judge|no_tests|repair_note)/,
+  /^lib\/attempt\/(brief|facts|infer|judge|no_tests|repair_note|task)/,
   /^lib\/batch\/(admission|plan|clashes|issue_lines|results|terms|upkeep)/,
   /^lib\/app\/(spec|progress)/,
   /^lib\/intake\/(brief|footer|proposals|roadmap|missing)/,

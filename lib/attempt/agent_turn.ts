@@ -1,9 +1,6 @@
 import { runBuildCommand } from "../agent/build_command.ts";
 import { type Conversation, converse, type Hooks } from "../agent/converse.ts";
-import { allowance, type Task } from "../agent/invocation.ts";
 import { type Job, type Run, timeOf } from "../agent/run.ts";
-import { VERDICT_SCHEMA } from "../agent/verdict.ts";
-import type { Settings } from "../cli/options.ts";
 import type { Activity } from "../report/board.ts";
 import { tallied } from "../shift/ledger.ts";
 import type { Shift } from "../shift/shift.ts";
@@ -11,28 +8,14 @@ import { fatal } from "../stop.ts";
 import { paragraphs } from "../text/paragraphs.ts";
 import { oneLine } from "../text/printable.ts";
 import { siteEnv, whoIs } from "./command.ts";
-import { type Memo, memoOf, memorize, NOTHING_SPENT } from "./memo.ts";
+import { type Memo, memoOf, memorize } from "./memo.ts";
+import { taskOf } from "./task.ts";
 import type { Work } from "./work.ts";
 
 /** What the last gate said: in the brief's words, and as it printed it. */
 export interface Retry {
   brief: string;
   tail: string;
-}
-
-type Asked = Pick<Work, "issue" | "skill" | "brief" | "model" | "effort" | "time">;
-
-/** The task for Claude Code, with what is left of the issue's money and time. `--dry-run` prints the same one. */
-export function taskOf(settings: Settings, asked: Asked, spent = NOTHING_SPENT): Task {
-  return {
-    skill: asked.skill,
-    brief: asked.brief,
-    argument: String(asked.issue.number),
-    schema: VERDICT_SCHEMA,
-    model: asked.model.value,
-    effort: asked.effort.value,
-    ...allowance({ maxCost: settings.maxCost, maxIssueTime: asked.time ?? settings.maxIssueTime }, spent),
-  };
 }
 
 /** One attempt's conversation, shown on the board and booked run by run. */

@@ -1,7 +1,6 @@
 import { AWAITING_ANSWER, hasLabel } from "../backlog/labels.ts";
-import { type Choice, choose } from "../backlog/model_choice.ts";
+import type { Choice } from "../backlog/model_choice.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
-import type { Settings } from "../cli/options.ts";
 import { styled } from "../cli/terminal.ts";
 import * as parks from "../report/parks.ts";
 import type { Outcome } from "../shift/ledger.ts";
@@ -16,7 +15,8 @@ import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
 import { sayLeftOut } from "./left_out.ts";
 import { takeUp } from "./take_up.ts";
-import type { Assignment, Choices, Footing, Work } from "./work.ts";
+import { implementChoices } from "./task.ts";
+import type { Assignment, Footing, Work } from "./work.ts";
 import { siteOf } from "./workspaces.ts";
 
 /** Where an issue is built, and what its own text changes about how. */
@@ -28,14 +28,6 @@ export interface Terms extends Footing {
   gate?: string;
   /** Called once agent, gate and teardown are over, and only GitHub is left to tell. */
   onBuilt?(): void;
-}
-
-export function implementChoices(issue: Issue, snapshot: Snapshot, { skill, model, effort }: Settings): Choices {
-  return {
-    skill: skill?.replace(/^\//, "") || "polako:implement-issue",
-    model: choose("model", issue, snapshot, model),
-    effort: choose("effort", issue, snapshot, effort),
-  };
 }
 
 /** Takes an issue to a pull request, a question, a close or a park. The snapshot holds its thread. */

@@ -1,7 +1,5 @@
 import type { Step } from "../backlog/decide.ts";
-import { choose } from "../backlog/model_choice.ts";
-import type { Issue, Snapshot } from "../backlog/snapshot.ts";
-import type { Settings } from "../cli/options.ts";
+import type { Snapshot } from "../backlog/snapshot.ts";
 import { styled } from "../cli/terminal.ts";
 import { editPull } from "../github/write_pulls.ts";
 import { change } from "../github/writes.ts";
@@ -19,7 +17,8 @@ import { sayLeftOut } from "./left_out.ts";
 import { findFooting } from "./repair_footing.ts";
 import { shortfallNote } from "./repair_note.ts";
 import { startRepair } from "./start_repair.ts";
-import type { Assignment, Choices, Work } from "./work.ts";
+import { repairChoices } from "./task.ts";
+import type { Assignment, Work } from "./work.ts";
 import { siteOf } from "./workspaces.ts";
 
 export type Repair = Extract<Step, { kind: "repair" }>;
@@ -32,14 +31,6 @@ const REASONS = {
   stack: "remediate",
   behind: "remediate",
 } as const;
-
-export function repairChoices(issue: Issue, snapshot: Snapshot, settings: Settings): Choices {
-  return {
-    skill: "polako:repair-pr",
-    model: choose("model", issue, snapshot, settings.remediationModel ?? settings.model),
-    effort: choose("effort", issue, snapshot, settings.remediationEffort ?? settings.effort),
-  };
-}
 
 /** Repairs a pull request through the same pipeline and gate that made it. Git alone gets the first try at a rebase. */
 export function repair(shift: Shift, snapshot: Snapshot, step: Repair, gate = shift.commands.verify): Promise<Outcome> {

@@ -1,19 +1,12 @@
 /** What the steps of the pipeline hand to each other, for an issue and for a repair alike. */
 import type { Run } from "../agent/run.ts";
-import type { Choice } from "../backlog/model_choice.ts";
 import type { Issue } from "../backlog/snapshot.ts";
 import type { Stack } from "../backlog/stack.ts";
 import type { Base } from "../git/workspace.ts";
 import type { RunReason, RunRecord } from "../records/record.ts";
 import type { Site } from "./command.ts";
 import type { Claim } from "./judge.ts";
-
-/** How the agent is run for an issue. */
-export interface Choices {
-  skill: string;
-  model: Choice;
-  effort: Choice;
-}
+import type { Choices } from "./task.ts";
 
 /** An issue that has been picked up: all that is known before git is touched. */
 export interface Assignment extends Site, Choices {

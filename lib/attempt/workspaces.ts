@@ -1,14 +1,11 @@
 /** Which workspace is which issue's. */
 import { join } from "node:path";
 import { branchOf, type Policy } from "../backlog/policy.ts";
+import { issueOfWorkspace, workspaceName } from "../git/place.ts";
 import { Workspace, type Yard } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
 import { ifPresent } from "../system/look.ts";
 import type { Site } from "./command.ts";
-
-export function workspaceName(issue: number): string {
-  return `issue-${issue}`;
-}
 
 export function workspaceOf(shift: Yard & Pick<Shift, "policy">, issue: number): Workspace {
   return new Workspace(shift, workspaceName(issue), branchOf(issue, shift.policy));
@@ -23,10 +20,4 @@ export function workspacesIn(yard: Yard, policy: Pick<Policy, "branchPrefix">): 
   const names = ifPresent(() => [...Deno.readDirSync(join(yard.state, "workspaces"))].map(({ name }) => name)) ?? [];
   const issues = names.flatMap((name) => issueOfWorkspace(name) ?? []).sort((a, b) => a - b);
   return new Map(issues.map((issue) => [issue, new Workspace(yard, workspaceName(issue), branchOf(issue, policy))]));
-}
-
-/** The issue that a workspace of this name is for. */
-export function issueOfWorkspace(name: string): number | undefined {
-  const number = Number(name.replace(/\D/g, ""));
-  return number > 0 && name === workspaceName(number) ? number : undefined;
 }

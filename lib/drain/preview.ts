@@ -1,18 +1,15 @@
 import { claudeArgv } from "../agent/invocation.ts";
 import { pluginFolder } from "../agent/plugin.ts";
-import { taskOf } from "../attempt/agent_turn.ts";
-import { implementChoices } from "../attempt/implement.ts";
-import { repairChoices } from "../attempt/repair.ts";
-import { workspaceOf } from "../attempt/workspaces.ts";
+import { implementChoices, repairChoices, taskOf } from "../attempt/task.ts";
 import { describeAction, type Step } from "../backlog/decide.ts";
 import { cyclesIn, describeCycle, queueOf } from "../backlog/queue.ts";
 import { print, printJson, say, warn } from "../cli/terminal.ts";
 import { claudeSettingsFile } from "../confine/claude_home.ts";
+import { placeOf, workspaceName } from "../git/place.ts";
 import { describeQueue, opening } from "../report/opening.ts";
 import { commandsOf } from "../shift/commands.ts";
 import { accessProblems, gateProblems, toolProblems } from "../shift/preflight.ts";
 import type { Project } from "../shift/project.ts";
-import { yardOf } from "../shift/shift.ts";
 import { oneLine } from "../text/printable.ts";
 import { shellLine } from "../text/shell.ts";
 
@@ -49,9 +46,11 @@ export async function preview(project: Project): Promise<void> {
 }
 
 /** Where the agent would run for a step, and how it would be started. */
-function runFor(project: Project, { kind, issue }: Step): { workspace: string; argv: string[]; prompt: string } {
-  const { settings, snapshot, state } = project;
-  const { place } = workspaceOf({ ...yardOf(project), policy: settings }, issue.number);
+function runFor(
+  { settings, snapshot, state }: Project,
+  { kind, issue }: Step,
+): { workspace: string; argv: string[]; prompt: string } {
+  const place = placeOf(state, workspaceName(issue.number));
   const choices = (kind === "repair" ? repairChoices : implementChoices)(issue, snapshot, settings);
   const task = taskOf(settings, { issue, brief: "", ...choices });
   const paths = { workspace: place.workspace, plugin: pluginFolder(state), settings: claudeSettingsFile(place) };

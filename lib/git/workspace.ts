@@ -10,6 +10,7 @@ import { tailKeeper } from "../text/tail.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
 import * as scripts from "./scripts.ts";
+import { placeOf } from "./place.ts";
 import { excludeLine, type Identity, workspaceConfig } from "./workspace_config.ts";
 
 /** What all the workspaces of one repository share. */
@@ -53,7 +54,7 @@ export class Workspace {
   #note: Note;
 
   constructor(readonly yard: Yard, readonly name: string, readonly branch = name) {
-    this.place = { workspace: join(yard.state, "workspaces", name), aside: join(yard.state, "aside", name) };
+    this.place = placeOf(yard.state, name);
     this.#note = JSON.parse(ifPresent(() => Deno.readTextFileSync(this.#noteFile)) ?? "{}");
   }
 

@@ -7,6 +7,7 @@ import { Rules } from "./rules.ts";
 
 export const START = Date.UTC(2030, 0, 1);
 const MAX_EVENTS = 60_000;
+const LOAD_LIMIT = 10_000;
 
 /** One seed's GitHub, machine and virtual time. Nothing in it moves but by an event of its queue. */
 export class World {
@@ -92,13 +93,19 @@ export class World {
     while (true) {
       await null;
       await new Promise(nextTick);
+      // Loading a module takes real time, and none of the world's.
+      for (const end = Date.now() + LOAD_LIMIT; this.#hasNoEvent && Date.now() < end;) await new Promise(setImmediate);
       if (this.failure || isOver()) return;
-      if (this.shift && !this.#queue.some(({ shift }) => shift)) return this.fail("13", "polako waits for nothing");
+      if (this.#hasNoEvent) return this.fail("13", "polako waits for nothing");
       if (++this.#events > MAX_EVENTS) return this.fail("end", "it never comes to rest");
       const { at, act } = this.#queue.shift();
       this.now = at;
       act();
     }
+  }
+
+  get #hasNoEvent() {
+    return this.shift && !this.failure && !this.#queue.some(({ shift }) => shift);
   }
 
   pass(ms) {
