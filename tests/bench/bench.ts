@@ -18,7 +18,8 @@ function row({ what, ours, baseline, unit, against, target, met }: Figure): stri
   const compared = baseline === undefined
     ? ["", ""]
     : [`${amount(baseline, unit)} (${against})`, (ours / baseline).toFixed(2)];
-  const cells = [what, amount(ours, unit), ...compared, target, met ? "yes" : "**no**"];
+  const verdict = target ? [target, met ? "yes" : "**no**"] : ["", ""];
+  const cells = [what, amount(ours, unit), ...compared, ...verdict];
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 }
 

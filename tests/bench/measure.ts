@@ -6,11 +6,12 @@ export interface Figure {
   what: string;
   ours: number;
   baseline?: number;
-  unit: "ms" | "MB" | "requests" | "processes";
+  unit: "ms" | "MB" | "requests" | "points" | "processes";
   /** What the baseline is. */
   against?: string;
-  target: string;
-  met: boolean;
+  /** A figure that is only for information has none. */
+  target?: string;
+  met?: boolean;
 }
 
 /** A command to measure. With `env`, that is its whole environment. It must exit with 0. */

@@ -25,7 +25,15 @@ export default async function (): Promise<Figure[]> {
       pulls: plainIssues(pulls).map(({ number }) => ({ number: number + 100, head: `issue-${number}` })),
       ci: "true",
     };
-    figures.push(under(30, "requests", `Quota in an idle hour, ${pulls} open`, await idleQuota(scenario)));
+    const costs = await idleQuota(scenario);
+    figures.push(
+      under(30, "requests", `Quota in an idle hour, ${pulls} open`, costs.length),
+      {
+        what: "The same, of GraphQL's 5,000 points an hour",
+        ours: costs.reduce((sum, cost) => sum + cost),
+        unit: "points",
+      },
+    );
     if (Deno.build.os === "linux") {
       figures.push(
         under(1_200, "ms", `CPU in an idle minute, ${pulls} open (2% of a core is 1200 ms)`, await idleCpu(scenario)),
@@ -53,8 +61,8 @@ async function mergeToPickup(): Promise<number> {
   return total / MERGES;
 }
 
-/** On the program's own clock, sped up. An hour is the stretch that holds twelve of its five-minute reads. */
-async function idleQuota(scenario: Scenario): Promise<number> {
+/** What each request costs, on the program's own clock, sped up. An hour is the stretch that holds twelve of its five-minute reads. */
+async function idleQuota(scenario: Scenario): Promise<number[]> {
   await using stage = await distantStage({ ...scenario, time: "fast" }, 0);
   await stage.github.settled();
   const drain = stage.start(["polako", "drain"], { timeout: 600_000 });
@@ -65,7 +73,7 @@ async function idleQuota(scenario: Scenario): Promise<number> {
     ReturnType<typeof stage.report>
   >;
   const [from, to] = [reads(requests)[3], reads(requests)[15]];
-  return requests.slice(from, to).filter(({ status }) => status !== 304).length;
+  return requests.slice(from, to).filter(({ status }) => status !== 304).map(({ cost }) => cost);
 }
 
 /** Its own time and its children's, in real time. */
