@@ -20,9 +20,9 @@ export async function noticeMerges(shift: Shift, snapshot: Snapshot): Promise<nu
     merged.push(issue);
     await book(shift, snapshot, issue, pull, workspace);
     if (workspace) await reclaim(shift, workspace, pull);
-    // Every fetch and push reads every such note, so a long shift would slow down.
+    // Each tracking ref slows every fetch and push. A workspace that was kept may need this one's commits.
     const thread = snapshot.threads.get(issue);
-    if (thread && !thread.tip) await shift.origin.forget(pull.branch, pull.head);
+    if (thread && !thread.tip && !workspace?.exists) await shift.origin.forget(pull.branch, pull.head);
   }
   return merged;
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { fatal } from "../stop.ts";
 import { expandHome } from "../system/folders.ts";
 import { ifPresent } from "../system/look.ts";
@@ -56,7 +56,7 @@ export class Checkout {
 
 export async function openCheckout(dir: string): Promise<Checkout> {
   // Left to find the current folder itself, resolve loads all of node:process.
-  const path = resolve(Deno.cwd(), expandHome(dir));
+  const path = resolve(isAbsolute(expandHome(dir)) ? "/" : Deno.cwd(), expandHome(dir));
   if (!ifPresent(() => Deno.statSync(path))?.isDirectory) {
     throw fatal(`There is no folder ${path}.\nPass --dir with the path of your repository's checkout.`);
   }

@@ -113,7 +113,7 @@ export class Origin {
     throw /couldn't find remote ref/.test(output.stderr) ? new BranchGone(1, message) : fatal(message);
   }
 
-  /** Drops the checkout's note of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
+  /** Drops the tracking ref of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
   async forget(branch: string, tip: string): Promise<void> {
     await this.checkout.inTurn(() => this.checkout.tryGit(["update-ref", "-d", trackingRef(branch), tip]));
   }

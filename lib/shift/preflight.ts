@@ -18,8 +18,8 @@ import { openProject, type Project } from "./project.ts";
 
 /** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */
 const NO_BRANCH = /^[-./]|\.\.|\/[/.]|\.lock\//i;
-/** After a digit, nobody could tell where the issue's number starts. */
-const ENDS_IN_NO_DIGIT = /^[\w./-]*[a-z_./-]$/i;
+/** Plain characters only, and no digit at the end: nobody could tell where the issue's number starts. */
+const PLAIN_PREFIX = /^[\w./-]*[a-z_./-]$/i;
 
 /** Opens the project for a shift, or stops with every problem that can be seen without writing anything. */
 export async function preflight(invocation: Invocation, more: (project: Project) => string[]): Promise<Project> {
@@ -29,7 +29,7 @@ export async function preflight(invocation: Invocation, more: (project: Project)
     throw refusal([error.message, ...await loginProblems(error), ...toolProblems(settings)]);
   });
   const { settings, repo, checkout } = project;
-  if (NO_BRANCH.test(settings.branchPrefix) || !ENDS_IN_NO_DIGIT.test(settings.branchPrefix)) {
+  if (NO_BRANCH.test(settings.branchPrefix) || !PLAIN_PREFIX.test(settings.branchPrefix)) {
     const typed = JSON.stringify(settings.branchPrefix);
     throw usage(
       "--branch-prefix needs the start of a branch name that does not end in " +
