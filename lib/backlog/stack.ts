@@ -36,7 +36,7 @@ type Setback =
 type Fate = Extract<Standing, { pull: Pull }>;
 
 const COMMIT = "[0-9a-f]{40,64}";
-const PARENT = new RegExp(`(\\d+):(${COMMIT})`, "g");
+const PARENT = new RegExp(`(\\d{1,9}):(${COMMIT})`, "g");
 const FROM = new RegExp(`^${COMMIT}$`);
 
 export function stackMarker({ parents, from }: Stack): string {

@@ -75,5 +75,6 @@ Deno.test("any description gives whole commits or no stack, one of 655,360 hosti
   for (const unit of ["1", "1:", " on=1", "\n<!-- polako:stack on=1"]) {
     const hostile = `<!-- polako:stack on=${unit.repeat(Math.ceil(655_360 / unit.length))} from=x`;
     assert.deepEqual(read(`${hostile}\n${stackMarker(stack)}`), stack);
+    assert.equal(read(`${hostile} -->`), undefined);
   }
 });

@@ -14,7 +14,7 @@ const CLOSING = sequenceOf({
 }, "gi");
 
 /** Quote, list and emphasis marks. They stop wherever `^` would match again, or the search would be quadratic. */
-const LINE_MARKS = /[^\p{L}\n\u2028\u2029]*/u.source;
+const LINE_MARKS = /[^\p{L}\r\n\u2028\u2029]*/u.source;
 /** What the lines that polako reads back start with. */
 const FIELD = sequenceOf({
   marksAndTickedBox: new RegExp(`^(${LINE_MARKS}(?:x\\]${LINE_MARKS})?)`, "u"),
