@@ -10,6 +10,8 @@ import { deno, DIST, flags, temporaryFolder } from "./task.ts";
 
 /** Linux cuts a longer first line short, and a permission that is cut short can be a wider one. */
 const LONGEST_FIRST_LINE = 255;
+/** Before 5.1 it reads only this much. Tuning goes past that, where it is lost whole and does no harm. */
+const OLD_FIRST_LINE = 127;
 
 /** A bundle loads all its imports at start, used or not. These are put behind an `import()`, to load on first use. */
 const DEFERRED = ["node:crypto", "node:fs", "node:path", "node:url", "node:util"];
@@ -28,9 +30,10 @@ export async function build(folder: string, programs = PROGRAMS): Promise<string
 }
 
 export function firstLine({ name, permissions, tuning }: Program): string {
-  const command = ["deno", "run", "--quiet", "--no-config", "--no-prompt", "--ext=js", ...tuning, ...permissions];
+  const command = ["deno", "run", "--quiet", "--no-config", "--no-prompt", "--ext=js", ...permissions];
   // macOS splits the line at spaces, and its env expands variables in the first piece only. To env, \_ is a space.
-  const line = `#!/usr/bin/env -S ${command.join(permissions.join().includes("${") ? "\\_" : " ")}`;
+  const needed = `#!/usr/bin/env -S ${command.join(permissions.join().includes("${") ? "\\_" : " ")}`;
+  const line = tuning.length > 0 ? [needed.padEnd(OLD_FIRST_LINE), ...tuning].join(" ") : needed;
   if (line.length <= LONGEST_FIRST_LINE) return line;
   throw fatal(
     `The first line of ${name} is over ${LONGEST_FIRST_LINE} bytes.\nShorten its grants in lib/cli/verbs.ts.`,

@@ -37,7 +37,7 @@ The first of these that sets it wins:
 
 \`stats\` reads no repository's config. \`polako-plan\` and \`polako-health\` read flags alone.
 
-A config is JSON with comments and trailing commas, of at most 65,536 characters and 1,000 brackets. An unknown key is an error. A key with a dot may be nested. [polako.schema.json](../polako.schema.json) describes it to editors.
+A config is JSON with comments and trailing commas, of at most 65,536 characters and 1,000 opening brackets, those in strings and comments included. An unknown key is an error. A key with a dot may be nested. [polako.schema.json](../polako.schema.json) describes it to editors.
 
 \`\`\`jsonc
 { "verify": "npm test", "setup": "npm ci", "label": "ready", "sandbox": { "env": ["CI"] } }

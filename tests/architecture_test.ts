@@ -61,8 +61,14 @@ Deno.test("a decision reaches no process, file, clock or terminal, however indir
   }
 });
 
-Deno.test("one module starts processes, and only an entrypoint's exits", () => {
+Deno.test("gh, git and other children are each started in one place, and only an entrypoint exits", () => {
   const using = (pattern) => SOURCE.filter((file) => pattern.test(code(file))).sort();
+  // The reaper outlives polako, and the filing stage keeps its terminal.
+  assert.deepEqual(using(/new Deno\.Command/), [
+    "lib/confine/reaper.ts",
+    "lib/intake/narrow.ts",
+    "lib/system/process.ts",
+  ]);
   assert.deepEqual(using(/argv: \["gh"/), ["lib/github/gh.ts"]);
   assert.deepEqual(using(/argv: \["git"/), ["lib/git/git.ts"]);
   assert.deepEqual(using(/Deno\.exit\(/), ["lib/cli/entry.ts", "lib/system/interrupt.ts"]);

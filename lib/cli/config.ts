@@ -20,7 +20,7 @@ interface Entry {
 /** Reads a config file: JSON with comments and trailing commas. Every complaint names the line and column. */
 export function parseConfig(source: string, file: string): Partial<Settings> {
   const text = source.replace(/^\ufeff/, "");
-  if (text.length > MAX_CHARACTERS || text.split(/[[{]/).length > MAX_BRACKETS) {
+  if (text.length > MAX_CHARACTERS || text.split(/[[{]/).length - 1 > MAX_BRACKETS) {
     throw usage(
       `${file} is too large: a config holds at most ${MAX_CHARACTERS} characters and ${MAX_BRACKETS} brackets.`,
     );

@@ -1,4 +1,4 @@
-/** All that polako writes on GitHub. An agent's text passes through `postable` here, and nowhere gets round it. */
+/** What a shift writes on GitHub. An agent's text passes through `postable` here, and nowhere gets round it. */
 import type { Verdict } from "../agent/verdict.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";

@@ -26,6 +26,7 @@ Deno.test("a bundle's first line grants what the verb table says, and it loads n
     assert.equal(/(?:from|import) ?"(?:node|npm|file):[^"]*"/.exec(text)?.[0], undefined, name);
     assert.ok(!text.includes(PROJECT), name);
   }
+  assert.match(firstLine(POLAKO).slice(0, 127), / --allow-env +$/);
   assert.throws(() => firstLine({ ...POLAKO, permissions: [`--allow-read=/${"a".repeat(200)}`] }), /over 255 bytes/);
 });
 
