@@ -1,5 +1,5 @@
 /** `scripts/dev bench [NAME…]`: prints each figure beside its baseline from the same run, as a Markdown table. */
-import type { Figure } from "./measure.ts";
+import { amount, type Figure } from "./measure.ts";
 
 const NAMES = ["startup", "issue", "waiting", "queue", "output", "shift", "workspace", "batch", "health", "stats"];
 
@@ -7,11 +7,6 @@ const unknown = Deno.args.find((name) => !NAMES.includes(name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Pick from: ${NAMES.join(", ")}.`);
   Deno.exit(2);
-}
-
-function amount(value: number, unit: Figure["unit"]): string {
-  if (unit === "ms" && value >= 2_000) return `${(value / 1_000).toFixed(1)} s`;
-  return `${value < 10 && !Number.isInteger(value) ? value.toFixed(1) : Math.round(value)} ${unit}`;
 }
 
 function row({ what, ours, baseline, unit, against, target, met }: Figure): string {

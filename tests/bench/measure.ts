@@ -28,6 +28,11 @@ const PEAK_MEMORY = `
   syscall(${Deno.build.arch === "aarch64" ? 165 : 98}, -1, $usage) == 0 or die $!;
   print STDERR "\\n", (unpack "q5", $usage)[4] * 1024, " maximum resident set size\\n"; exit($status ? 1 : 0)`;
 
+export function amount(value: number, unit: Figure["unit"]): string {
+  if (unit === "ms" && value >= 2_000) return `${(value / 1_000).toFixed(1)} s`;
+  return `${value < 10 && !Number.isInteger(value) ? value.toFixed(1) : Math.round(value)} ${unit}`;
+}
+
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;

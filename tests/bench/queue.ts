@@ -4,6 +4,9 @@ import { distantStage, generator, polako, under, within } from "./rig.ts";
 
 const VERBS = [["status"], ["drain", "--dry-run"], ["batch", "-n"]];
 
+/** By the number of issues. The shorter a run, the more of it is noise. */
+const ROUNDS = new Map([[10, 41], [1_000, 3], [10_000, 1]]);
+
 /** The same fields, a gh process a page, and nothing done with them. */
 const QUERY =
   `query($after: String) { repository(owner: "acme", name: "app") { issues(first: 100, states: OPEN, after: $after) {
@@ -14,7 +17,7 @@ const BARE =
 export default async function (): Promise<Figure[]> {
   const figures: Figure[] = [];
   const random = generator();
-  for (const size of [10, 1_000, 10_000]) {
+  for (const size of ROUNDS.keys()) {
     const issues = Array.from({ length: size }, (_, index) => ({
       number: index + 1,
       title: `Make the part numbered ${index} behave`,
@@ -27,7 +30,7 @@ export default async function (): Promise<Figure[]> {
     const place = { cwd: stage.checkout, env: stage.env };
     const program = await polako();
     const commands = VERBS.map((args) => ({ ...place, argv: [...program, ...args] }));
-    const rounds = { rounds: size > 1_000 ? 1 : size > 10 ? 3 : 11, warmUps: size > 1_000 ? 0 : 1 };
+    const rounds = { rounds: ROUNDS.get(size), warmUps: size > 1_000 ? 0 : 1 };
     const [bare, ...ours] = await timeInTurns(
       [{ ...place, argv: ["sh", "-ec", BARE, "sh", QUERY] }, ...commands],
       rounds,

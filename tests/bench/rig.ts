@@ -1,5 +1,5 @@
 import { openStage, type Scenario, type Stage } from "../stage/stage.ts";
-import { bundled, type Figure, median } from "./measure.ts";
+import { amount, bundled, type Figure, median } from "./measure.ts";
 
 export { COMMIT } from "../stories/support.ts";
 
@@ -21,8 +21,8 @@ export async function distantStage(scenario: Scenario, latency = LATENCY): Promi
   return stage;
 }
 
-export function plainIssues(amount: number): NonNullable<Scenario["issues"]> {
-  return Array.from({ length: amount }, (_, index) => ({ number: index + 1, title: `Task ${index + 1}` }));
+export function plainIssues(size: number): NonNullable<Scenario["issues"]> {
+  return Array.from({ length: size }, (_, index) => ({ number: index + 1, title: `Task ${index + 1}` }));
 }
 
 /** The milliseconds from each pull request being opened to the next. */
@@ -39,7 +39,7 @@ export function within(factor: number, what: string, ours: number[], baseline: n
 }
 
 export function under(limit: number, unit: Figure["unit"], what: string, ours: number): Figure {
-  return { what, ours, unit, target: `at most ${limit} ${unit}`, met: ours <= limit };
+  return { what, ours, unit, target: `at most ${amount(limit, unit)}`, met: ours <= limit };
 }
 
 /** A small seeded generator, so that an input is the same in each run. `BENCH_SEED` picks another. */

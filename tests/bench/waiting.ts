@@ -1,10 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Scenario } from "../stage/stage.ts";
+import type { Handle, Report, Scenario } from "../stage/stage.ts";
 import type { Figure } from "./measure.ts";
 import { COMMIT, distantStage, generator, plainIssues, polako, under } from "./rig.ts";
 
 const MERGES = 12;
 const IDLE = 70_000;
+const HAS_PROC = Deno.build.os === "linux";
 
 export default async function (): Promise<Figure[]> {
   const ours = await mergeToPickup();
@@ -25,20 +26,17 @@ export default async function (): Promise<Figure[]> {
       pulls: plainIssues(pulls).map(({ number }) => ({ number: number + 100, head: `issue-${number}` })),
       ci: "true",
     };
-    const costs = await idleQuota(scenario);
+    const { costs, cpu } = await idleHour(scenario);
+    const points = costs.reduce((sum, cost) => sum + cost);
     figures.push(
       under(30, "requests", `Quota in an idle hour, ${pulls} open`, costs.length),
-      {
-        what: "The same, of GraphQL's 5,000 points an hour",
-        ours: costs.reduce((sum, cost) => sum + cost),
-        unit: "points",
-      },
+      { what: "The same, of GraphQL's 5,000 points an hour", ours: points, unit: "points" },
     );
-    if (Deno.build.os === "linux") {
-      figures.push(
-        under(1_200, "ms", `CPU in an idle minute, ${pulls} open (2% of a core is 1200 ms)`, await idleCpu(scenario)),
-      );
-    }
+    if (!HAS_PROC) continue;
+    figures.push(
+      under(72_000, "ms", `CPU in an idle hour, ${pulls} open (2% of a core is 72 s)`, cpu),
+      { what: "The same, in its busiest minute (2% is 1200 ms)", ours: await busiestMinute(scenario), unit: "ms" },
+    );
   }
   return figures;
 }
@@ -61,34 +59,39 @@ async function mergeToPickup(): Promise<number> {
   return total / MERGES;
 }
 
-/** What each request costs, on the program's own clock, sped up. An hour is the stretch that holds twelve of its five-minute reads. */
-async function idleQuota(scenario: Scenario): Promise<number[]> {
+/**
+ * On the program's own clock, sped up. `costs` are those of the requests in the stretch that holds twelve five-minute
+ * reads. `cpu` is all that was used until then, from the start, which is a little over an hour.
+ */
+async function idleHour(scenario: Scenario): Promise<{ costs: number[]; cpu: number }> {
   await using stage = await distantStage({ ...scenario, time: "fast" }, 0);
   await stage.github.settled();
   const drain = stage.start(["polako", "drain"], { timeout: 600_000 });
   await drain.waitFor(/Waiting for/);
-  const reads = (requests: { operation?: string | null }[]): number[] =>
+  const reads = ({ requests }: Report): number[] =>
     requests.flatMap(({ operation }, index) => operation === "Snapshot" ? [index] : []);
-  const { requests } = await stage.until((report) => reads(report.requests).length > 15 && report, 500_000) as Awaited<
-    ReturnType<typeof stage.report>
-  >;
-  const [from, to] = [reads(requests)[3], reads(requests)[15]];
-  return requests.slice(from, to).filter(({ status }) => status !== 304).map(({ cost }) => cost);
+  const report = await stage.until((report) => reads(report).length > 15 ? report : undefined, 500_000);
+  const hour = report.requests.slice(reads(report)[3], reads(report)[15]);
+  return {
+    costs: hour.filter(({ status }) => status !== 304).map(({ cost }) => cost),
+    cpu: HAS_PROC ? cpuOf(drain) : NaN,
+  };
 }
 
-/** Its own time and its children's, in real time. */
-async function idleCpu(scenario: Scenario): Promise<number> {
+/** In real time, just after a push, when polako also watches for late checks. */
+async function busiestMinute(scenario: Scenario): Promise<number> {
   await using stage = await distantStage(scenario);
   await stage.github.settled();
   const drain = stage.start([...await polako(), "drain"]);
   await drain.waitFor(/Waiting for/);
   await delay(10_000);
-  const used = (): number =>
-    Deno.readTextFileSync(`/proc/${drain.pid}/stat`).split(") ")[1]!.split(" ").slice(11, 15).reduce(
-      (sum, ticks) => sum + Number(ticks) * 10,
-      0,
-    );
-  const before = used();
+  const before = cpuOf(drain);
   await delay(IDLE);
-  return (used() - before) * 60_000 / IDLE;
+  return (cpuOf(drain) - before) * 60_000 / IDLE;
+}
+
+/** The milliseconds that a process and its children have used. */
+function cpuOf({ pid }: Handle): number {
+  const ticks = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1]!.split(" ").slice(11, 15);
+  return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);
 }
