@@ -1,7 +1,7 @@
 import type { Settings } from "../cli/options.ts";
 import { clock } from "../clock.ts";
-import { claudeSettingsFile } from "../confine/claude_home.ts";
-import type { Place, Sandbox } from "../confine/sandbox.ts";
+import { claudeSettingsFile, type Place } from "../confine/place.ts";
+import type { Sandbox } from "../confine/sandbox.ts";
 import type { Log } from "../report/log.ts";
 import { interrupted } from "../system/interrupt.ts";
 import { lineSplitter } from "../system/lines.ts";

@@ -1,7 +1,7 @@
 /** Which workspace is which issue's. */
 import { join } from "node:path";
 import { branchOf, type Policy } from "../backlog/policy.ts";
-import { issueOfWorkspace, workspaceName } from "../git/place.ts";
+import { issueOfWorkspace, workspaceName } from "../confine/place.ts";
 import { Workspace, type Yard } from "../git/workspace.ts";
 import type { Shift } from "../shift/shift.ts";
 import { ifPresent } from "../system/look.ts";

@@ -28,3 +28,28 @@ export function cyclesIn(queue: Queue): number[][] {
 export function describeCycle(cycle: readonly number[]): string {
   return `${numbers(cycle)} block each other in a cycle. Remove one of the links.`;
 }
+
+const WORDS: Record<Standing["kind"], string> = {
+  ready: "ready",
+  in_review: "in review",
+  merged: "merged",
+  carried: "merged into a stack",
+  stranded: "to recover",
+  rejected: "rejected",
+  blocked: "blocked",
+  awaiting: "awaiting an answer",
+  parked: "parked",
+  held: "held",
+  proposed: "proposed",
+  container: "with sub-issues",
+  outside: "outside the queue",
+};
+
+/** `3 ready, 1 blocked`. */
+export function describeQueue(queue: Queue): string {
+  const kinds = Object.keys(WORDS) as Standing["kind"][];
+  return kinds.flatMap((kind) => {
+    const size = withStanding(queue, kind).length;
+    return size > 0 || kind === "ready" ? [`${size} ${WORDS[kind]}`] : [];
+  }).join(", ");
+}

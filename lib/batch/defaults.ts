@@ -1,4 +1,4 @@
-import { inheritedChoices } from "../confine/claude_home.ts";
+import { inheritedChoices } from "../confine/claude_config.ts";
 import type { Commands } from "../shift/commands.ts";
 import type { Defaults } from "./terms.ts";
 

@@ -1,9 +1,10 @@
+import { gateProblems } from "../backlog/problems.ts";
 import type { Invocation } from "../cli/args.ts";
 import { print, printJson, say, warn } from "../cli/terminal.ts";
 import { issueNumber } from "../cli/value.ts";
 import { opening } from "../report/opening.ts";
 import { commandsOf } from "../shift/commands.ts";
-import { gateProblems, preflight } from "../shift/preflight.ts";
+import { preflight } from "../shift/preflight.ts";
 import { baseName, configDrift } from "../shift/project.ts";
 import { usage } from "../stop.ts";
 import { defaultsOf } from "./defaults.ts";

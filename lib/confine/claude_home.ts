@@ -1,15 +1,12 @@
 import { join } from "node:path";
-import { fatal, messageOf } from "../stop.ts";
 import { homeFolder, makePrivateFolder } from "../system/folders.ts";
-import { entriesOf, ifPresent, ifReadable } from "../system/look.ts";
-import { claudeConfigFolder } from "./claude_login.ts";
+import { entriesOf, ifReadable } from "../system/look.ts";
+import { claudeConfigFolder, type Json, readJson } from "./claude_config.ts";
 import type { Rule } from "./description.ts";
 import { cloudsOf, type Env, withoutGitHub } from "./environment.ts";
 import { opened, realOf } from "./paths.ts";
+import { claudeSettingsFile, type Place } from "./place.ts";
 import { pathsNamed } from "./private_paths.ts";
-import type { Place } from "./sandbox.ts";
-
-type Json = Record<string, unknown>;
 
 // deno-fmt-ignore
 const KEPT_SETTINGS = [
@@ -22,11 +19,6 @@ const CLOUD_FILES = [
   "AZURE_FEDERATED_TOKEN_FILE", "CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY",
 ];
 
-/** The file for `--setting-sources "" --settings FILE`. It is written when a model's command is enclosed. */
-export function claudeSettingsFile(place: Place): string {
-  return join(place.aside, "claude", "settings.json");
-}
-
 /** Writes the operator's login and model settings, and nothing that would run. Returns the variables among them. */
 export function writeClaudeSettings(place: Place, operator: Env): Env {
   const own = readJson(join(claudeConfigFolder(), "settings.json"));
@@ -37,15 +29,6 @@ export function writeClaudeSettings(place: Place, operator: Env): Env {
   makePrivateFolder(join(place.aside, "claude"));
   writeJson(claudeSettingsFile(place), { ...only(own, KEPT_SETTINGS), env, permissions, disableAllHooks: true });
   return env;
-}
-
-/** The model and effort that a run has when polako passes none, as far as the operator has set them. */
-export function inheritedChoices(): { model?: string; effort?: string } {
-  const { model, effortLevel } = readJson(join(claudeConfigFolder(), "settings.json")) as Record<string, string>;
-  return {
-    model: Deno.env.get("ANTHROPIC_MODEL") || model,
-    effort: Deno.env.get("CLAUDE_CODE_EFFORT_LEVEL") || effortLevel,
-  };
 }
 
 /** A config folder for one run. Only the transcripts outlast it, so no run can leave settings for the next. */
@@ -98,17 +81,6 @@ function transcriptsOf(place: Place): string {
 
 function only(object: Json, keys: readonly string[]): Json {
   return Object.fromEntries(Object.entries(object).filter(([key]) => keys.includes(key)));
-}
-
-function readJson(path: string): Json {
-  try {
-    return JSON.parse(ifPresent(() => Deno.readTextFileSync(path))?.trim() || "{}") ?? {};
-  } catch (error) {
-    throw fatal(
-      `Cannot read ${path}: ${messageOf(error)}\nFix that file: your Claude Code login depends on it.`,
-      error,
-    );
-  }
 }
 
 function writeJson(path: string, value: Json): void {

@@ -1,14 +1,11 @@
 import { join } from "node:path";
-import { homeFolder, makePrivateFolder } from "../system/folders.ts";
+import { makePrivateFolder } from "../system/folders.ts";
 import { ifReadable, statOf } from "../system/look.ts";
+import { claudeConfigFolder } from "./claude_config.ts";
 import { realOf } from "./paths.ts";
 
 const SYNC_EVERY = 1_000;
 const MAX_BYTES = 1_000_000;
-
-export function claudeConfigFolder(): string {
-  return Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeFolder(), ".claude");
-}
 
 /** The file in which Claude Code keeps the operator's subscription login, if there is one. */
 export function subscriptionFile(): string | undefined {

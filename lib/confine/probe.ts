@@ -6,11 +6,11 @@ import { type Output, run } from "../system/process.ts";
 import { which } from "../system/which.ts";
 import { oneLine } from "../text/printable.ts";
 import { lastLines } from "../text/tail.ts";
-import { claudeSettingsFile } from "./claude_home.ts";
 import { subscriptionFile } from "./claude_login.ts";
 import type { Env } from "./environment.ts";
+import { claudeSettingsFile, type Place } from "./place.ts";
 import { ghConfigFolder } from "./private_paths.ts";
-import type { Place, Sandbox } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 import type { Site } from "./survey.ts";
 
 export interface Findings {

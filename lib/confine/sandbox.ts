@@ -10,19 +10,10 @@ import { type Description, type Rule, settle } from "./description.ts";
 import { allowed, cachesIn, type Env, forModel, ownFolders, withoutGitHub } from "./environment.ts";
 import { hintFor, type Scene } from "./hint.ts";
 import { opened, realOf } from "./paths.ts";
+import type { Place } from "./place.ts";
 import { gitHubCredentials, otherCredentials } from "./private_paths.ts";
 import { seatbeltProfile } from "./seatbelt.ts";
 import { type Site, type Survey, survey } from "./survey.ts";
-
-export interface Place {
-  workspace: string;
-  /** The workspace's private folder. Commands see parts of its `tmp` and `claude`, never the folder itself. */
-  aside: string;
-  /** The workspace is only readable. */
-  readOnly?: boolean;
-  /** More paths to read, such as the plugin's folder. */
-  read?: string[];
-}
 
 export interface Extras {
   env?: Env;

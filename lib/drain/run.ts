@@ -1,6 +1,6 @@
-import { queueOf } from "../backlog/queue.ts";
+import { describeQueue, queueOf } from "../backlog/queue.ts";
 import { print, printJson } from "../cli/terminal.ts";
-import { describeQueue, opening } from "../report/opening.ts";
+import { opening } from "../report/opening.ts";
 import type { Project } from "../shift/project.ts";
 import { toTheEnd } from "../shift/run.ts";
 import { createLabels, startShift } from "../shift/shift.ts";

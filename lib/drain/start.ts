@@ -1,6 +1,7 @@
+import { gateProblems } from "../backlog/problems.ts";
 import type { Invocation } from "../cli/args.ts";
 import { warn } from "../cli/terminal.ts";
-import { gateProblems, preflight } from "../shift/preflight.ts";
+import { preflight } from "../shift/preflight.ts";
 import { configDrift } from "../shift/project.ts";
 import { preview } from "./preview.ts";
 

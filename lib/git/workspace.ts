@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Place, Sandbox } from "../confine/sandbox.ts";
+import { type Place, placeOf } from "../confine/place.ts";
+import type { Sandbox } from "../confine/sandbox.ts";
 import { messageOf } from "../stop.ts";
 import { makePrivateFolder } from "../system/folders.ts";
 import { interrupted, regardless } from "../system/interrupt.ts";
@@ -10,7 +11,6 @@ import { tailKeeper } from "../text/tail.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
 import * as scripts from "./scripts.ts";
-import { placeOf } from "./place.ts";
 import { excludeLine, type Identity, workspaceConfig } from "./workspace_config.ts";
 
 /** What all the workspaces of one repository share. */

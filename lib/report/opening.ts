@@ -1,5 +1,3 @@
-import { type Queue, withStanding } from "../backlog/queue.ts";
-import type { Standing } from "../backlog/standing.ts";
 import { flagOf, type OptionName, OPTIONS } from "../cli/options.ts";
 import type { Resolved } from "../cli/settings.ts";
 import { type Line, styled, table } from "../cli/terminal.ts";
@@ -14,31 +12,6 @@ import { VERSION } from "../version.ts";
 const LIMITS: OptionName[] = ["maxCost", "maxIssueTime", "maxSessionCost", "attempts", "retries"];
 /** These need no place among the other settings. */
 const SHOWN: OptionName[] = ["verify", "setup", "json", ...LIMITS];
-
-const WORDS: Record<Standing["kind"], string> = {
-  ready: "ready",
-  in_review: "in review",
-  merged: "merged",
-  carried: "merged into a stack",
-  stranded: "to recover",
-  rejected: "rejected",
-  blocked: "blocked",
-  awaiting: "awaiting an answer",
-  parked: "parked",
-  held: "held",
-  proposed: "proposed",
-  container: "with sub-issues",
-  outside: "outside the queue",
-};
-
-/** `3 ready, 1 blocked`. */
-export function describeQueue(queue: Queue): string {
-  const kinds = Object.keys(WORDS) as Standing["kind"][];
-  return kinds.flatMap((kind) => {
-    const size = withStanding(queue, kind).length;
-    return size > 0 || kind === "ready" ? [`${size} ${WORDS[kind]}`] : [];
-  }).join(", ");
-}
 
 /** The settings that are in force and where each came from, so that no inherited variable works unseen. */
 export function opening(

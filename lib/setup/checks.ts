@@ -1,9 +1,9 @@
 /** The rows about the repository. They read nothing themselves. */
 import { AWAITING_ANSWER, hasLabel, type Label, labelNamed, NEEDS_HUMAN, PROPOSED } from "../backlog/labels.ts";
+import { accessProblems, gateProblems } from "../backlog/problems.ts";
 import type { Repository } from "../backlog/snapshot.ts";
 import type { Settings } from "../cli/options.ts";
 import { slug } from "../github/address.ts";
-import { accessProblems, gateProblems } from "../shift/preflight.ts";
 import { count, sameName } from "../text/words.ts";
 import type { Facts } from "./facts.ts";
 import type { Import } from "./imports.ts";

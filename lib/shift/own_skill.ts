@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pluginFolder } from "../agent/plugin.ts";
 import { SKILLS } from "../agent/skills.ts";
-import { claudeConfigFolder } from "../confine/claude_login.ts";
+import { claudeConfigFolder } from "../confine/claude_config.ts";
 import { makePrivateFolder } from "../system/folders.ts";
 import { ifPresent } from "../system/look.ts";
 import { removeFolder } from "../system/remove_folder.ts";

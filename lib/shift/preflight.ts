@@ -1,18 +1,12 @@
-import { hasLabel, NEEDS_HUMAN, PROPOSED } from "../backlog/labels.ts";
-import type { Repository } from "../backlog/snapshot.ts";
+import { accessProblems } from "../backlog/problems.ts";
 import type { Invocation } from "../cli/args.ts";
 import type { Settings } from "../cli/options.ts";
 import { loadSettings } from "../cli/settings.ts";
-import { probe } from "../confine/probe.ts";
-import { openSandbox } from "../confine/sandbox.ts";
 import { slug } from "../github/address.ts";
 import { Client } from "../github/client.ts";
 import { repositoryQuery } from "../github/pages.ts";
 import { fatal, messageOf, Stop, usage } from "../stop.ts";
-import { removeFolder } from "../system/remove_folder.ts";
 import { which } from "../system/which.ts";
-import { shellLine } from "../text/shell.ts";
-import { didYouMean } from "../text/suggest.ts";
 import { findSkill } from "./own_skill.ts";
 import { openProject, type Project } from "./project.ts";
 
@@ -45,7 +39,10 @@ export async function preflight(invocation: Invocation, more: (project: Project)
     ...settings.skill && !skill ? [missingSkill(settings.skill)] : [],
     ...settings.dryRun ? [] : [...accessProblems(repo), ...toolProblems(settings)],
   ];
-  if (problems.length > 0) throw refusal([...problems, ...await sandboxProblems(project)]);
+  if (problems.length > 0) {
+    const { sandboxProblems } = await import("./sandbox_problems.ts");
+    throw refusal([...problems, ...await sandboxProblems(project)]);
+  }
   return { ...project, skill, settings: { ...settings, skill: skill?.name } };
 }
 
@@ -74,23 +71,6 @@ function missingSkill(name: string): string {
     "Pass --skill with the name of a folder in the checkout's .claude/skills, or in ~/.claude/skills.";
 }
 
-/** What a shift would find as it starts, so that a refusal names that too. It leaves nothing behind. */
-async function sandboxProblems({ settings, checkout }: Project): Promise<string[]> {
-  if (settings.dryRun || settings.unconfined) return [];
-  const state = Deno.makeTempDirSync({ prefix: "polako-" });
-  try {
-    const claude = claudeToProbe(settings);
-    return (await probe(openSandbox({ settings, checkout, state }), { checkout, state, claude })).problems;
-  } finally {
-    await removeFolder(state);
-  }
-}
-
-/** A Claude Code that is missing is a problem of its own, and with `--build-cmd` none is needed. */
-export function claudeToProbe({ claude, buildCmd }: Settings): string | undefined {
-  return !buildCmd && which(claude) ? claude : undefined;
-}
-
 /** Each problem is what happened, a newline, and the fix. */
 export function refusal(problems: readonly string[]): Stop {
   if (problems.length === 1) return fatal(problems[0]!);
@@ -98,37 +78,6 @@ export function refusal(problems: readonly string[]): Stop {
     [`${problems.length} things stand in the way.`, ...problems.map((text) => `- ${text.replaceAll("\n", "\n  ")}`)]
       .join("\n\n"),
   );
-}
-
-/** A gate label has to exist, and a public repository has to have one. A dry run may look without. */
-export function gateProblems(
-  repo: Repository,
-  { label, ungated, dryRun }: Pick<Settings, "label" | "ungated" | "dryRun">,
-): string[] {
-  if (label && [PROPOSED, NEEDS_HUMAN].some((name) => hasLabel({ labels: [label] }, name))) {
-    return [
-      `${label} keeps an issue out of the queue, so it cannot be the gate label.\nPick another, such as --label ready.`,
-    ];
-  }
-  if (label && !repo.labels.has(label.toLowerCase())) {
-    const create = shellLine(["gh", "label", "create", label]);
-    return [
-      `${slug(repo)} has no label "${label}".${didYouMean(label, repo.labels.keys())}\n` +
-      `Correct --label, or run ${create} and put it on the issues to work.`,
-    ];
-  }
-  if (!repo.isPublic || label || ungated || dryRun) return [];
-  return [
-    `${slug(repo)} is public, so anyone can open an issue there.\n` +
-    "Pass --label ready to work only the issues a maintainer labelled, or --ungated to work them all.",
-  ];
-}
-
-export function accessProblems(repo: Repository): string[] {
-  return repo.canPush ? [] : [
-    `${repo.viewer} cannot push to ${slug(repo)}.\n` +
-    "Ask for write access, unarchive it if it is archived, or use another account: gh auth switch.",
-  ];
 }
 
 export function toolProblems({ claude, buildCmd }: Pick<Settings, "claude" | "buildCmd">): string[] {

@@ -1,10 +1,10 @@
 import { type Action, describeAction } from "../backlog/decide.ts";
 import { openPulls } from "../backlog/policy.ts";
+import { gateProblems } from "../backlog/problems.ts";
+import { describeQueue } from "../backlog/queue.ts";
 import { slug } from "../github/address.ts";
 import { needsYou, type Todo } from "../report/needs_you.ts";
-import { describeQueue } from "../report/opening.ts";
 import { SETUP_BRANCH } from "../setup/names.ts";
-import { gateProblems } from "../shift/preflight.ts";
 import type { Sight } from "./look.ts";
 import { type Plan, plansOf } from "./plans.ts";
 import { type IssueRow, issueRow, type PullRow, pullRow } from "./rows.ts";

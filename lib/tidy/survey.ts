@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { branchOf, issueOf } from "../backlog/policy.ts";
+import { issueOfWorkspace } from "../confine/place.ts";
 import type { Checkout } from "../git/checkout.ts";
-import { issueOfWorkspace } from "../git/place.ts";
 import { Workspace } from "../git/workspace.ts";
 import type { Project } from "../shift/project.ts";
 import { yardOf } from "../shift/shift.ts";

@@ -4,8 +4,8 @@ import type { Figure } from "./measure.ts";
 import { COMMIT, distantStage, generator, plainIssues, polako, under } from "./rig.ts";
 
 const MERGES = 12;
-const IDLE = 70_000;
-const HAS_PROC = Deno.build.os === "linux";
+/** Long enough to hold one full read. */
+const IDLE = 300_000;
 
 export default async function (): Promise<Figure[]> {
   const ours = await mergeToPickup();
@@ -26,16 +26,17 @@ export default async function (): Promise<Figure[]> {
       pulls: plainIssues(pulls).map(({ number }) => ({ number: number + 100, head: `issue-${number}` })),
       ci: "true",
     };
-    const { costs, cpu } = await idleHour(scenario);
+    const costs = await idleQuota(scenario);
     const points = costs.reduce((sum, cost) => sum + cost);
     figures.push(
       under(30, "requests", `Quota in an idle hour, ${pulls} open`, costs.length),
       { what: "The same, of GraphQL's 5,000 points an hour", ours: points, unit: "points" },
     );
-    if (!HAS_PROC) continue;
+    if (Deno.build.os !== "linux") continue;
+    const [busy, calm] = await Promise.all([cpuAMinute(scenario, "success"), cpuAMinute(scenario, "cancelled")]);
     figures.push(
-      under(72_000, "ms", `CPU in an idle hour, ${pulls} open (2% of a core is 72 s)`, cpu),
-      { what: "The same, in its busiest minute (2% is 1200 ms)", ours: await busiestMinute(scenario), unit: "ms" },
+      under(72_000, "ms", `CPU in an idle hour, ${pulls} open (2% of a core is 72 s)`, 10 * busy + 50 * calm),
+      { what: "The same, in each of its first ten minutes (2% is 1200 ms)", ours: busy, unit: "ms" },
     );
   }
   return figures;
@@ -59,11 +60,8 @@ async function mergeToPickup(): Promise<number> {
   return total / MERGES;
 }
 
-/**
- * On the program's own clock, sped up. `costs` are those of the requests in the stretch that holds twelve five-minute
- * reads. `cpu` is all that was used until then, from the start, which is a little over an hour.
- */
-async function idleHour(scenario: Scenario): Promise<{ costs: number[]; cpu: number }> {
+/** What each request costs. On the program's own clock, sped up, an hour is the stretch that holds twelve full reads. */
+async function idleQuota(scenario: Scenario): Promise<number[]> {
   await using stage = await distantStage({ ...scenario, time: "fast" }, 0);
   await stage.github.settled();
   const drain = stage.start(["polako", "drain"], { timeout: 600_000 });
@@ -72,19 +70,17 @@ async function idleHour(scenario: Scenario): Promise<{ costs: number[]; cpu: num
     requests.flatMap(({ operation }, index) => operation === "Snapshot" ? [index] : []);
   const report = await stage.until((report) => reads(report).length > 15 ? report : undefined, 500_000);
   const hour = report.requests.slice(reads(report)[3], reads(report)[15]);
-  return {
-    costs: hour.filter(({ status }) => status !== 304).map(({ cost }) => cost),
-    cpu: HAS_PROC ? cpuOf(drain) : NaN,
-  };
+  return hour.filter(({ status }) => status !== 304).map(({ cost }) => cost);
 }
 
-/** In real time, just after a push, when polako also watches for late checks. */
-async function busiestMinute(scenario: Scenario): Promise<number> {
+/** In real time. For ten minutes after a push polako also watches for late checks, unless one waits for a human. */
+async function cpuAMinute(scenario: Scenario, check: "success" | "cancelled"): Promise<number> {
   await using stage = await distantStage(scenario);
   await stage.github.settled();
-  const drain = stage.start([...await polako(), "drain"]);
+  for (const { number } of scenario.pulls!) stage.github.check(number!, "ci", check);
+  const drain = stage.start([...await polako(), "drain"], { timeout: 2 * IDLE });
   await drain.waitFor(/Waiting for/);
-  await delay(10_000);
+  await delay(30_000);
   const before = cpuOf(drain);
   await delay(IDLE);
   return (cpuOf(drain) - before) * 60_000 / IDLE;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { claudeSettingsFile } from "../../lib/confine/claude_home.ts";
+import { claudeSettingsFile } from "../../lib/confine/place.ts";
 import { certificateFor, openProxy } from "../stage/github/proxy.ts";
 import { API_KEY, OAUTH_TOKEN, openModel } from "../stage/model/server.ts";
 import { GH_TOKEN, LINUX, makeMachine } from "./machine.ts";

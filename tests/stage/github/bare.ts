@@ -64,6 +64,13 @@ export class Bare {
     return this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${commit}:${path}`);
   }
 
+  /** An object that is missing may be pushed later, so only a type that was found is remembered. */
+  typeOf(oid: string): string | undefined {
+    const key = `type of ${oid}`;
+    if (!this.#answers.get(key)) this.#answers.set(key, this.attempt("cat-file", "-t", oid));
+    return this.#answers.get(key);
+  }
+
   refs(prefix: string): Map<string, string> {
     const lines = split(this.run(["for-each-ref", "--format=%(refname) %(objectname)", prefix]));
     return new Map(lines.map((line) => line.slice(prefix.length).split(" ") as [string, string]));

@@ -40,7 +40,7 @@ export function refView(context: Context, name: string, sha?: string, prefix = "
 export function objectView(context: Context, oid: string): View | null {
   const { git } = context.hub;
   const common = { id: `O_${oid}`, oid, abbreviatedOid: oid.slice(0, 7) };
-  switch (git.attempt("cat-file", "-t", oid)) {
+  switch (git.typeOf(oid)) {
     case "commit":
       return commitView(context, oid);
     case "tag":

@@ -1,5 +1,14 @@
 import { join } from "node:path";
-import type { Place } from "../confine/sandbox.ts";
+
+export interface Place {
+  workspace: string;
+  /** The workspace's private folder. Commands see parts of its `tmp` and `claude`, never the folder itself. */
+  aside: string;
+  /** The workspace is only readable. */
+  readOnly?: boolean;
+  /** More paths to read, such as the plugin's folder. */
+  read?: string[];
+}
 
 /** Where the workspace of this name lies in a repository's state folder. */
 export function placeOf(state: string, name: string): Place {
@@ -14,4 +23,9 @@ export function workspaceName(issue: number): string {
 export function issueOfWorkspace(name: string): number | undefined {
   const number = Number(name.replace(/\D/g, ""));
   return number > 0 && name === workspaceName(number) ? number : undefined;
+}
+
+/** The file for `--setting-sources "" --settings FILE`. It is written when a model's command is enclosed. */
+export function claudeSettingsFile(place: Place): string {
+  return join(place.aside, "claude", "settings.json");
 }
