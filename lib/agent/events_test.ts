@@ -84,3 +84,17 @@ Deno.test("lines come out the same wherever the bytes were split", async () => {
     }),
   );
 });
+
+Deno.test("hostile lines ten times GitHub's limit are passed over or read, and hide no later result", () => {
+  const long = (unit) => unit.repeat(Math.ceil(655_360 / unit.length));
+  const seen = nothingObserved();
+  for (const unit of ["[", '{"a":', '"\\', "a=1 ", "'", "&&", " "]) {
+    assert.equal(observe(seen, long(unit)), undefined);
+    const input = { command: long(unit) };
+    const call = { type: "assistant", message: { content: [{ type: "tool_use", name: "Bash", input }] } };
+    assert.ok(observe(seen, JSON.stringify(call)).text.length < 300);
+    observe(seen, JSON.stringify({ type: "result", permission_denials: [{ tool_name: "Bash", tool_input: input }] }));
+  }
+  observe(seen, JSON.stringify({ type: "result", total_cost_usd: 1 }));
+  assert.deepEqual([seen.toolCalls, [...seen.denied], ownCost(seen, 0)], [7, ["Bash"], 1]);
+});
