@@ -54,23 +54,30 @@ export class Checkout {
   }
 }
 
-export async function openCheckout(dir: string): Promise<Checkout> {
+/** A folder that may be a checkout, with the settings that git has there. */
+export interface Folder {
+  path: string;
+  config: ReadonlyMap<string, string>;
+}
+
+export async function readFolder(dir: string): Promise<Folder> {
   // Left to find the current folder itself, resolve loads all of node:process.
   const path = resolve(isAbsolute(expandHome(dir)) ? "/" : Deno.cwd(), expandHome(dir));
   if (!ifPresent(() => Deno.statSync(path))?.isDirectory) {
     throw fatal(`There is no folder ${path}.\nPass --dir with the path of your repository's checkout.`);
   }
-  const [where, config] = await Promise.all([
-    tryGit(path, ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"]),
-    // The count is the operator's own, so that the listing holds none of polako's settings.
-    tryGit(path, ["config", "--null", "--list"], {
-      env: { GIT_CONFIG_COUNT: Deno.env.get("GIT_CONFIG_COUNT") ?? "0" },
-    }),
-  ]);
+  // The count is the operator's own, so that the listing holds none of polako's settings.
+  const env = { GIT_CONFIG_COUNT: Deno.env.get("GIT_CONFIG_COUNT") ?? "0" };
+  const { stdout } = await tryGit(path, ["config", "--null", "--list"], { env });
+  return { path, config: parseGitConfig(stdout) };
+}
+
+export async function openCheckout({ path, config }: Folder): Promise<Checkout> {
+  const where = await tryGit(path, ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"]);
   if (where.code !== 0) {
     const detail = /not a git repository/.test(where.stderr) ? "" : ` (${complaintOf(where)})`;
     throw fatal(`${path} is not a git checkout${detail}.\nRun polako in a clone of your repository, or pass --dir.`);
   }
   const [root, gitDir] = where.stdout.split("\n");
-  return new Checkout(root!, gitDir!, parseGitConfig(config.stdout));
+  return new Checkout(root!, gitDir!, config);
 }

@@ -3,8 +3,9 @@ import type { Snapshot } from "../backlog/snapshot.ts";
 import type { Invocation } from "../cli/args.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../cli/settings.ts";
 import { warn } from "../cli/terminal.ts";
-import { type Checkout, openCheckout } from "../git/checkout.ts";
+import { type Checkout, type Folder, openCheckout, readFolder } from "../git/checkout.ts";
 import { credentialFor } from "../git/credentials.ts";
+import { git } from "../git/git.ts";
 import { Origin } from "../git/origin.ts";
 import { type Address, addressOfUrl, parseAddress, slug } from "../github/address.ts";
 import { Client } from "../github/client.ts";
@@ -34,11 +35,15 @@ export interface Project extends Resolved {
 export async function openProject(invocation: Invocation): Promise<Project> {
   const { settings: early } = await loadSettings(invocation);
   const named = early.repo ? parseAddress(early.repo) : undefined;
-  const checkout = await openCheckout(early.dir);
-  const github = await originOnGitHub(checkout, named);
+  const folder = await readFolder(early.dir);
+  const github = await originOnGitHub(folder, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });
-  const snapshot = await readSnapshot(client, { address, dir: checkout.root });
+  // GitHub is the slow one, so it is asked first.
+  const [snapshot, checkout] = await Promise.all([
+    readSnapshot(client, { address, dir: folder.path }),
+    openCheckout(folder),
+  ]);
   const { repo } = snapshot;
   if (!repo.defaultBranch) {
     throw fatal(
@@ -65,16 +70,17 @@ export async function openProject(invocation: Invocation): Promise<Project> {
 }
 
 /** Origin's address, if it is on GitHub. It has to agree with the one that `--repo` has named. */
-async function originOnGitHub(checkout: Checkout, named: Address | undefined): Promise<Required<Address> | undefined> {
-  const url = checkout.config.get("remote.origin.url");
+async function originOnGitHub(folder: Folder, named: Address | undefined): Promise<Required<Address> | undefined> {
+  const url = folder.config.get("remote.origin.url");
   if (!url) {
+    const checkout = await openCheckout(folder);
     throw fatal(
       `${checkout.root} has no remote named origin.\nAdd one: git remote add origin https://github.com/OWNER/NAME.git`,
     );
   }
   // A shorthand such as gh:acme/app names GitHub only once git has expanded it.
   const github = await githubAddress(url) ??
-    await githubAddress(await checkout.git(["ls-remote", "--get-url", "origin"]));
+    await githubAddress(await git(folder.path, ["ls-remote", "--get-url", "origin"]));
   if (named && github && !sameName(slug(named), slug(github))) {
     throw fatal(
       `--repo names ${slug(named)}, but this checkout's origin is ${slug(github)}.\n` +
