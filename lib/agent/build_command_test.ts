@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { scratchFolder } from "../../tests/scratch.ts";
 import { carrySkill } from "../shift/own_skill.ts";
 import { makePrivateFolder } from "../system/folders.ts";
-import { removeFolder } from "../system/remove_folder.ts";
 import { runBuildCommand } from "./build_command.ts";
 
 async function built(buildCmd, ownSkill) {
-  const temp = Deno.makeTempDirSync();
+  await using scratch = scratchFolder();
+  const temp = scratch.path;
   if (ownSkill) {
     Deno.writeTextFileSync(`${makePrivateFolder(`${temp}/mine`)}/SKILL.md`, ownSkill);
     await carrySkill(`${temp}/state`, { folder: `${temp}/mine` });
@@ -21,11 +22,7 @@ async function built(buildCmd, ownSkill) {
   };
   const host = { settings: { buildCmd }, sandbox, state: `${temp}/state`, log: { sink: () => () => {} } };
   const skill = ownSkill ? "polako:own" : "polako:implement-issue";
-  try {
-    return await runBuildCommand(host, { skill, argument: "1", brief: "", time: 60_000 }, {});
-  } finally {
-    await removeFolder(temp);
-  }
+  return await runBuildCommand(host, { skill, argument: "1", brief: "", time: 60_000 }, {});
 }
 
 Deno.test("a build command that locks or spoils its temp folder does not end the shift", async () => {

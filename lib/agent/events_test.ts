@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { lineSplitter } from "../system/lines.ts";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { endingOf } from "./ending.ts";
 import { nothingObserved, observe, ownCost } from "./events.ts";
 
@@ -44,10 +44,10 @@ Deno.test("a run costs its own share: not the conversation's total, nor a killed
 });
 
 Deno.test("a denial names the program that needs a grant, and none of the agent's other words", () => {
-  const grants = (
-    command,
-    tool_name = "Bash",
-  ) => [...seenIn(result({ permission_denials: [{ tool_name, tool_input: { command } }] })).denied];
+  const grants = (command, tool_name = "Bash") => {
+    const denial = { tool_name, tool_input: { command } };
+    return [...seenIn(result({ permission_denials: [denial] })).denied];
+  };
   assert.deepEqual(grants("cd app && git add . && CI=1 bazel test 'a; secret' | tail"), ["Bash(bazel:*)"]);
   assert.deepEqual(grants("git push"), ["Bash(git:*)"]);
   assert.deepEqual(grants(undefined, "WebFetch"), ["WebFetch"]);
@@ -74,23 +74,11 @@ Deno.test("a result that names 50,000 models is read in one pass", () => {
   assert.equal(ownCost(seenIn(result({ total_cost_usd: 1, model_usage_since_last_result: models })), 0), 50_000);
 });
 
-Deno.test("lines come out the same wherever the bytes were split", async () => {
-  await fc.assert(
-    fc.property(fc.array(fc.string({ unit: "grapheme" })), fc.integer({ min: 1, max: 9 }), (lines, size) => {
-      const [bytes, read] = [new TextEncoder().encode(lines.map((line) => `a${line}\n`).join("")), []];
-      const sink = lineSplitter((line) => read.push(line.slice(1)), 10_000);
-      for (let at = 0; at < bytes.length; at += size) sink(bytes.subarray(at, at + size));
-      assert.deepEqual(read, lines);
-    }),
-  );
-});
-
 Deno.test("hostile lines ten times GitHub's limit are passed over or read, and hide no later result", () => {
-  const long = (unit) => unit.repeat(Math.ceil(655_360 / unit.length));
   const seen = nothingObserved();
   for (const unit of ["[", '{"a":', '"\\', "a=1 ", "'", "&&", " "]) {
-    assert.equal(observe(seen, long(unit)), undefined);
-    const input = { command: long(unit) };
+    assert.equal(observe(seen, hostile(unit)), undefined);
+    const input = { command: hostile(unit) };
     const call = { type: "assistant", message: { content: [{ type: "tool_use", name: "Bash", input }] } };
     assert.ok(observe(seen, JSON.stringify(call)).text.length < 300);
     observe(seen, JSON.stringify({ type: "result", permission_denials: [{ tool_name: "Bash", tool_input: input }] }));

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { anIssue, aSnapshot } from "../../tests/fixtures.ts";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { postable } from "../trust/outgoing.ts";
 import { appFooter, lastWave, outdatedIssues, ownIssues, targetsOf, whyNotRevise, whyStop } from "./progress.ts";
 
@@ -49,5 +50,5 @@ Deno.test("no text before the footer hides it or fails a revision, nor do 655,36
     assert.equal(whyNotRevise([issue], [issue], criteria(1, false)), undefined);
   };
   await fc.assert(fc.property(fc.array(fc.constantFrom(...pieces)), (some) => check(some.join(""))));
-  for (const unit of pieces) check(pieces[0] + unit.repeat(Math.ceil(655_360 / unit.length)));
+  for (const unit of pieces) check(pieces[0] + hostile(unit));
 });

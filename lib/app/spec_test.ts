@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { firstDrift, parseSpec, withTicks } from "./spec.ts";
 
 const SPEC = `# Title
@@ -80,13 +81,13 @@ Deno.test("any text is read or refused in words, hostile text of 655,360 charact
     numRuns: 1_000,
   });
   for (const unit of [" ", "`", "\n", "- [ ] ", "*", "~"]) {
-    assert.ok(isHandled(`## Milestone 1\n- [ ] A1 - x\n  ${unit.repeat(Math.ceil(655_360 / unit.length))}x`));
+    assert.ok(isHandled(`## Milestone 1\n- [ ] A1 - x\n  ${hostile(unit)}x`));
   }
 });
 
 Deno.test("ticks and drift are found past 655,360 hostile characters", () => {
   for (const unit of [" ", "- [", "-\u2028", "[x]"]) {
-    const text = `-${unit.repeat(Math.ceil(655_360 / unit.length))}x\n${SPEC}`;
+    const text = `-${hostile(unit)}x\n${SPEC}`;
     assert.equal(firstDrift(text, withTicks(text, new Set(["A1"]))), undefined);
   }
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { inferCommands, MANIFESTS } from "./infer.ts";
 
 function inferred(texts, ...names) {
@@ -31,15 +32,14 @@ Deno.test("other kinds of project get their usual gate", () => {
 });
 
 Deno.test("only the project's own test script or task counts", () => {
-  for (
-    const text of [
-      '{"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}',
-      '{"config":{"scripts":{"test":"x"}}}',
-      '{"scripts":{"test":{}}}',
-      '{"scripts":null}',
-      "null",
-    ]
-  ) assert.deepEqual(inferred({ "package.json": text }), NOTHING, text);
+  const manifests = [
+    '{"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}',
+    '{"config":{"scripts":{"test":"x"}}}',
+    '{"scripts":{"test":{}}}',
+    '{"scripts":null}',
+    "null",
+  ];
+  for (const text of manifests) assert.deepEqual(inferred({ "package.json": text }), NOTHING, text);
   assert.equal(inferred({ "deno.json": '{"tasks":{"dev":"x"},"test":{"include":["a"]}}' })[1], "deno test -A");
   assert.equal(inferred({ "deno.jsonc": '\ufeff{ // "\r\n"tasks": { /* } */ "test": "x", }, }' })[1], "deno task test");
 });
@@ -74,8 +74,8 @@ Deno.test("a hostile manifest neither stops inference nor gets its text into a c
   const unit = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 3 }).map((all) => all.join(""));
   await fc.assert(
     fc.property(unit, (text) => {
-      const hostile = `{"scripts":{"x":${text.repeat(600_000 / text.length)}`;
-      for (const name of MANIFESTS) assert.doesNotMatch(inferred({ [name]: hostile }).join(), /\$\(x/);
+      const manifest = `{"scripts":{"x":${hostile(text)}`;
+      for (const name of MANIFESTS) assert.doesNotMatch(inferred({ [name]: manifest }).join(), /\$\(x/);
     }),
     { numRuns: 12, examples: [['"scripts":{'], ["["], ["/* "], ['"\\'], [" "], ["\u2028"]] },
   );

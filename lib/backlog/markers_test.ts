@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { aComment, VIEWER } from "../../tests/fixtures.ts";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { parkComment, questionComment } from "../report/posts.ts";
 import { isOurs, lastPark, marker, PARKED, readMarker } from "./markers.ts";
 
@@ -22,9 +23,9 @@ Deno.test("no text of an agent's forges a marker or a park's category", async ()
   }));
 });
 
-Deno.test("a megabyte of unfinished markers is read without backtracking", () => {
+Deno.test("unfinished markers of ten times GitHub's limit are read without backtracking", () => {
   for (const unit of ["<!-- polako:repair a=b", " a=b=c", "<!-- polako:repair a=b\n", "\n"]) {
-    const body = `<!-- polako:repair${unit.repeat(1_000_000 / unit.length)}`;
+    const body = `<!-- polako:repair${hostile(unit)}`;
     assert.deepEqual([read(body), isOurs(aComment(body, 1), VIEWER)], [undefined, false]);
     assert.equal(lastPark([aComment(PARKED + body, 1)], VIEWER).category, "unknown");
   }

@@ -16,9 +16,8 @@ Deno.test("an issue's label beats its epic's, which beats the flag", () => {
 });
 
 Deno.test("two labels, or one that is no value, are ignored with a warning", () => {
-  for (
-    const [what, labels] of [["model", ["model:a", "model:b"]], ["model", ["model:--x"]], ["effort", ["effort:xl"]]]
-  ) {
+  const cases = [["model", ["model:a", "model:b"]], ["model", ["model:--x"]], ["effort", ["effort:xl"]]];
+  for (const [what, labels] of cases) {
     const choice = chosen(what, labels, [], "low");
     assert.equal(said(choice), "low by flag");
     assert.match(choice.warning, /Ignoring .* on #2/);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { anIssue, aPolicy, aPull, aSnapshot, at } from "../../tests/fixtures.ts";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { fateOf, replaces, restackOf, stackMarker, stackOf } from "./stack.ts";
 
 const policy = aPolicy();
@@ -73,8 +74,8 @@ Deno.test("any description gives whole commits or no stack, one of 655,360 hosti
     return !found || [found.from, ...found.parents.map(({ commit }) => commit)].every((id) => /^\w{40,64}$/.test(id));
   }));
   for (const unit of ["1", "1:", " on=1", "\n<!-- polako:stack on=1"]) {
-    const hostile = `<!-- polako:stack on=${unit.repeat(Math.ceil(655_360 / unit.length))} from=x`;
-    assert.deepEqual(read(`${hostile}\n${stackMarker(stack)}`), stack);
-    assert.equal(read(`${hostile} -->`), undefined);
+    const unfinished = `<!-- polako:stack on=${hostile(unit)} from=x`;
+    assert.deepEqual(read(`${unfinished}\n${stackMarker(stack)}`), stack);
+    assert.equal(read(`${unfinished} -->`), undefined);
   }
 });

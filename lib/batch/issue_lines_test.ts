@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { hostile } from "../../tests/trust/hostile.ts";
 import { issueLines, overridesOf } from "./issue_lines.ts";
 
 const CEILING = { model: "sonnet", effort: "high", time: 45 * 60_000, gates: { Docs: "make docs" }, trust: "off" };
@@ -85,6 +86,6 @@ Deno.test("no text crashes it or sets a gate of its own, and hostile text ten ti
     return [undefined, "make docs"].includes(gate) && model === undefined && time <= CEILING.time;
   }));
   for (const unit of [" ", "*", "`", "Model: x\n", "Verify: `"]) {
-    assert.equal(overridesOf(`Model:${unit.repeat(Math.ceil(655_360 / unit.length))}`, CEILING).model, undefined);
+    assert.equal(overridesOf(`Model:${hostile(unit)}`, CEILING).model, undefined);
   }
 });

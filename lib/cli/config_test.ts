@@ -25,21 +25,20 @@ Deno.test("a config reads the same however it was saved", () => {
 });
 
 Deno.test("a mistake is named by line and column", () => {
-  for (
-    const [text, message] of [
-      [`{\r\n "verfy": "x" }`, /^c\.jsonc:2:2: unknown key "verfy"\. Did you mean verify\?/],
-      [`{ "max-cost": 1 }`, /Did you mean maxCost\?/],
-      [`{ "label": "a"\n "once": true }`, /^c\.jsonc:2:2: comma expected/],
-      [`{ “label”: "a" }`, /straight double quotes/],
-      [`{ "poll": 5 }`, /:1:11: "poll" needs a duration/],
-      [`{ "sandbox.env": [], "sandbox": { "env": [] } }`, /set twice/],
-      [`{ "gates": { "a": "x", "a": "y" } }`, /:1:24: "a" is set twice/],
-      [`{ "__proto__": {} }`, /unknown key/],
-      ["[]", /one object/],
-      ["[".repeat(5_000), /too large/],
-      [" ".repeat(70_000), /too large/],
-    ] as const
-  ) assert.throws(() => parse(text), { exitCode: 2, message }, text);
+  const cases = [
+    [`{\r\n "verfy": "x" }`, /^c\.jsonc:2:2: unknown key "verfy"\. Did you mean verify\?/],
+    [`{ "max-cost": 1 }`, /Did you mean maxCost\?/],
+    [`{ "label": "a"\n "once": true }`, /^c\.jsonc:2:2: comma expected/],
+    [`{ “label”: "a" }`, /straight double quotes/],
+    [`{ "poll": 5 }`, /:1:11: "poll" needs a duration/],
+    [`{ "sandbox.env": [], "sandbox": { "env": [] } }`, /set twice/],
+    [`{ "gates": { "a": "x", "a": "y" } }`, /:1:24: "a" is set twice/],
+    [`{ "__proto__": {} }`, /unknown key/],
+    ["[]", /one object/],
+    ["[".repeat(5_000), /too large/],
+    [" ".repeat(70_000), /too large/],
+  ] as const;
+  for (const [text, message] of cases) assert.throws(() => parse(text), { exitCode: 2, message }, text);
 });
 
 Deno.test("any text is a config or a usage error", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { scratchFolder } from "../../tests/scratch.ts";
 import { parseInvocation } from "./args.ts";
 import { type OptionName, OPTIONS, variableOf } from "./options.ts";
 import { loadSettings } from "./settings.ts";
@@ -13,7 +14,8 @@ interface Sources {
 }
 
 async function load(verb: VerbName, { args = [], env = {}, repository, user }: Sources) {
-  const home = Deno.makeTempDirSync();
+  await using scratch = scratchFolder();
+  const home = scratch.path;
   Deno.mkdirSync(join(home, ".config/polako"), { recursive: true });
   if (user) Deno.writeTextFileSync(join(home, ".config/polako/config.jsonc"), JSON.stringify(user));
   // The real environment is shared with the tests that run beside this one.
@@ -23,7 +25,6 @@ async function load(verb: VerbName, { args = [], env = {}, repository, user }: S
     return await loadSettings(parseInvocation(verb, args), JSON.stringify(repository));
   } finally {
     Deno.env.get = get;
-    Deno.removeSync(home, { recursive: true });
   }
 }
 

@@ -4,15 +4,14 @@ import { addressOfUrl, parseAddress } from "./address.ts";
 const APP = { host: "github.com", owner: "acme", name: "app" };
 
 Deno.test("every spelling of a remote names the same repository", () => {
-  for (
-    const url of [
-      "https://github.com/acme/app",
-      "https://me:token@www.GitHub.com/acme/app.git/",
-      "git@github.com:acme/app.git",
-      "org-1@github.com:/acme/app",
-      "ssh://git@ssh.github.com:443/acme/app.git",
-    ]
-  ) assert.deepEqual(addressOfUrl(url), APP, url);
+  const urls = [
+    "https://github.com/acme/app",
+    "https://me:token@www.GitHub.com/acme/app.git/",
+    "git@github.com:acme/app.git",
+    "org-1@github.com:/acme/app",
+    "ssh://git@ssh.github.com:443/acme/app.git",
+  ];
+  for (const url of urls) assert.deepEqual(addressOfUrl(url), APP, url);
 });
 
 Deno.test("a path, or a deeper URL, is not GitHub's address", () => {

@@ -10,12 +10,12 @@ async function watching(test) {
   const real = { ...clock };
   const world = { now: 0, quota: 0, activity: 0, check_runs: [] };
   Object.assign(clock, { now: () => world.now, sleep: (ms) => Promise.resolve(world.now += ms) });
+  const answer = (path) => {
+    if (path.includes("check-runs")) return { check_runs: world.check_runs };
+    return path.includes("issues") ? world.activity : {};
+  };
   const get = (path, known) => {
-    const json = path.includes("check-runs")
-      ? { check_runs: world.check_runs }
-      : path.includes("issues")
-      ? world.activity
-      : {};
+    const json = answer(path);
     const etag = JSON.stringify(json);
     if (etag !== known) world.quota++;
     return Promise.resolve({ status: etag === known ? 304 : 200, headers: { etag }, json });

@@ -10,6 +10,7 @@ const PROGRAM = `
 import { enter } from "${pathToFileURL(join(PROJECT, "lib/cli/entry.ts"))}";
 import { underOwnGrants } from "${pathToFileURL(join(PROJECT, "lib/intake/narrow.ts"))}";
 import { fatal } from "${pathToFileURL(join(PROJECT, "lib/stop.ts"))}";
+// Only an argument reaches the narrowed stage, so a harmless flag makes it pass for a binary.
 if (Deno.args.includes("--verbose")) Deno.build = { ...Deno.build, standalone: true };
 const start = (name) => () => new Deno.Command(name, { args: ["--version"] }).output();
 const tries = {
@@ -34,18 +35,11 @@ Deno.test("the filing stage can run gh and nothing else, however the program was
   Deno.writeTextFileSync(source, PROGRAM);
   await succeed({ argv: [Deno.execPath(), "bundle", "--output", `${bundle}.out.js`, source], cwd: stage.root });
   Deno.renameSync(`${bundle}.out.js`, bundle);
+  const bundled = ["--no-config", "--ext=js"];
   const starts = {
     "from source": [source, "plan"],
-    "from a bundle": ["--no-config", "--ext=js", bundle, "plan"],
-    "as a binary does": [
-      "--no-config",
-      "--ext=js",
-      "--no-prompt",
-      "--unstable-worker-options",
-      bundle,
-      "plan",
-      "--verbose",
-    ],
+    "from a bundle": [...bundled, bundle, "plan"],
+    "as a binary does": [...bundled, "--no-prompt", "--unstable-worker-options", bundle, "plan", "--verbose"],
   };
   const denied = ["git", "claude", "env", "read", "write", "net"].map((name) => `${name} NotCapable\n`).join("");
   for (const [name, args] of Object.entries(starts)) {

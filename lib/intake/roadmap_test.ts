@@ -38,7 +38,7 @@ Deno.test("a roadmap reads the same however it was saved or typed", () => {
   }
 });
 
-Deno.test("epics and titles", () => {
+Deno.test("a heading is an epic unless it titles the document, and each title is plain text and unique", () => {
   assert.deepEqual(shape("# Roadmap\n- [ ] A"), ["A"]);
   assert.deepEqual(shape("# 里程碑\n- [ ] تسجيل الدخول"), ["里程碑", "里程碑 > تسجيل الدخول"]);
   assert.deepEqual(shape("- [x] A\n  - [ ] B\n- plain\n  - [ ] C"), ["B", "C"]);

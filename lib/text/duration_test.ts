@@ -11,7 +11,7 @@ Deno.test("a duration needs a unit, except zero", () => {
     5_400_000,
     172_800_000,
   ]);
-  for (const text of ["", "5", "-1s", "1h30", "1,5h", "1 5m", "1e3s", "5min", "1s".repeat(300_000)]) {
+  for (const text of ["", "5", "-1s", "1h30", "1,5h", "1 5m", "1e3s", "5min", hostile("1s")]) {
     assert.equal(parseDuration(text), undefined, text.slice(0, 20));
   }
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
+import { scratchFolder } from "../../tests/scratch.ts";
 import { run } from "../system/process.ts";
 import { reviewDiff } from "./diff_review.ts";
 
@@ -7,7 +8,8 @@ type Files = Record<string, string | null>;
 
 /** Reviews real git's account of going from one set of files to another. */
 async function review(before: Files, after: Files, seeded: string[] = []) {
-  const cwd = Deno.makeTempDirSync();
+  await using scratch = scratchFolder();
+  const cwd = scratch.path;
   const env = { PATH: Deno.env.get("PATH")!, HOME: cwd, GIT_CONFIG_NOSYSTEM: "1" };
   const sh = async (script: string) =>
     (await run({ argv: ["sh", "-c", script], cwd, env, clearEnv: true, limit: 60_000 })).stdout;
@@ -19,14 +21,10 @@ async function review(before: Files, after: Files, seeded: string[] = []) {
     }
     return sh("git init -q && git add -A && git write-tree");
   };
-  try {
-    const trees = `${(await stage(before)).trim()} ${await stage(after)}`;
-    const reader = reviewDiff(["made-up-value-1"], seeded);
-    (await sh(`git -c core.quotePath=false diff --text --no-renames -U0 ${trees}`)).split("\n").forEach(reader.line);
-    return reader.result();
-  } finally {
-    Deno.removeSync(cwd, { recursive: true });
-  }
+  const trees = `${(await stage(before)).trim()} ${await stage(after)}`;
+  const reader = reviewDiff(["made-up-value-1"], seeded);
+  (await sh(`git -c core.quotePath=false diff --text --no-renames -U0 ${trees}`)).split("\n").forEach(reader.line);
+  return reader.result();
 }
 
 Deno.test("added secrets and seeded files block, whatever their names and neighbours", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { aSnapshot } from "../../tests/fixtures.ts";
-import { gateProblems } from "../backlog/problems.ts";
+import { gateProblems } from "./problems.ts";
 
 const { repo } = aSnapshot({ repo: { isPublic: true, labels: new Map([["ready", "1"], ["proposed", "2"]]) } });
 
