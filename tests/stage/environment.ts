@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { permissionFlags, VERBS } from "../../lib/cli/verbs.ts";
-import { OPERATOR, OPERATOR_TOKEN, REPO } from "./github/state.ts";
+import { OPERATOR_TOKEN, REPO } from "./github/state.ts";
 import { API_KEY, OAUTH_TOKEN } from "./model/server.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -86,34 +85,4 @@ export function environment(
 
 export function originUrl(layout: Layout, { host = "github.com", remote = "https" }: Scenario): string {
   return { https: `https://${host}/${REPO}.git`, ssh: `git@${host}:${REPO}.git`, path: layout.remote }[remote];
-}
-
-export function furnishHome({ home, socket }: Layout): void {
-  const gh = `version: "1"\nhttp_unix_socket: ${socket}\ntelemetry: disabled\n`;
-  Deno.writeTextFileSync(join(home, ".config/gh/config.yml"), gh);
-  Deno.writeTextFileSync(
-    join(home, ".gitconfig"),
-    `[user]\n\tname = ${OPERATOR}\n\temail = ${OPERATOR}@example.com\n[init]\n\tdefaultBranch = main\n` +
-      // gh ignores git's "store" and "erase", so they need not start it.
-      `[credential]\n\thelper = "!f() { test $1 != get || gh auth git-credential get; }; f"\n`,
-  );
-}
-
-export function writeLaunchers({ bin }: Layout, { time }: Scenario): void {
-  const script = (name: string, body: string) =>
-    Deno.writeTextFileSync(join(bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
-  const preload = time === "fast" ? ["--preload", join(PROJECT, "tests/stage/fast_time.ts")] : [];
-  const launcher = (name: string, flags: string[], entry: string) => {
-    const args = [...flags, "--no-check", "--config", join(PROJECT, "deno.json"), ...preload, join(PROJECT, entry)];
-    // Double quotes, so that the shell expands the ${HOME} in a permission flag.
-    script(name, `exec deno run ${args.map((arg) => `"${arg}"`).join(" ")} "$@"`);
-  };
-  launcher("polako", ["-A"], "main.ts");
-  for (const verb of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
-    launcher(`polako-${verb}`, ["--no-prompt", ...permissionFlags(verb)], `verbs/${verb}.ts`);
-  }
-  // ssh ignores the proxy, so the real one could leave the machine.
-  script("ssh", `echo "Permission denied (publickey)." >&2; exit 255`);
-  const gh = Deno.env.get("STAGE_GH");
-  if (gh) Deno.symlinkSync(resolve(gh), join(bin, "gh"));
 }

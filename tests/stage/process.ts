@@ -46,32 +46,22 @@ export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 
   // A command may exit without reading its input.
   if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
 
-  const text = { stdout: "", stderr: "", both: "" };
-  const reading = new AbortController();
-  const drained = Promise.allSettled((["stdout", "stderr"] as const).map((name) => {
-    const write = (chunk: string) => {
-      text[name] += chunk;
-      text.both += chunk;
-    };
-    return child[name].pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }), reading);
-  }));
+  const { text, drain } = capture(child);
 
-  let exited = false, finished = false, late = false;
+  let [hasExited, isDrained, isLate] = [false, false, false];
   const killGroup = (signal: Deno.Signal = "SIGKILL") => send(-child.pid, signal);
   const limit = setTimeout(() => {
-    late = true;
+    isLate = true;
     killGroup();
   }, timeout);
   const failure = (what: string) => new Error(`${argv.join(" ")} ${what}. Its output:\n${text.both}`);
 
   const done = child.status.then(async ({ code }) => {
-    exited = true;
+    hasExited = true;
     clearTimeout(limit);
-    const grace = setTimeout(() => reading.abort(), ORPHAN_GRACE_MS);
-    await drained;
-    clearTimeout(grace);
-    finished = true;
-    if (late) throw failure(`did not end within ${timeout} ms`);
+    await drain();
+    isDrained = true;
+    if (isLate) throw failure(`did not end within ${timeout} ms`);
     return { code, stdout: text.stdout, stderr: text.stderr };
   });
   done.catch(() => {});
@@ -82,17 +72,40 @@ export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 
       return text.both;
     },
     done,
-    kill: (signal = "SIGTERM") => void (exited || send(child.pid, signal)),
-    killGroup: (signal) => void (finished || killGroup(signal)),
+    kill(signal = "SIGTERM") {
+      if (!hasExited) send(child.pid, signal);
+    },
+    killGroup(signal) {
+      if (!isDrained) killGroup(signal);
+    },
     async waitFor(pattern) {
       while (true) {
         const match = text.both.match(pattern);
         if (match) return match;
-        if (finished) throw failure(`ended without printing ${pattern}`);
+        if (isDrained) throw failure(`ended without printing ${pattern}`);
         await delay(10);
       }
     },
   };
+}
+
+/** Collects a child's output as it comes. `drain` waits for the rest, once the child has gone. */
+function capture(child: Deno.ChildProcess) {
+  const text = { stdout: "", stderr: "", both: "" };
+  const reading = new AbortController();
+  const closed = Promise.allSettled((["stdout", "stderr"] as const).map((name) => {
+    const write = (chunk: string) => {
+      text[name] += chunk;
+      text.both += chunk;
+    };
+    return child[name].pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }), reading);
+  }));
+  const drain = async () => {
+    const grace = setTimeout(() => reading.abort(), ORPHAN_GRACE_MS);
+    await closed;
+    clearTimeout(grace);
+  };
+  return { text, drain };
 }
 
 function send(pid: number, signal: Deno.Signal): void {

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { removeFolder } from "../../lib/system/remove_folder.ts";
-import { environment, furnishHome, type Layout, makeLayout, originUrl, writeLaunchers } from "./environment.ts";
+import { environment, type Layout, makeLayout, originUrl } from "./environment.ts";
+import { furnishHome, writeLaunchers } from "./furnish.ts";
 import { type GitHub, openGitHub } from "./github/github.ts";
 import { openModel } from "./model/server.ts";
 import { type Handle, type Result, type RunOptions, start } from "./process.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { environment, makeLayout, writeLaunchers } from "../stage/environment.ts";
+import { environment, makeLayout } from "../stage/environment.ts";
+import { writeLaunchers } from "../stage/furnish.ts";
 import { start } from "../stage/process.ts";
 
 /** A home with a records folder, and `polako-stats` under its own permissions. It needs no GitHub and no model. */
