@@ -93,7 +93,7 @@ function stopIfHopeless(ending: Ending, job: Job, session: string | undefined, m
   if (ending.kind === "dead_login") {
     throw fatal(
       `Claude Code was turned away: ${oneLine(ending.why)}\n` +
-        "Run claude auth login, or check the key and its credit, then start again.",
+        "Run claude auth login or your cloud's login, or check the key, credit and spend limit, then start again.",
     );
   }
   if (ending.kind === "no_skill") {

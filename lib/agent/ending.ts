@@ -1,4 +1,4 @@
-import type { Observed } from "./events.ts";
+import type { Observed, Result } from "./events.ts";
 
 /** How a run ended. Neither exit code 0 nor the subtype `success` means that it went well. */
 export type Ending =
@@ -15,6 +15,7 @@ export type Ending =
   | { kind: "usage_limit"; until: number }
   /** An overload, a passing throttle or no network. */
   | { kind: "outage"; why: string }
+  /** The login is refused, or its account may spend no more. */
   | { kind: "dead_login"; why: string }
   | { kind: "unknown_model" }
   | { kind: "no_skill" }
@@ -24,11 +25,20 @@ export type Ending =
 /** Why the supervisor itself ended the process. */
 export type Cut = "stalled" | "out_of_time" | "no_skill";
 
+const FULL_CONTEXT = ["prompt_too_long", "blocking_limit", "rapid_refill_breaker"];
+// deno-fmt-ignore
+const LOGIN_ERRORS = [
+  "authentication_failed", "cloud_credential_error", "oauth_org_not_allowed", "verification_required",
+  "account_on_hold", "billing_error",
+];
+/** Only its words tell a monthly spend limit from a bad request. */
+const SPEND_LIMIT = /reached your specified (?:\w+ )?API usage limits/;
+
 export function endingOf(
   seen: Observed,
   exit: { code: number; cut?: Cut; complaint: string; resumed: boolean },
 ): Ending {
-  const { result, error } = seen;
+  const { result } = seen;
   // A process that lingers after its verdict has finished all the same.
   if (result && !result.isError && result.output !== undefined && exit.cut !== "no_skill") {
     return { kind: "finished", output: result.output };
@@ -38,19 +48,23 @@ export function endingOf(
   if (!result) return { kind: "crashed", why: exit.complaint || `exit code ${exit.code}` };
   if (result.stopReason === "refusal") return { kind: "refused" };
   if (result.terminalReason === "budget_exhausted") return { kind: "out_of_money" };
-  if (result.terminalReason === "prompt_too_long") return { kind: "lost" };
+  if (FULL_CONTEXT.includes(result.terminalReason)) return { kind: "lost" };
   if (!result.isError || result.subtype === "error_max_structured_output_retries") return { kind: "silent" };
   if (result.terminalReason !== "api_error") return { kind: "crashed", why: result.text || result.subtype };
+  return apiEnding(result, seen);
+}
+
+function apiEnding({ apiError, apiStatus, text: why }: Result, { error = "", limitedUntil }: Observed): Ending {
   // A passing throttle is rejected too, but has no reset time.
-  if (result.apiError === "usage_limit_reached" || seen.limitedUntil) {
-    return { kind: "usage_limit", until: seen.limitedUntil ?? 0 };
-  }
-  if (error === "authentication_failed" || error === "billing_error" || [401, 403].includes(result.apiStatus)) {
-    return { kind: "dead_login", why: result.text };
+  if (apiError === "usage_limit_reached" || limitedUntil) return { kind: "usage_limit", until: limitedUntil ?? 0 };
+  if (LOGIN_ERRORS.includes(error) || [401, 403].includes(apiStatus) || SPEND_LIMIT.test(why)) {
+    return { kind: "dead_login", why };
   }
   if (error === "model_not_found") return { kind: "unknown_model" };
-  const isPassing = result.apiStatus === 0 || result.apiStatus === 429 || result.apiStatus >= 500;
-  return { kind: isPassing ? "outage" : "crashed", why: result.text };
+  // It has no status, as when the network is down, but the model did answer.
+  if (error === "max_output_tokens") return { kind: "crashed", why };
+  const isPassing = apiStatus === 0 || apiStatus === 429 || apiStatus >= 500;
+  return { kind: isPassing ? "outage" : "crashed", why };
 }
 
 /** The run broke off, and another may fare better. */

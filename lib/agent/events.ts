@@ -132,6 +132,8 @@ function onMessage(seen: Observed, event: Fields): News | undefined {
 }
 
 function onResult(seen: Observed, event: Fields): void {
+  // A crash may report a cost of zero, whatever it had spent.
+  const isZeroed = event.subtype === "error_during_execution" && event.total_cost_usd === 0 && seen.weight > 0;
   seen.result = {
     subtype: text(event.subtype),
     isError: event.is_error === true,
@@ -141,7 +143,7 @@ function onResult(seen: Observed, event: Fields): void {
     apiStatus: number(event.api_error_status),
     text: text(event.result) || list(event.errors).map(text).join("; "),
     output: event.structured_output ?? seen.result?.output,
-    totalCost: typeof event.total_cost_usd === "number" ? event.total_cost_usd : undefined,
+    totalCost: typeof event.total_cost_usd === "number" && !isZeroed ? event.total_cost_usd : undefined,
   };
   seen.turns += number(event.num_turns);
   seen.apiMs += number(event.duration_api_ms);

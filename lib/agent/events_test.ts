@@ -8,6 +8,7 @@ const INIT = { type: "system", subtype: "init", session_id: "s" };
 const result = (more = {}) => ({ type: "result", subtype: "success", is_error: false, ...more });
 const apiError = (status, more = {}) =>
   result({ is_error: true, terminal_reason: "api_error", api_error_status: status, ...more });
+const failure = (error) => ({ type: "assistant", error });
 const limit = (info) => ({ type: "rate_limit_event", rate_limit_info: { status: "rejected", ...info } });
 
 function seenIn(...events) {
@@ -27,13 +28,50 @@ Deno.test("neither the subtype success nor exit code 0 makes a run finished", ()
     ["crashed", [apiError(400)]],
     ["out_of_money", [result({ is_error: true, terminal_reason: "budget_exhausted" })]],
     ["dead_login", [apiError(401)]],
-    ["dead_login", [{ type: "assistant", error: "billing_error" }, apiError(400)]],
+    ["dead_login", [failure("billing_error"), apiError(400)]],
     ["outage", [apiError(529)]],
     ["outage", [limit({}), apiError(429)]],
     ["usage_limit", [limit({ resetsAt: 5 }), apiError(429)]],
   ];
   for (const [kind, events] of cases) assert.equal(ending([INIT, ...events]).kind, kind, JSON.stringify(events));
   assert.equal(ending([result({ is_error: true })], { resumed: true }).kind, "lost");
+});
+
+Deno.test("rule 6: an account at its spend limit is turned away like one without credit, and no issue is blamed", () => {
+  for (const limits of ["API usage limits", "workspace API usage limits"]) {
+    const text = `API Error: 400 You have reached your specified ${limits}. You will regain access on 2027-02-01.`;
+    assert.deepEqual(ending([INIT, failure("unknown"), apiError(400, { result: text })]), {
+      kind: "dead_login",
+      why: text,
+    });
+    assert.equal(ending([INIT, result({ result: text })]).kind, "silent", "the agent's own words stop no shift");
+  }
+});
+
+Deno.test("an expired cloud login or a barred account is a dead login, not an outage to sit through", () => {
+  for (const error of ["cloud_credential_error", "oauth_org_not_allowed", "account_on_hold", "verification_required"]) {
+    assert.equal(ending([INIT, failure(error), apiError(null)]).kind, "dead_login", error);
+  }
+});
+
+Deno.test("an answer that outgrows the output limit is a crash, though like a lost network it has no status", () => {
+  assert.equal(ending([INIT, failure("max_output_tokens"), apiError(null)]).kind, "crashed");
+  assert.equal(ending([INIT, failure("unknown"), apiError(null)]).kind, "outage");
+});
+
+Deno.test("a conversation whose context is full is lost, under each name that Claude Code has for that", () => {
+  for (const terminal_reason of ["prompt_too_long", "blocking_limit", "rapid_refill_breaker"]) {
+    assert.equal(ending([INIT, result({ is_error: true, terminal_reason })]).kind, "lost", terminal_reason);
+  }
+});
+
+Deno.test("a crash that zeroes its cost after the model has worked is of unknown cost, not free", () => {
+  const work = { type: "assistant", message: { id: "m", usage: { input_tokens: 900_000 } } };
+  const crash = (total_cost_usd) => result({ subtype: "error_during_execution", is_error: true, total_cost_usd });
+  assert.equal(ownCost(seenIn(work, crash(0)), 0), undefined);
+  assert.equal(ownCost(seenIn(work, crash(4)), 0), 4);
+  assert.equal(ownCost(seenIn(crash(0)), 0), 0, "it never reached the model");
+  assert.equal(ownCost(seenIn(work, result({ total_cost_usd: 0 })), 0), 0, "the model is free");
 });
 
 Deno.test("a run costs its own share: not the conversation's total, nor a killed run's too, and unknown if it said none", () => {

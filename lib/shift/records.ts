@@ -12,7 +12,6 @@ type Own<T> = Omit<T, "v" | "kind" | "ts" | "repo" | "shift" | "tag">;
 
 /** A run in the words of the records: numbers and identifiers only. */
 export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedFrom }: Run, settings: Settings): Usage {
-  const sum = (key: keyof Tokens): number => Object.values(seen.usage).reduce((total, usage) => total + usage[key], 0);
   return {
     ended: new Date(ended).toISOString(),
     session: seen.init?.session,
@@ -26,8 +25,7 @@ export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedF
     api_ms: seen.apiMs,
     cost_usd: cost ?? null,
     usage_source: cost === undefined ? "none" : "result",
-    tokens: seen.result &&
-      { in: sum("in"), out: sum("out"), cache_read: sum("cache_read"), cache_write: sum("cache_write") },
+    tokens: totalOf(Object.values(seen.usage)),
     peak_context: seen.peakContext,
     model_usage: seen.usage,
     model: [...seen.models].at(-1) ?? seen.init?.model,
@@ -42,6 +40,13 @@ export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedF
     claude_version: seen.init?.version,
     plugin_version: seen.init?.pluginVersion,
   };
+}
+
+/** With no count for any model, the total is unknown, not zero. */
+function totalOf(counts: readonly Tokens[]): Tokens | undefined {
+  if (counts.length === 0) return undefined;
+  const sum = (key: keyof Tokens): number => counts.reduce((total, count) => total + count[key], 0);
+  return { in: sum("in"), out: sum("out"), cache_read: sum("cache_read"), cache_write: sum("cache_write") };
 }
 
 export function recordRun(shift: Shift, run: Run, fields: Own<RunRecord>): void {
