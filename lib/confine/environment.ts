@@ -64,13 +64,19 @@ const GENERAL = [
 
 const MODEL = ["ANTHROPIC_*", "CLAUDE_CODE_*", "DISABLE_*", "API_TIMEOUT_MS", "MAX_THINKING_TOKENS"];
 
+const AWS = { names: ["AWS_*"], files: [".aws"] };
+const GOOGLE = {
+  names: ["GOOGLE_*", "GCLOUD_PROJECT", "CLOUD_ML_REGION", "VERTEX_REGION_*"],
+  files: [".config/gcloud/application_default_credentials.json"],
+};
+
 /** By the variable that switches a cloud on: what its login needs. Files are relative to the home folder. */
 const CLOUDS = {
-  CLAUDE_CODE_USE_BEDROCK: { names: ["AWS_*"], files: [".aws"] },
-  CLAUDE_CODE_USE_VERTEX: {
-    names: ["GOOGLE_*", "GCLOUD_PROJECT", "CLOUD_ML_REGION", "VERTEX_REGION_*"],
-    files: [".config/gcloud/application_default_credentials.json"],
-  },
+  CLAUDE_CODE_USE_BEDROCK: AWS,
+  CLAUDE_CODE_USE_MANTLE: AWS,
+  CLAUDE_CODE_USE_ANTHROPIC_AWS: AWS,
+  CLAUDE_CODE_USE_VERTEX: GOOGLE,
+  CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: GOOGLE,
   CLAUDE_CODE_USE_FOUNDRY: { names: ["AZURE_*"], files: [".azure"] },
 };
 
