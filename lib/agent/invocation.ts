@@ -47,8 +47,8 @@ export const COMMANDS = [
 /** A command that hangs is ended after this long, unless the agent asks for more. */
 const USUAL_COMMAND_LIMIT = 10 * 60_000;
 
-/** Background work would outlive the verdict. The workspace's CLAUDE.md comes back through `--add-dir`. */
-export function agentEnv({ commandTimeout }: Settings): Record<string, string> {
+/** Background work would outlive the verdict. The root CLAUDE.md comes back through `--add-dir`. */
+export function agentEnv({ commandTimeout }: Settings, { effort }: Task): Record<string, string> {
   return {
     // Claude Code's own limits, two minutes and ten at most, would keep the agent from running a long gate.
     BASH_DEFAULT_TIMEOUT_MS: String(Math.min(commandTimeout, USUAL_COMMAND_LIMIT)),
@@ -57,6 +57,8 @@ export function agentEnv({ commandTimeout }: Settings): Record<string, string> {
     CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: "1",
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
     DISABLE_AUTOUPDATER: "1",
+    // The operator's variable would beat `--effort`. An empty one counts as unset.
+    ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: "" }),
   };
 }
 

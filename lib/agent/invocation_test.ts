@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseInvocation } from "../cli/args.ts";
 import { settingsFromFlags } from "../cli/settings.ts";
-import { claudeArgv } from "./invocation.ts";
+import { agentEnv, claudeArgv } from "./invocation.ts";
 
 const settingsOf = (...args) => settingsFromFlags(parseInvocation("drain", args));
 const argvOf = (...args) =>
@@ -16,4 +16,10 @@ Deno.test("--tools replaces the allowed tools, --add-tools adds to them, and --p
 
 Deno.test("rule 4: --remote passes nothing to Claude Code", () => {
   assert.deepEqual(argvOf("--remote"), argvOf());
+});
+
+Deno.test("the operator's CLAUDE_CODE_EFFORT_LEVEL does not beat the effort that polako passes, and holds otherwise", () => {
+  const levelFor = (task) =>
+    ({ CLAUDE_CODE_EFFORT_LEVEL: "max", ...agentEnv(settingsOf(), task) }).CLAUDE_CODE_EFFORT_LEVEL;
+  assert.deepEqual([levelFor({ effort: "low" }), levelFor({})], ["", "max"]);
 });

@@ -80,7 +80,8 @@ export async function runAgent(host: Host, job: Job, resume?: Resume): Promise<R
   const started = clock.now();
   const stopwatch = performance.now();
   const signal = AbortSignal.any([interrupted, cutter.signal]);
-  const command = host.sandbox.enclose(place, argv, { env: { ...job.env, ...agentEnv(host.settings) }, model: true });
+  const env = { ...job.env, ...agentEnv(host.settings, job) };
+  const command = host.sandbox.enclose(place, argv, { env, model: true });
   const exit = await stream(
     { ...command, stdin: userMessage(blocks), limit: job.time, signal },
     toAll(watchdog.feed, host.log.sink(), lines),

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { homeFolder, makePrivateFolder } from "../system/folders.ts";
 import { entriesOf, ifReadable } from "../system/look.ts";
-import { claudeConfigFolder, type Json, readJson } from "./claude_config.ts";
+import { claudeConfigFolder, type Json, operatorSettings, readJson } from "./claude_config.ts";
 import type { Rule } from "./description.ts";
 import { cloudsOf, type Env, withoutGitHub } from "./environment.ts";
 import { opened, realOf } from "./paths.ts";
@@ -11,7 +11,7 @@ import { pathsNamed } from "./private_paths.ts";
 // deno-fmt-ignore
 const KEPT_SETTINGS = [
   "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod", "forceLoginOrgUUID",
-  "model", "modelOverrides", "effortLevel", "attribution", "includeCoAuthoredBy",
+  "model", "modelOverrides", "modelSettings", "effortLevel", "maxEffortLevel", "attribution", "includeCoAuthoredBy",
 ];
 // deno-fmt-ignore
 const CLOUD_FILES = [
@@ -20,15 +20,20 @@ const CLOUD_FILES = [
 ];
 
 /** Writes the operator's login and model settings, and nothing that would run. Returns the variables among them. */
-export function writeClaudeSettings(place: Place, operator: Env): Env {
-  const own = readJson(join(claudeConfigFolder(), "settings.json"));
-  const named = Object.entries(own.env ?? {}).filter(([name]) => name !== "CLAUDE_CONFIG_DIR");
+export function writeClaudeSettings(place: Place, operator: Env, ours: Env): Env {
+  const settings = settingsForRun(operatorSettings(), operator, ours);
+  makePrivateFolder(join(place.aside, "claude"));
+  writeJson(claudeSettingsFile(place), settings);
+  return settings.env;
+}
+
+/** A variable in the settings beats the environment, so those that polako sets, `ours`, are left out. */
+export function settingsForRun(own: Json, operator: Env, ours: Env): Json & { env: Env } {
+  const named = Object.entries(own.env ?? {}).filter(([name]) => name !== "CLAUDE_CONFIG_DIR" && !(name in ours));
   const variables = Object.fromEntries(named.map(([name, value]) => [name, String(value)]));
   const env = withoutGitHub(variables, { ...variables, ...operator });
   const permissions = only((own.permissions ?? {}) as Json, ["deny"]);
-  makePrivateFolder(join(place.aside, "claude"));
-  writeJson(claudeSettingsFile(place), { ...only(own, KEPT_SETTINGS), env, permissions, disableAllHooks: true });
-  return env;
+  return { ...only(own, KEPT_SETTINGS), env, permissions, disableAllHooks: true };
 }
 
 /** A config folder for one run. Only the transcripts outlast it, so no run can leave settings for the next. */

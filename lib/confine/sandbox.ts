@@ -63,7 +63,7 @@ export function openSandbox(site: Site): Sandbox {
     const argv = typed[0] === settings.claude ? typed.with(0, located(settings.claude)) : typed;
     const operator = Deno.env.toObject();
     const temp = tempOf(place);
-    const fromSettings = extras.model ? writeClaudeSettings(place, operator) : undefined;
+    const fromSettings = extras.model ? writeClaudeSettings(place, operator, extras.env ?? {}) : undefined;
     const model = fromSettings ? forModel(operator, fromSettings) : {};
     const inside = confined
       ? confinement(surveyed(), place, temp, fromSettings && { ...model, ...fromSettings })
