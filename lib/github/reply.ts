@@ -23,6 +23,10 @@ export type Judgement =
   | { kind: "limited"; wait: number }
   | { kind: "unauthorized" };
 
+// An error may quote a repository that an issue names, such as p-timeout, so neither matches one word just anywhere.
+const RATE_LIMITED = /rate limit|abuse detection|too quickly/i;
+const TIMED_OUT = /^(something went wrong|timeout|timed ?out)/i;
+
 export function parseReply(stdout: string, stderr: string): Reply {
   const complaint = stderr.trim().replace(/^gh: /, "");
   const status = Number(/^HTTP\/[\d.]+ (\d{3})/.exec(stdout)?.[1] ?? 0);
@@ -62,7 +66,7 @@ export function judgeReply(reply: Reply, now: number, limits: number): Judgement
 
 function isRateLimit(reply: Reply): boolean {
   const isTroubled = reply.status === 403 || errorsOf(reply).length > 0;
-  return reply.status === 429 || (isTroubled && /rate limit|abuse|too quickly/i.test(reasonOf(reply)));
+  return reply.status === 429 || (isTroubled && RATE_LIMITED.test(reasonOf(reply)));
 }
 
 /** Follows GitHub's advice: `retry-after`, else the reset time, else a minute that doubles. */
@@ -76,8 +80,6 @@ function waitFor({ headers }: Reply, now: number, limits: number): number {
 function hiddenOutage(reply: Reply): string | undefined {
   const errors = errorsOf(reply);
   if ([200, 201].includes(reply.status) && reply.json === undefined) return "half a reply";
-  if (reply.status === 200 && errors.some(({ message }) => /^something went wrong|timeout/i.test(message))) {
-    return "a query timed out";
-  }
+  if (reply.status === 200 && errors.some(({ message }) => TIMED_OUT.test(message))) return "a query timed out";
   return errors.some(({ type }) => type === "RESOURCE_LIMITS_EXCEEDED") ? "a query was too heavy" : undefined;
 }
