@@ -218,3 +218,8 @@ export function toCheck(raw: RawCheck): Check {
     summary: raw.title ?? raw.description ?? "",
   };
 }
+
+/** How an issue was closed, if not because it was done. */
+export function declinedAs(stateReason: string | null | undefined): string | undefined {
+  return { NOT_PLANNED: "not planned", DUPLICATE: "a duplicate" }[stateReason ?? ""];
+}

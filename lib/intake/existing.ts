@@ -1,5 +1,5 @@
 import { hasLabel, PROPOSED } from "../backlog/labels.ts";
-import { loginOf } from "../github/fields.ts";
+import { declinedAs, loginOf } from "../github/fields.ts";
 import { type Marker, parseMarker } from "./marker.ts";
 import { parseFooter } from "./footer.ts";
 import type { Repository } from "./repository.ts";
@@ -73,7 +73,7 @@ export function existingOf({ id, number, title, body, state, stateReason, author
     title,
     isOpen,
     isProposed,
-    isDeclined: !isOpen && (isProposed || stateReason === "NOT_PLANNED"),
+    isDeclined: !isOpen && (isProposed || declinedAs(stateReason) !== undefined),
     author: { login: loginOf(author), isViewer: node.viewerDidAuthor },
     marker: parseMarker(body),
     doc: node.viewerDidAuthor ? parseFooter(body)?.doc : undefined,

@@ -5,6 +5,7 @@ import { cyclesIn, withStanding } from "../backlog/queue.ts";
 import type { Issue } from "../backlog/snapshot.ts";
 import { type Line, type Span, styled, table } from "../cli/terminal.ts";
 import { slug } from "../github/address.ts";
+import { declinedAs } from "../github/fields.ts";
 import { planOf } from "../intake/footer.ts";
 import { needsYou, type Todo } from "../report/needs_you.ts";
 import { fatal } from "../stop.ts";
@@ -68,7 +69,8 @@ function explainOther(sight: Sight, number: number): Explanation {
     throw fatal(`#${number} is a pull request, and not one for an open issue.\nSee it with gh pr view ${other.url}`);
   }
   const pull = pullOf(number, snapshot, settings);
-  const how = other.stateReason === "NOT_PLANNED" ? " as not planned" : "";
+  const declined = declinedAs(other.stateReason);
+  const how = declined ? ` as ${declined}` : "";
   const merged = pull?.state === "merged" ? `, and #${pull.number} was merged for it` : "";
   return {
     number,
