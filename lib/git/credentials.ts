@@ -17,7 +17,8 @@ const asked = new Map<string, { at: number; answer: Promise<Credential | undefin
 export function credentialFor(host: string): Promise<Credential | undefined> {
   const cached = asked.get(host);
   if (cached && clock.now() - cached.at < FRESH_FOR) return cached.answer;
-  const answer = gh(["auth", "git-credential", "get"], `protocol=https\nhost=${host}\n\n`).then(({ stdout }) => {
+  const stdin = `protocol=https\nhost=${host}\n\n`;
+  const answer = gh(["auth", "git-credential", "get"], { stdin }).then(({ stdout }) => {
     const [username, password] = ["username", "password"].map((key) =>
       new RegExp(`^${key}=(.+)$`, "m").exec(stdout)?.[1]
     );

@@ -128,7 +128,7 @@ export class Client {
 
   /** One gh process. What stops gh before it asks GitHub would stop it again, and is thrown. */
   async #exchange({ args, stdin, cwd }: Request): Promise<Reply> {
-    const { code, stdout, stderr } = await gh([...this.api, "--include", ...args], stdin, cwd);
+    const { code, stdout, stderr } = await gh([...this.api, "--include", ...args], { stdin, cwd });
     const reply = parseReply(stdout, stderr);
     this.headers = reply.headers;
     if (reply.status !== 0) return reply;

@@ -1,5 +1,5 @@
 import { fatal, type Stop } from "../stop.ts";
-import { type Exit, type Output, run, type Sink, stream } from "../system/process.ts";
+import { type Command, type Exit, type Output, run, type Sink, stream } from "../system/process.ts";
 
 /** gh must not prompt, page, colour or trace, whatever the operator's environment asks of it. */
 const QUIET = {
@@ -19,8 +19,8 @@ const ENV = { ...QUIET, GOGC: "400" };
 export const NOT_LOGGED_IN = 4;
 
 /** The one place that starts gh. Arguments are built by code; anyone's text goes on standard input. */
-export function gh(args: readonly string[], stdin?: string, cwd?: string): Promise<Output> {
-  return run({ argv: ["gh", ...args], env: ENV, stdin, cwd, limit: 60_000 }).catch(explain);
+export function gh(args: readonly string[], { env, ...rest }: Pick<Command, "stdin" | "cwd" | "env">): Promise<Output> {
+  return run({ argv: ["gh", ...args], env: { ...ENV, ...env }, limit: 60_000, ...rest }).catch(explain);
 }
 
 /** For a body too large to hold. */

@@ -1,6 +1,7 @@
 import { PROPOSED } from "../backlog/labels.ts";
 import { type Address, slug } from "../github/address.ts";
 import { Client } from "../github/client.ts";
+import { locate } from "../github/locate.ts";
 import { fatal } from "../stop.ts";
 
 /** What filing needs to know of a repository. */
@@ -47,9 +48,10 @@ export async function openRepository(
   onWait: (message: string) => void,
   dir?: string,
 ): Promise<Repository> {
-  const client = new Client(given?.host, { burst: 1, patience: 15_000, onWait });
-  const { __type, repository: found } = await client.queryRepository<Answer>(QUERY, given, dir);
-  const address = { host: given?.host, owner: found.owner.login, name: found.name };
+  const wanted = given ?? await locate(dir);
+  const client = new Client(wanted?.host, { burst: 1, patience: 15_000, onWait });
+  const { __type, repository: found } = await client.queryRepository<Answer>(QUERY, wanted, dir);
+  const address = { host: wanted?.host, owner: found.owner.login, name: found.name };
   const has = (field: string): boolean => __type.fields.some(({ name }) => name === field);
   const ref = found.defaultBranchRef;
   return {

@@ -1,10 +1,13 @@
+import type { Snapshot } from "../backlog/snapshot.ts";
 import type { Invocation } from "../cli/args.ts";
+import type { Settings } from "../cli/options.ts";
 import { loadSettings } from "../cli/settings.ts";
 import { isInteractive, type Line, live, print, printJson, styled, warn } from "../cli/terminal.ts";
 import { issueNumber } from "../cli/value.ts";
 import { clock } from "../clock.ts";
-import { parseAddress } from "../github/address.ts";
+import { type Address, parseAddress } from "../github/address.ts";
 import { Client } from "../github/client.ts";
+import { locate } from "../github/locate.ts";
 import { Observer } from "../github/observer.ts";
 import { readSnapshot } from "../github/read_snapshot.ts";
 import { LONG_PATIENCE } from "../github/retry.ts";
@@ -25,11 +28,8 @@ interface View {
 export async function startStatus(invocation: Invocation): Promise<void> {
   const number = issueAsked(invocation.operands);
   const { settings } = await loadSettings(invocation);
-  const address = settings.repo ? parseAddress(settings.repo) : undefined;
-  const client = new Client(address?.host, { onWait: warn });
-  const first = await readSnapshot(client, { address, dir: expandHome(settings.dir) });
-  // gh's default host need not be the one that it found the repository on.
-  const observer = new Observer(new Client(first.repo.host, client.manners), first.repo);
+  const first = await firstSnapshot(settings);
+  const observer = new Observer(new Client(first.repo.host, { onWait: warn }), first.repo);
   let sight = await look(observer, first, invocation, number);
   const output = ({ data, lines }: View): void => settings.json ? printJson(data) : print(...lines(MAX_ROWS));
   if (!settings.watch) return output(viewOf(sight, number));
@@ -46,6 +46,19 @@ export async function startStatus(invocation: Invocation): Promise<void> {
     await watcher.wait(sight.settings.poll, sight.action.kind === "wait" ? sight.action.pulls : []);
     sight = await look(observer, await observer.read(), invocation, number);
   }
+}
+
+/** Finding a checkout's host takes a gh process of its own, so it is done only if gh's default host has failed. */
+async function firstSnapshot({ repo, dir }: Settings): Promise<Snapshot> {
+  const folder = expandHome(dir);
+  const read = (address?: Address): Promise<Snapshot> =>
+    readSnapshot(new Client(address?.host, { onWait: warn }), { address, dir: folder });
+  if (repo) return await read(parseAddress(repo));
+  return await read().catch(async (error) => {
+    const address = await locate(folder);
+    if (!address || address.host === "github.com") throw error;
+    return read(address);
+  });
 }
 
 function issueAsked(operands: readonly string[]): number | undefined {
