@@ -20,13 +20,15 @@ export interface Entry {
   reason: string;
   outcome: string;
   gate: string;
+  /** How the run ended. */
+  status: string;
 }
 
 // deno-fmt-ignore
 const PATHS = [
   "v", "kind", "ts", "repo", "issue", "pr", "shift", "tag", "outcome", "ended", "wall_ms", "cost_usd", "usage_source",
   "tokens.in", "tokens.out", "tokens.cache_read", "tokens.cache_write", "model", "requested_model", "reason", "gate",
-  "park_reason", "pr_opened", "pr_merged",
+  "status", "park_reason", "pr_opened", "pr_merged",
 ] as const;
 const AT = Object.fromEntries(PATHS.map((path, index) => [path, index])) as Record<typeof PATHS[number], number>;
 
@@ -68,6 +70,7 @@ function entryOf(values: unknown[]): Entry | "torn" | "foreign" {
     reason: isDraft ? kind : text(values[isRun ? AT.reason : AT.park_reason]),
     outcome,
     gate: text(values[AT.gate]),
+    status: text(values[AT.status]),
   };
 }
 

@@ -4,11 +4,11 @@ import type { Entry } from "./entry.ts";
 const PAGE = 4_096;
 /** The columns of a row's amounts, and of its whole numbers. A name is stored as its id. */
 const [TIME, DURATION, COST, TOKENS] = [0, 1, 2, 3];
-const [REPO, ISSUE, PR, IS_RUN, SHIFT, TAG, MODEL, REASON, OUTCOME, GATE] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const [REPO, ISSUE, PR, IS_RUN, SHIFT, TAG, MODEL, REASON, OUTCOME, GATE, STATUS] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
 const AMOUNTS = 4;
-const IDS = 10;
+const IDS = 11;
 
-/** Entries packed as numbers, 72 bytes each: as objects, a million would take several times the memory. */
+/** Entries packed as numbers, 76 bytes each: as objects, a million would take several times the memory. */
 export class EntryTable {
   size = 0;
   #amounts: Float64Array[] = [];
@@ -40,6 +40,7 @@ export class EntryTable {
     ids[i + REASON] = this.#id(entry.reason, REASON);
     ids[i + OUTCOME] = this.#id(entry.outcome, OUTCOME);
     ids[i + GATE] = this.#id(entry.gate, GATE);
+    ids[i + STATUS] = this.#id(entry.status, STATUS);
   }
 
   get(row: number): Entry {
@@ -62,6 +63,7 @@ export class EntryTable {
       reason: names[ids[i + REASON]!]!,
       outcome: names[ids[i + OUTCOME]!]!,
       gate: names[ids[i + GATE]!]!,
+      status: names[ids[i + STATUS]!]!,
     };
   }
 

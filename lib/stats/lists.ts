@@ -1,7 +1,7 @@
 /** The two lists that a report may have: a row for each key of `--by`, and a row for each run. */
 import type { Entry } from "../records/entry.ts";
 import { iso } from "./calendar.ts";
-import { outcomeOf } from "./issue.ts";
+import { outcomeOf, type Result, resultsBy } from "./issue.ts";
 import { Tally, type Totals } from "./totals.ts";
 
 /** A list holds the latest rows, and counts the rest. */
@@ -31,8 +31,8 @@ export interface Run extends Pick<Entry, "repo" | "shift" | "tag" | "model" | "r
 }
 
 interface Lister<Row> {
-  /** Takes the selected entries of one issue, and what became of it. */
-  add(entries: Entry[], outcome: string, green: boolean | undefined): void;
+  /** Takes the selected entries of one issue, all of its entries up to the last of those, and what became of it. */
+  add(entries: Entry[], history: Entry[], result: Result): void;
   list(): List<Row>;
 }
 
@@ -52,18 +52,22 @@ export function groupLister(by: Key): Lister<Group> {
     return shared.get(key)!;
   }
 
-  function add(entries: Entry[], outcome: string, green: boolean | undefined): void {
+  function add(entries: Entry[], history: Entry[], result: Result): void {
     const { repo, issue } = entries[0]!;
-    const fill = (row: Counted, part: Entry[]): Counted => {
+    const fill = (row: Counted, part: Entry[], own: Result | undefined): Counted => {
       for (const entry of part) row.tally.addEntry(entry);
-      // A shift's row tells what that shift saw, whatever came later.
-      if (issue > 0) row.tally.addIssue(by === "shift" ? outcomeOf(part) : outcome, green);
+      if (issue > 0 && own) row.tally.addIssue(own);
       return row;
     };
     if (by !== "issue") {
-      for (const [key, part] of partsOf(entries, by)) fill(sharedRow(key), part);
-    } else if (issue === 0) fill(sharedRow(""), entries);
-    else rows.add(entries.at(-1)!.time, () => fill({ key: `${repo}#${issue}`, tally: new Tally(), outcome }, entries));
+      const resultOfRow = rowResults(by, history, result);
+      for (const [key, part] of partsOf(entries, by)) fill(sharedRow(key), part, resultOfRow(key, part));
+    } else if (issue === 0) fill(sharedRow(""), entries, result);
+    else {
+      const { outcome } = result;
+      const row = (): Counted => fill({ key: `${repo}#${issue}`, tally: new Tally(), outcome }, entries, result);
+      rows.add(entries.at(-1)!.time, row);
+    }
   }
 
   function list(): List<Group> {
@@ -74,6 +78,15 @@ export function groupLister(by: Key): Lister<Group> {
     return { rows: kept.map(({ tally, ...row }) => ({ ...row, ...tally.totals() })), omitted };
   }
   return { add, list };
+}
+
+/** What each row counts of one issue. A tag that made no run for it counts nothing. */
+function rowResults(by: Key, history: Entry[], result: Result): (key: string, part: Entry[]) => Result | undefined {
+  // A shift's row tells what that shift saw, whatever came later.
+  if (by === "shift") return (_, part) => ({ outcome: outcomeOf(part), green: result.green });
+  if (by !== "tag" && by !== "model") return () => result;
+  const results = resultsBy(history, by);
+  return (key) => results.get(key);
 }
 
 /** One issue's entries by their key. Only runs have a model, or a reason to have run. */

@@ -1,7 +1,7 @@
 import type { Entry } from "../records/entry.ts";
 import type { Records, Skipped } from "../records/read.ts";
 import { iso, localDay } from "./calendar.ts";
-import { greenAtOnce, outcomeOf, type Wait, waitsOf } from "./issue.ts";
+import { isPark, resultOf, type Wait, waitsOf } from "./issue.ts";
 import { type Group, groupLister, type Key, type List, type Run, runLister } from "./lists.ts";
 import { add, type Bin, histogram, rounded, Sample, type Spread, spread } from "./measures.ts";
 import { pinShift, type Selection, selects } from "./selection.ts";
@@ -52,15 +52,15 @@ export function buildReport(records: Records, asked: Selection, lists: { by?: Ke
     if (selected.length === 0) continue;
     const history = entries.slice(0, entries.findLastIndex(isSelected) + 1);
     const runs = history.filter((entry) => entry.isRun);
-    const [outcome, green] = [outcomeOf(history), greenAtOnce(runs)];
+    const result = resultOf(history);
     counts.repos.add(history[0]!.repo);
     for (const entry of selected) countEntry(counts, entry);
-    groups?.add(selected, outcome, green);
-    runList?.add(selected, outcome, green);
+    groups?.add(selected, history, result);
+    runList?.add(selected, history, result);
     if (history[0]!.issue === 0) continue;
 
-    counts.tally.addIssue(outcome, green);
-    add(counts.outcomes, outcome);
+    counts.tally.addIssue(result);
+    add(counts.outcomes, result.outcome);
     if (runs.length > 0) sampleIssue(counts, runs);
     for (const { kind, duration, until } of waitsOf(history)) if (isSelected(until)) counts.waits[kind].add(duration);
   }
@@ -93,7 +93,7 @@ function countEntry({ tally, shifts, spendByQuarter, parks }: Counts, entry: Ent
   tally.addEntry(entry);
   if (entry.shift !== "") shifts.add(entry.shift);
   if (entry.isRun && entry.cost >= 0) add(spendByQuarter, Math.floor(entry.time / QUARTER), entry.cost);
-  if (!entry.isRun && entry.outcome === "needs_human") add(parks, entry.reason || "unknown");
+  if (isPark(entry)) add(parks, entry.reason || "unknown");
 }
 
 /** One unknown amount makes the sum unknown. */

@@ -94,6 +94,55 @@ Deno.test("green on the first attempt, where the records name no gate", () => {
   assert.equal(green("implement closed_issue"), null);
 });
 
+/** The records of one issue, a minute apart. */
+const story = (...objects: object[]) => recordsOf(objects.map((object, index) => ({ ts: minute(index), ...object })));
+const FAILED = { reason: "implement", outcome: "nothing", gate: "failed" };
+const PASSED = { reason: "implement", outcome: "opened_pr", gate: "passed" };
+const PARKED = { kind: "issue", outcome: "needs_human" };
+const MERGED = { kind: "issue", outcome: "merged" };
+
+function resultsBy(by: "tag" | "model", ...objects: object[]) {
+  const { rows } = buildReport(story(...objects), {}, { by }).groups!;
+  return rows.map(({ key, merged, parked, greenFirstAttempt }) => [key, merged, parked, greenFirstAttempt.rate]);
+}
+
+Deno.test("a tag or model that failed and parked is not credited with the merge of the next", () => {
+  for (const by of ["tag", "model"] as const) {
+    const [a, b] = [{ [by]: "A" }, { [by]: "B" }];
+    const rows = resultsBy(by, { ...FAILED, ...a }, { ...PARKED, ...a }, { ...PASSED, ...b }, { ...MERGED, ...b });
+    assert.deepEqual(rows, [["A", 0, 1, 0], ["B", 1, 0, 1]]);
+  }
+});
+
+Deno.test("a merge counts for the tag that did the work, not for the one that only saw it", () => {
+  const rows = resultsBy("tag", { ...PASSED, tag: "A" }, { ...MERGED, tag: "B" });
+  assert.deepEqual(rows, [["A", 1, 0, 1], ["B", 0, 0, null]]);
+});
+
+Deno.test("a park for a closed pull request has its reason and its wait, like any other", () => {
+  const closed = { kind: "issue", outcome: "closed_unmerged", park_reason: "pr_closed" };
+  const { parkReasons, waitingMs } = buildReport(story(PASSED, closed, PASSED), {});
+  assert.deepEqual(parkReasons, [{ reason: "pr_closed", count: 1 }]);
+  assert.equal(waitingMs.unpark?.total, 60_000);
+});
+
+const greenOf = (...objects: object[]) => buildReport(story(...objects), {}).totals.greenFirstAttempt.rate;
+const cutShort = (reason: string, status: string) => ({ reason, status, outcome: "nothing", gate: "none" });
+
+Deno.test("a fresh run after a usage limit or a lost conversation is still the first attempt", () => {
+  assert.equal(greenOf(cutShort("implement", "usage_limit"), cutShort("resume", "lost"), PASSED), 1);
+  assert.equal(greenOf(cutShort("implement", "usage_limit"), PASSED), 1);
+  assert.equal(greenOf(cutShort("implement", "lost"), PASSED), 1);
+  assert.equal(greenOf(cutShort("implement", "lost"), PARKED, PASSED), 0);
+});
+
+Deno.test("a resumed repair is no first attempt, even where the records lack the real one", () => {
+  assert.equal(
+    greenOf(cutShort("checks", "crashed"), cutShort("resume", "crashed"), { ...FAILED, reason: "resume" }),
+    null,
+  );
+});
+
 Deno.test("a long list keeps its latest rows and counts the rest", () => {
   const size = 2.5 * MAX_ROWS;
   const all = Array.from(

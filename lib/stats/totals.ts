@@ -1,6 +1,6 @@
 import type { Entry } from "../records/entry.ts";
 import { iso } from "./calendar.ts";
-import { endOf } from "./issue.ts";
+import { endOf, type Result } from "./issue.ts";
 import { type Rate, rate, rounded } from "./measures.ts";
 
 /** The sum of some records, and what became of the issues that they touch. */
@@ -50,7 +50,7 @@ export class Tally {
     this.#tokens += entry.tokens || 0;
   }
 
-  addIssue(outcome: string, green: boolean | undefined): void {
+  addIssue({ outcome, green }: Result): void {
     this.#issues++;
     if (outcome !== "open") this.#finished++;
     if (outcome === "merged") this.#merged++;
