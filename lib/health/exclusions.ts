@@ -20,11 +20,25 @@ const MADE_FILE = anyOf({
   generated: /[._](?:pb|pb2|pb2_grpc|g|gen|generated|designer|freezed)\.\w+$/,
   byBuildTool: /(?:^|\/)(?:zz_generated|\.pnp\.|configure$|gradlew|mvnw)/,
 }, "i");
+/** What a file says of itself. Its comments may well speak of other things that are generated, or not modified. */
 const MADE_HEADER = anyOf({
-  warning: /@generated|do not (?:edit|modify)/,
-  generated: /auto-?generated|(?:file|code) (?:is |was )?(?:\w+ )?generated|generated (?:by|from|with)\b/,
+  tag: /@generated|<auto-?generated/,
+  warning: /do not edit(?! \w)|do not (?:edit|modify) (?:this file|(?:it )?(?:by hand|manually|directly))/,
+  warningWithReason: /generated\b.{0,80}do not (?:edit|modify)|do not (?:edit|modify).{0,80}generated/,
+  thisFile:
+    /\bthis (?:\w+ )?(?:file|code|class|module|header|script) (?:is |was |has been )(?:\S+ ){0,2}(?:auto-?)?generated/,
+  sourceAndTool: /generated from \S+ (?:by|with|using) \S/,
+  thisIs: /\bthis is (?:an? )?(?:\w+[ -]|auto)?generated (?:\w+ )?(?:file|code)/,
+  label:
+    /^\W*(?:(?:this )?(?:file|code) (?:\w+[ -]|auto)?generated|auto-?generated(?! \w)|(?:auto-?)?generated (?:file|code)(?! \w))/,
   libraryBanner: /\bv\d+\.\d+\.\d+.*(?:\(c\)|licen[sc]e)/,
-}, "i");
+}, "im");
+/** Only where a sentence begins: at the very start, or with a capital. */
+const MADE_BY = anyOf({
+  first: /^\W*(?:auto-?|automatically )?generated (?:by|from|with)\b/,
+  capital: /\b(?:Generated|Auto(?:matically)?[ -]?generated) (?:automatically )?(?:by|from|with)\b/,
+  capitals: /GENERATED (?:BY|FROM|WITH)\b/,
+});
 const COMPILED = anyOf({
   moduleFlag: /^Object\.defineProperty\(exports, "__esModule"/,
   helper: /^var __\w+ = (?:\(this && |Object\.)/,
@@ -37,6 +51,10 @@ const ASIDE = anyOf({
   testFile: /(?:^|\/)test_|[._-](?:tests?|spec|stories|bench)(?:-d)?\.\w+$/,
   declarations: /\.d\.[cm]?ts$/,
 }, "i");
+
+const ASIDE_BY_CAPITAL = anyOf({ testClass: /\w(?:Tests?|Spec)\.\w+$/, testSources: /(?:^|\/)src\/\w+Test\// });
+/** These folders spell a package's name, such as `com.example.demo`, and say nothing of what the code is for. */
+const PACKAGE_FOLDERS = /(?<=(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/).*\//;
 
 /** With longer lines than this on average, a file is minified. */
 const MAX_MEAN_LINE = 200;
@@ -51,10 +69,11 @@ export function isMachineMade(text: string): boolean {
   if (text.includes("\0") || /\n\/\/# sourceMappingURL=/.test(text.slice(-500))) return true;
   const head = text.slice(0, 1_500);
   const comments = head.split("\n", 20).filter((line) => COMMENT.test(line)).join("\n");
-  return COMPILED.test(head) || MADE_HEADER.test(comments) || text.length / text.split("\n").length > MAX_MEAN_LINE;
+  if (COMPILED.test(head) || MADE_HEADER.test(comments) || MADE_BY.test(comments)) return true;
+  return text.length / text.split("\n").length > MAX_MEAN_LINE;
 }
 
 /** Tests, examples, translations and declarations: long and repetitive by nature, and fine that way. */
 export function isAside(path: string): boolean {
-  return ASIDE.test(path) || /\w(?:Tests?|Spec)\.\w+$/.test(path);
+  return ASIDE.test(path.replace(PACKAGE_FOLDERS, "")) || ASIDE_BY_CAPITAL.test(path);
 }

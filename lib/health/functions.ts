@@ -57,6 +57,13 @@ const BY_SIGNATURE = sequenceOf({
 const DIRECTIVE_OR_LABEL = /^#\w+(?:\s|$)|^\w+:$/;
 // After a bare pattern, an arrow begins the arm of a match.
 const CALLBACK = /(?:(?:\)|\(\w+) ?=>|\bfunc(?:tion)? ?[\w$]*\([^()]*\)) ?\{$/;
+/** Rust's bounds stand between a function's header and its body, as a lone brace does. */
+const BEFORE_BODY = /^(?:\{$|where(?:$| '?\w+: ))/;
+/** `}: Props) {`, `}) => {`, `}> {`: the end of a pattern or a type in a header. */
+const HEADER_END = /^[}\]](?::.*|(?:[)>]| = |, \w+[):])[^(]*| )\{$/;
+const ARROW_END = /^\)(?::.*)? => \{$/;
+const PARAMETERS_FOLLOW = /\([{[]?$/;
+const MAX_PARAMETER_LINES = 100;
 
 /** Finds functions by how their first line looks and by indentation, which hold in any formatted language. */
 export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
@@ -65,7 +72,8 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
   code.forEach((line, index) => {
     const { text, indent, number } = line;
     // These belong to the line before them, or ignore indentation.
-    if (text === "{" || text[0] === ")" || (indent === 0 && DIRECTIVE_OR_LABEL.test(text))) return;
+    if (text[0] === ")" || BEFORE_BODY.test(text) || HEADER_END.test(text)) return;
+    if (indent === 0 && DIRECTIVE_OR_LABEL.test(text)) return;
     while (open.length > 0 && open.at(-1)!.indent >= indent) open.pop();
     const { owner, depth = 0 } = open.at(-1) ?? {};
     if (owner) {
@@ -73,10 +81,9 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
       if (!isData(line)) owner.lines++;
     }
     const next = code[index + 1];
-    if (!next || (next.indent <= indent && next.text !== "{")) return;
+    if (!next || (next.indent <= indent && !BEFORE_BODY.test(next.text))) return;
     const isBranch = BRANCH.test(text);
-    const header = next.text === "{" ? `${text} {` : text;
-    const name = isBranch ? undefined : nameOf(header, owner);
+    const name = isBranch ? undefined : nameOf(headerAt(code, index), owner);
     if (name !== undefined) {
       found.push({ name, from: number, to: number, lines: 1, depth: 0, deepest: number });
       open.push({ indent, owner: found.at(-1), depth: 0 });
@@ -86,6 +93,16 @@ export function functionsOf(code: readonly CodeLine[]): FunctionMeasure[] {
     }
   });
   return found;
+}
+
+/** A line as it would read with its brace, and without the parameters that have lines of their own. */
+function headerAt(code: readonly CodeLine[], index: number): string {
+  const { text, indent } = code[index]!;
+  if (code[index + 1]?.text === "{") return `${text} {`;
+  if (!PARAMETERS_FOLLOW.test(text)) return text;
+  const end = code.slice(index + 1, index + MAX_PARAMETER_LINES)
+    .find((line) => line.indent <= indent && line.text !== "}: {")?.text ?? "";
+  return HEADER_END.test(end) || ARROW_END.test(end) ? text + end : text;
 }
 
 /** The name of the function that a line begins: empty for a callback, undefined for no function. */

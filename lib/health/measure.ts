@@ -1,5 +1,5 @@
 import { fatal } from "../stop.ts";
-import { markedBy } from "./attributes.ts";
+import { Attributes, isAttributesPath, precedesAttributes } from "./attributes.ts";
 import { type Duplicate, duplicatesIn, type Fingerprint, fingerprint } from "./duplicates.ts";
 import { isAside, isCodePath, isMachineMade } from "./exclusions.ts";
 import { type FunctionMeasure, functionsOf } from "./functions.ts";
@@ -41,67 +41,86 @@ const MAX_FILE_BYTES = 2_000_000;
 const MAX_LINES = 10_000_000;
 const MAX_LISTED = 200;
 
-/** What is kept of the files so far: numbers, and no text. */
-class Tally {
-  totals = { files: 0, lines: 0, functions: 0, testAndExampleFiles: 0, leftOutFiles: 0 };
-  sizes: Measures["longFiles"] = [];
-  fingerprints: Fingerprint[] = [];
-  /** Of every function or file, for the medians. */
-  lengths: number[] = [];
-  depths: number[] = [];
-  todoCounts: number[] = [];
-  /** Only those over a floor, since no other can be an outlier. */
-  notable: Measures["longFunctions"] = [];
-  piles: Measures["todoPiles"] = [];
-
-  add(path: string, text: string): void {
-    const { code, todos } = readLines(text);
-    this.totals.files++;
-    this.totals.lines += code.length;
-    this.todoCounts.push(todos.length);
-    // A clone, because a slice of a string keeps the whole file in memory.
-    if (todos.length > LIMITS.fileTodos.floor) {
-      this.piles.push({ path, count: todos.length, first: structuredClone(todos.slice(0, 15)) });
-    }
-    if (isAside(path)) {
-      this.totals.testAndExampleFiles++;
-      return;
-    }
-    const functions = functionsOf(code);
-    this.totals.functions += functions.length;
-    for (const found of functions) {
-      this.lengths.push(found.lines);
-      this.depths.push(found.depth);
-      if (found.lines > LIMITS.functionLines.floor || found.depth > LIMITS.nesting.floor) {
-        this.notable.push({ path, ...structuredClone(found) });
-      }
-    }
-    this.sizes.push({ path, lines: code.filter((line) => !isData(line)).length, functions: functions.length });
-    this.fingerprints.push(fingerprint(path, code));
-  }
+/** What is kept of a file: numbers, and no text. */
+interface FileMeasure {
+  path: string;
+  lines: number;
+  todos: Measures["todoPiles"][number];
+  /** Tests and examples have none. */
+  logic?: {
+    size: Measures["longFiles"][number];
+    fingerprint: Fingerprint;
+    /** Of every function, for the medians. */
+    lengths: number[];
+    depths: number[];
+    /** Only those over a floor, since no other can be an outlier. */
+    notable: Measures["longFunctions"];
+  };
 }
 
 /** Measures files as they stream by. */
 export async function measure(files: AsyncIterable<SourceFile> | Iterable<SourceFile>): Promise<Measures> {
-  const tally = new Tally();
-  for await (const { path, text } of ownCode(files, tally.totals)) {
-    tally.add(path, text);
-    if (tally.totals.lines > MAX_LINES) {
+  const attributes = new Attributes();
+  const measured: FileMeasure[] = [];
+  let [seen, lines] = [0, 0];
+  for await (const file of files) {
+    const { path } = file;
+    seen++;
+    if (file.size > MAX_FILE_BYTES) continue;
+    if (isAttributesPath(path)) attributes.add(path, await file.text());
+    // A file whose rules may be yet to come is measured now, and judged at the end.
+    if (!isCodePath(path) || (!precedesAttributes(path) && attributes.marks(path))) continue;
+    const text = await file.text();
+    if (isMachineMade(text)) continue;
+    measured.push(measureFile(path, text));
+    lines += measured.at(-1)!.lines;
+    if (lines > MAX_LINES) {
       throw fatal("This repository has over ten million lines of code.\nMark what is not yours as linguist-vendored.");
     }
   }
-  return outliersOf(tally);
+  const own = measured.filter(({ path }) => !(precedesAttributes(path) && attributes.marks(path)));
+  return outliersOf(own, seen - own.length);
 }
 
-function outliersOf({ totals, sizes, fingerprints, lengths, depths, todoCounts, notable, piles }: Tally): Measures {
+function measureFile(path: string, text: string): FileMeasure {
+  const { code, todos } = readLines(text, path);
+  // Clones, because a slice of a string keeps the whole file in memory.
+  const first = todos.length > LIMITS.fileTodos.floor ? structuredClone(todos.slice(0, 15)) : [];
+  const file = { path, lines: code.length, todos: { path, count: todos.length, first } };
+  if (isAside(path)) return file;
+  const functions = functionsOf(code);
+  const logic = {
+    size: { path, lines: code.filter((line) => !isData(line)).length, functions: functions.length },
+    fingerprint: fingerprint(path, code),
+    lengths: functions.map(({ lines }) => lines),
+    depths: functions.map(({ depth }) => depth),
+    notable: functions.filter(({ lines, depth }) => lines > LIMITS.functionLines.floor || depth > LIMITS.nesting.floor)
+      .map((found) => ({ path, ...structuredClone(found) })),
+  };
+  return { ...file, logic };
+}
+
+function outliersOf(files: readonly FileMeasure[], leftOutFiles: number): Measures {
+  const logic = files.flatMap(({ logic }) => logic ?? []);
+  const sizes = logic.map(({ size }) => size);
+  const lengths = logic.flatMap(({ lengths }) => lengths);
+  const notable = logic.flatMap(({ notable }) => notable);
+  const piles = files.map(({ todos }) => todos);
+  const totals = {
+    files: files.length,
+    lines: files.reduce((sum, { lines }) => sum + lines, 0),
+    functions: lengths.length,
+    testAndExampleFiles: files.length - logic.length,
+    leftOutFiles,
+  };
   const folders = [...Map.groupBy(sizes, ({ path }) => path.slice(0, path.lastIndexOf("/") + 1) || "./")]
     .map(([path, { length }]) => ({ path, files: length }));
   const norms = {
     fileLines: normOf(sizes.map(({ lines }) => lines), LIMITS.fileLines),
     functionLines: normOf(lengths, LIMITS.functionLines),
-    nesting: normOf(depths, LIMITS.nesting),
+    nesting: normOf(logic.flatMap(({ depths }) => depths), LIMITS.nesting),
     folderFiles: normOf(folders.map(({ files }) => files), LIMITS.folderFiles),
-    fileTodos: normOf(todoCounts, LIMITS.fileTodos),
+    fileTodos: normOf(piles.map(({ count }) => count), LIMITS.fileTodos),
   };
   return {
     totals,
@@ -109,29 +128,10 @@ function outliersOf({ totals, sizes, fingerprints, lengths, depths, todoCounts, 
     longFiles: above(norms.fileLines.limit, sizes, ({ lines }) => lines),
     longFunctions: above(norms.functionLines.limit, notable, ({ lines }) => lines),
     deepNesting: above(norms.nesting.limit, notable, ({ depth }) => depth),
-    duplicates: above(0, duplicatesIn(fingerprints), ({ lines }) => lines),
+    duplicates: above(0, duplicatesIn(logic.map(({ fingerprint }) => fingerprint)), ({ lines }) => lines),
     fullFolders: above(norms.folderFiles.limit, folders, ({ files }) => files),
     todoPiles: above(norms.fileTodos.limit, piles, ({ count }) => count),
   };
-}
-
-/** An archive lists a folder's `.gitattributes` before the files that it speaks of. */
-async function* ownCode(
-  files: AsyncIterable<SourceFile> | Iterable<SourceFile>,
-  totals: { leftOutFiles: number },
-): AsyncGenerator<{ path: string; text: string }> {
-  let marks: { folder: string; has(path: string): boolean }[] = [];
-  for await (const file of files) {
-    const { path } = file;
-    marks = marks.filter(({ folder }) => path.startsWith(folder));
-    const fits = file.size <= MAX_FILE_BYTES;
-    const folder = /^(.*\/|)\.gitattributes$/.exec(path)?.[1];
-    if (fits && folder !== undefined) marks.push({ folder, has: markedBy(await file.text()) });
-    const isOwn = fits && isCodePath(path) && !marks.some(({ folder, has }) => has(path.slice(folder.length)));
-    const text = isOwn ? await file.text() : undefined;
-    if (text === undefined || isMachineMade(text)) totals.leftOutFiles++;
-    else yield { path, text };
-  }
 }
 
 /** The lower median, so that of two values the larger can still be an outlier. */

@@ -30,7 +30,7 @@ Deno.test("finds functions and their nesting in many languages", () => {
   ];
   for (const sample of samples) {
     assert.deepEqual(
-      functionsOf(readLines(sample).code).map(({ name, depth }) => [name, depth]),
+      functionsOf(readLines(sample, "a").code).map(({ name, depth }) => [name, depth]),
       [["work", 2]],
       sample,
     );
@@ -79,6 +79,85 @@ Deno.test("what is tidy, not ours, or long by nature gets nothing", async () => 
   assert.deepEqual(await titles({ ...files, "mine.c": huge }), ["refactor: break up huge in mine.c"]);
 });
 
+const BODY = times(150, (n) => `    step(${n});`);
+
+Deno.test("a long function is not missed because its header takes several lines", async () => {
+  for (
+    const header of [
+      "export function big({\n  a,\n  b,\n}: Props) {",
+      "export function big({\n  a,\n}: {\n  a: string;\n}) {",
+      "export const big = ({\n  a,\n}: Props) => {",
+      "const big = async (\n  a: string,\n): Promise<void> => {",
+      "function big(): Promise<{\n  a: string;\n}> {",
+      "pub fn big<T>(a: T) -> u8\nwhere\n    T: Copy,\n{",
+    ]
+  ) assert.deepEqual(await titles({ "a.x": `${header}\n${BODY}\n}` }), ["refactor: break up big in a.x"], header);
+});
+
+Deno.test("a call with arguments on their own lines is no function, and a second callback is its own", () => {
+  const source =
+    "function a() {\n  const b = c(\n    d,\n  );\n  e(() => {\n    f();\n  }, (g) => {\n    h();\n  });\n}";
+  const found = functionsOf(readLines(source, "a.js").code);
+  assert.deepEqual(found.map(({ name, from }) => [name, from]), [["a", 1], ["", 5], ["", 7]]);
+});
+
+Deno.test("a backtick string with text at column 0 does not end its function", async () => {
+  for (const [path, keyword] of [["a.go", "func"], ["a.js", "function"]] as const) {
+    const source = `${keyword} big() {\n    q = \`\nSELECT 1\n\`\n${BODY}\n}`;
+    assert.deepEqual(await titles({ [path]: source }), [`refactor: break up big in ${path}`]);
+  }
+});
+
+Deno.test("a function that only returns a long template is not proposed for breaking up", async () => {
+  const rows = times(120, (n) => `    <p>row ${n}</p>`);
+  assert.deepEqual(await titles({ "a.js": `function page() {\n  return \`\n${rows}\n  \`;\n}` }), []);
+});
+
+/** Whether `path` is measured, in an archive that is sorted as git sorts it. */
+async function isMeasured(path: string, attributes: Record<string, string>): Promise<boolean> {
+  const files = Object.entries({ ...attributes, [path]: "a();" }).sort(([a], [b]) => a < b ? -1 : 1);
+  const { totals } = await measured(Object.fromEntries(files));
+  assert.equal(totals.files + totals.leftOutFiles, files.length);
+  return totals.files === 1;
+}
+
+Deno.test("unsetting linguist-vendored does not undo linguist-generated", async () => {
+  for (
+    const rules of ["api/** linguist-generated\n*.js -linguist-vendored", "*.js -linguist-vendored linguist-generated"]
+  ) assert.equal(await isMeasured("api/a.js", { ".gitattributes": rules }), false, rules);
+});
+
+Deno.test("brackets and backslashes in .gitattributes are not taken literally", async () => {
+  const marks = async (glob: string, path: string) =>
+    !await isMeasured(path, { ".gitattributes": `${glob} linguist-generated` });
+  assert.ok(await marks("api/*.[ch]", "api/a.h"));
+  assert.ok(await marks("v[0-9].c", "v7.c"));
+  assert.ok(await marks("[!a].c", "b.c"));
+  assert.ok(await marks("\\[id\\].ts", "[id].ts"));
+  assert.ok(await marks("a[[:space:]]b.c", "a b.c"));
+  assert.ok(!await marks("api/*.[ch]", "api/a.m"));
+  assert.ok(!await marks("[!a].c", "a.c"));
+});
+
+Deno.test("a pattern for folders marks no file of that name", async () => {
+  for (const glob of ["*/", "*/**"]) {
+    assert.equal(await isMeasured("a.js", { ".gitattributes": `${glob} linguist-generated` }), true, glob);
+  }
+});
+
+Deno.test("a nested .gitattributes undoes its parent's rule", async () => {
+  const attributes = { ".gitattributes": "lib/** linguist-vendored", "lib/.gitattributes": "own.* -linguist-vendored" };
+  assert.equal(await isMeasured("lib/own.js", attributes), true);
+  assert.equal(await isMeasured("lib/(app)/own.js", attributes), true);
+  assert.equal(await isMeasured("lib/other.js", attributes), false);
+});
+
+Deno.test("a rule holds for a folder that the archive lists before .gitattributes", async () => {
+  const root = { ".gitattributes": ".config/** linguist-vendored" };
+  assert.equal(await isMeasured(".config/a.js", root), false);
+  assert.equal(await isMeasured(".config/a.js", { ...root, ".config/.gitattributes": "* !linguist-vendored" }), true);
+});
+
 Deno.test("the limit follows the repository's own norm", async () => {
   const roomy = Object.fromEntries(Array.from({ length: 9 }, (_, n) => [`r${n}.js`, fn(`r${n}`, 150)]));
   assert.deepEqual(await titles(roomy), []);
@@ -109,7 +188,7 @@ Deno.test("any text can be measured, and gives proposals that can be filed", asy
 
 // Quadratic work on any of these would take minutes.
 Deno.test("hostile files end", async () => {
-  for (const piece of ["a ", "a.", "a::", "(", "a: ", "= ", "<", "if ", "a();\n", "{\n"]) {
+  for (const piece of ["a ", "a.", "a::", "(", "a: ", "= ", "<", "if ", "a();\n", "{\n", "`${", "(/[`", "a({\n"]) {
     const source = times(2_000, (n) => `${" ".repeat(n % 2)}${piece.repeat(190 / piece.length)}`);
     const attributes = `${"*a".repeat(40)}b linguist-vendored`;
     const { totals } = await measured({ ".gitattributes": attributes, [`${"a".repeat(200)}.js`]: source });
