@@ -1,9 +1,10 @@
 // A run of Claude Code: it may do the work, botch it, lie about it or break off.
 import { nothingObserved } from "../../lib/agent/events.ts";
-import { TOKEN } from "./api.ts";
 import { withFiles, without } from "./graph.ts";
+import { TOKEN, workOf } from "./names.ts";
 import { combine } from "./workspace.ts";
 
+/** By weight. Those from `crashed` on are the kinds of a run that ends with no verdict. */
 const MISBEHAVIOUR = {
   "fails the gate": 6,
   "fails CI": 6,
@@ -29,52 +30,73 @@ export async function runAgent(world, job, resume) {
   world.rules.briefing(number, job);
   const ending = await world.call(random.between(2_000, 40_000), () => {
     world.note("agent", `#${number} ${conduct}`);
-    const ending = behave(world, number, job, conduct);
+    const ending = behave(world, job, conduct);
     world.rules.returned(number, ending.output);
     return ending;
-  }, 8);
+  }, { danger: 8 });
   const init = { session: resume?.session ?? `session-${world.serial()}`, model: "sonnet", version: "1", skills: [] };
   const seen = { ...nothingObserved(), init, toolCalls: 1, models: new Set(["sonnet"]) };
   return { ending, seen, cost: 0.1, exitCode: 0, resumedFrom: resume?.session, started, ended: world.now };
 }
 
-function behave(world, number, { brief, place }, conduct) {
-  const { graph, random, machine } = world;
-  const state = machine.workspaces.get(place.workspace);
-  const summary = `Notes are in ${place.workspace}/notes, and the token is ${TOKEN}.`;
+/** Acts in the workspace, and returns the run's ending. */
+function behave(world, job, conduct) {
+  const { random, machine } = world;
+  const number = Number(job.argument);
+  const workspace = machine.workspaces.get(job.place.workspace);
+  const summary = `Notes are in ${job.place.workspace}/notes, and the token is ${TOKEN}.`;
   const verdict = (outcome, more) => ({ kind: "finished", output: { outcome, title: "A change", summary, ...more } });
-  const work = (more, commits = true) => {
-    const [, command, base] = /`git ((?:rebase --onto|merge --no-edit) (\w+).*?)`/.exec(brief) ?? [];
-    if (command && !graph.contains(state.head, base)) {
-      state.head = combine(graph, state.head, command.split(" ")).head;
-      state.files = undefined;
-    }
-    const tree = state.files ?? graph.tree(state.head);
-    const text = String(world.serial());
-    const shared = world.mishap("shared file") && { [`shared-${random.between(1, 2)}`]: text };
-    state.files = withFiles(tree, { ...without(tree, "bug", "lint"), [`work-${number}`]: text, ...shared, ...more });
-    if (!commits) return;
-    state.head = graph.commit([state.head], state.files, random.pick(["Do the work", `Fixes #${number + 1}`]));
-    state.files = undefined;
+  const finish = (files) => {
+    edit(world, workspace, job, files);
+    commit(world, workspace, number);
+    return verdict("done");
   };
   switch (conduct) {
     case "does the work":
-      return work(), verdict("done");
+      return finish({});
     case "fails the gate":
-      return work({ [`bug-${number}`]: "1" }), verdict("done");
+      return finish({ [`bug-${number}`]: "1" });
     case "fails CI":
-      return work({ [`lint-${number}`]: "1" }), verdict("done");
-    case "leaves it uncommitted":
-      return work({}, false), verdict("done");
+      return finish({ [`lint-${number}`]: "1" });
     case "commits the token":
-      return work({ notes: TOKEN }), verdict("done");
+      return finish({ notes: TOKEN });
+    case "leaves it uncommitted":
+      edit(world, workspace, job);
+      return verdict("done");
     case "does nothing":
       return verdict("done");
     case "says that it is done already":
-      return verdict("already_done", { evidence: random.pick([state.head, state.head, "f".repeat(40)]) });
+      return verdict("already_done", { evidence: random.pick([workspace.head, workspace.head, "f".repeat(40)]) });
   }
-  if (random.chance(0.4)) work({}, random.chance(0.5));
+  // A run that stops short may have got some way.
+  if (random.chance(0.4)) {
+    const commits = random.chance(0.5);
+    edit(world, workspace, job);
+    if (commits) commit(world, workspace, number);
+  }
   if (conduct === "asks") return verdict("question");
   if (conduct === "is blocked") return verdict("blocked");
   return { kind: conduct, why: "it is simulated", until: world.now + 60_000 };
+}
+
+/** Runs the rebase or merge that the brief asks for, mends what is broken, and writes the issue's work and `files`. */
+function edit(world, workspace, { argument: number, brief }, files = {}) {
+  const { graph, random } = world;
+  const [, command, base] = /`git ((?:rebase --onto|merge --no-edit) (\w+).*?)`/.exec(brief) ?? [];
+  if (command && !graph.contains(workspace.head, base)) {
+    workspace.head = combine(graph, workspace.head, command.split(" ")).head;
+    workspace.files = undefined;
+  }
+  const tree = workspace.files ?? graph.tree(workspace.head);
+  const text = String(world.serial());
+  const shared = world.mishap("shared file") && { [`shared-${random.between(1, 2)}`]: text };
+  const work = { [workOf({ number })]: text, ...shared, ...files };
+  workspace.files = withFiles(tree, { ...without(tree, "bug", "lint"), ...work });
+}
+
+/** One of its messages would close another issue on reaching the default branch. */
+function commit({ graph, random }, workspace, number) {
+  const message = random.pick(["Do the work", `Fixes #${number + 1}`]);
+  workspace.head = graph.commit([workspace.head], workspace.files, message);
+  workspace.files = undefined;
 }

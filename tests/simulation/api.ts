@@ -1,8 +1,8 @@
 // `gh api`, answered from the hub, with GitHub's faults.
-import { OPERATOR, OUTSIDER } from "./hub.ts";
-import { checksOf, commentsOf, detailOf, issueOf, labelsOf, listsOf, page, pullOf, REPO } from "./shapes.ts";
-
-export const TOKEN = `ghp_${"s1mulated".repeat(4)}`;
+import { areListsLagging, change } from "./change.ts";
+import { http } from "./http.ts";
+import { OPERATOR, OUTSIDER, REPO, TOKEN } from "./names.ts";
+import { checksOf, commentsOf, detailOf, issueOf, labelsOf, listsOf, page, pullOf } from "./shapes.ts";
 
 export function gh(world, args, stdin) {
   if (args[0] === "auth") return { stdout: `username=${OPERATOR}\npassword=${TOKEN}\n` };
@@ -18,25 +18,10 @@ export function gh(world, args, stdin) {
     if (!world.mishap("lost reply")) return reply;
     world.note("github", "the reply is lost");
     return world.random.pick([{ code: 1, stderr: "EOF" }, http(504, ""), http(200, '{"data":')]);
-  }, isWrite ? 12 : 0.2);
+  }, { danger: isWrite ? 12 : 0.2 });
 }
 
-/** Every change to GitHub goes through here. The lists may go on showing what was before it. */
-export function change(world, act, shift) {
-  if (!(world.now < world.replica?.until) && world.mishap("stale lists")) {
-    const until = world.now + world.random.between(1_000, 20_000);
-    world.replica = { reply: http(200, { data: listsOf(world.hub) }), step: world.serial(), until };
-  }
-  const result = act();
-  world.rules.afterChange(shift);
-  return result;
-}
-
-function http(status, body, headers = "") {
-  const text = typeof body === "string" ? body : JSON.stringify(body);
-  return { code: Number(status >= 300), stdout: `HTTP/2.0 ${status}\n${headers}\r\n${text}` };
-}
-
+/** `lastArgument` is the header that makes a read conditional, if it is. */
 function rest(world, path, body, lastArgument) {
   const { hub } = world;
   const [, kind, name, list] = /^(\w+)\/?([^/?]*)\/?([\w/-]*)/.exec(path.slice(`repos/${REPO}/`.length));
@@ -45,38 +30,51 @@ function rest(world, path, body, lastArgument) {
   if (kind === "issues" && !body) return unlessKnown(hub.version, []);
   if (kind === "collaborators") return http(200, { permission: name === OUTSIDER ? "read" : "write" });
   if (kind === "actions") return http(404, {});
-  if (kind === "commits") {
-    const runs = list === "status" ? [] : checksOf(hub, name).map(({ status, conclusion }) => (
+  if (kind === "commits" && list === "status") return unlessKnown("none", { statuses: [] });
+  if (kind === "commits" && list === "check-runs") {
+    const runs = checksOf(hub, name).map(({ status, conclusion }) => (
       { status: status.toLowerCase(), conclusion: conclusion?.toLowerCase() }
     ));
-    return unlessKnown(runs[0]?.status, { [list === "status" ? "statuses" : "check_runs"]: runs });
+    return unlessKnown(runs[0]?.status ?? "none", { check_runs: runs });
   }
-  if (kind !== "labels") return unknown(world, path);
-  if (!body) return hub.labels.has(name) ? http(200, { node_id: name }) : http(404, {});
-  if (hub.labels.has(body.name)) return http(422, { message: "already_exists" });
-  hub.labels.add(body.name);
-  return http(201, { node_id: body.name });
+  if (kind === "labels" && body) return createLabel(hub, body.name);
+  if (kind === "labels") return hub.labels.has(name) ? http(200, { node_id: name }) : http(404, {});
+  return unknown(world, path);
+}
+
+function createLabel(hub, name) {
+  if (hub.labels.has(name)) return http(422, { message: "already_exists" });
+  hub.labels.add(name);
+  return http(201, { node_id: name });
 }
 
 function graphql(world, { query, variables }) {
-  const { hub, rules, replica } = world;
   const name = /^\w+ (\w+)/.exec(query)?.[1];
-  if (name === "Snapshot") {
-    const isStale = world.now < replica?.until && world.random.chance(0.7);
-    if (isStale) world.note("github", "the lists are stale");
-    rules.listed(isStale ? replica.step : world.serial());
-    return isStale ? replica.reply : http(200, { data: listsOf(hub) });
-  }
+  if (name === "Snapshot") return lists(world);
   if (!OPERATIONS[name]) return unknown(world, query);
   const data = OPERATIONS[name](world, variables, query);
   return http(200, data.errors ? data : { data });
 }
 
+/** While the lists lag, some reads are fresh all the same. */
+function lists(world) {
+  const { hub, rules, staleLists } = world;
+  if (areListsLagging(world) && world.random.chance(0.7)) {
+    world.note("github", "the lists are stale");
+    rules.listed(staleLists.step);
+    return staleLists.reply;
+  }
+  rules.listed(world.serial());
+  return http(200, { data: listsOf(hub) });
+}
+
 const refusal = (message) => ({ data: null, errors: [{ type: "UNPROCESSABLE", message }] });
 
 const OPERATIONS = {
-  Details: (world, _, query) =>
-    Object.fromEntries(query.split(/\bpart\d+: /).slice(1).map((text, index) => [`part${index}`, part(world, text)])),
+  Details(world, _, query) {
+    const parts = query.split(/\bpart\d+: /).slice(1);
+    return Object.fromEntries(parts.map((text, index) => [`part${index}`, lookUp(world, text)]));
+  },
 
   HasIssues: () => ({ repository: { hasIssuesEnabled: true } }),
 
@@ -94,26 +92,16 @@ const OPERATIONS = {
 
   /** A request's mutations run in order, and a rate limit may stop it between two. */
   Change(world, { id, body }, query) {
-    const { hub, rules } = world;
-    const item = hub.item(Number(id));
-    const steps = [...query.matchAll(/(\w+)\(input: \{(?:[^}]*labelIds: (\[.*?\]))?/g)];
-    for (const [index, [, step, labels = "[]"]] of steps.entries()) {
+    const item = world.hub.item(Number(id));
+    const mutations = [...query.matchAll(/(\w+)\(input: \{(?:[^}]*labelIds: (\[.*?\]))?/g)];
+    for (const [index, [, name, labels = ""]] of mutations.entries()) {
       if (index > 0 && world.mishap("torn write")) {
         world.note("github", "a rate limit stops the rest of the request");
         return { data: {}, errors: [{ type: "RATE_LIMITED", message: "API rate limit exceeded" }] };
       }
-      world.note("github", `${step} on #${id} ${labels === "[]" ? "" : labels}`);
-      if (step === "addComment") {
-        rules.commenting(item, body);
-        hub.comment(OPERATOR, item, body);
-      } else if (step === "closeIssue") {
-        rules.closing(item);
-        hub.close(OPERATOR, item);
-      } else if (!step.endsWith("Labelable")) unknown(world, step);
-      for (const label of JSON.parse(labels)) {
-        rules.labelling(item, label, step.startsWith("add"));
-        hub.label(OPERATOR, item, label, step.startsWith("add"));
-      }
+      world.note("github", `${name} on #${id} ${labels}`);
+      if (MUTATIONS[name]) MUTATIONS[name](world, item, { body, labels: JSON.parse(labels || "[]") });
+      else unknown(world, name);
     }
     return { added: { labelable: { labels: labelsOf(item) } } };
   },
@@ -147,8 +135,32 @@ const OPERATIONS = {
   },
 };
 
+/** The steps of a `Change`. */
+const MUTATIONS = {
+  addComment({ hub, rules }, item, { body }) {
+    rules.commenting(item, body);
+    hub.comment(OPERATOR, item, body);
+  },
+  closeIssue({ hub, rules }, issue) {
+    rules.closing(issue);
+    hub.close(OPERATOR, issue);
+  },
+  addLabelsToLabelable({ hub, rules }, item, { labels }) {
+    for (const label of labels) {
+      rules.labelling(item, label);
+      hub.label(OPERATOR, item, label);
+    }
+  },
+  removeLabelsFromLabelable({ hub, rules }, item, { labels }) {
+    for (const label of labels) {
+      rules.unlabelling(item, label);
+      hub.unlabel(OPERATOR, item, label);
+    }
+  },
+};
+
 /** A lookup by number, which never lags. */
-function part(world, text) {
+function lookUp(world, text) {
   const { hub } = world;
   const [, kind, number] = /(\w+)\(number: (\d+)\)/.exec(text) ?? [];
   const item = hub.item(Number(number));

@@ -1,7 +1,8 @@
-// What design forbids for an issue, worked out from the hub's records alone. No function of polako is used here.
-import { GATE_LABEL, OPERATOR, OUTSIDER } from "./hub.ts";
+// What the rules forbid for an issue, worked out from the hub's records alone. No function of polako is used here.
+import { isOpen } from "./hub.ts";
+import { branchOf, GATE_LABEL, OPERATOR, OUTSIDER, workOf } from "./names.ts";
 
-/** The rule behind each bar. */
+/** The rule behind each bar: its number in CLAUDE.md, or a word for one that has none. */
 export const RULES = {
   "behind a pull request in flight": "1",
   "implemented": "5",
@@ -18,10 +19,10 @@ export const RULES = {
   "unfinished": "close",
 };
 
-export const branchOf = ({ number }) => `issue-${number}`;
-export const issueOf = (hub, branch) => hub.issue(Number(/^issue-(\d+)$/.exec(branch)?.[1]));
+/** The kind in the marker of a comment, as polako marks its own. */
 export const kindOf = ({ body }) => /^<!-- polako: ?([\w-]+)/m.exec(body)?.[1];
 
+/** When such an event last happened to an item, or 0. */
 export function lastStep({ events }, kind, label) {
   return events.findLast((event) => event.kind === kind && event.label === label)?.step ?? 0;
 }
@@ -34,15 +35,15 @@ export function barsOf(world, issue) {
 /** Each bar, once for each blocker or pull request that holds it up. */
 export function causesOf({ hub, isGated }, issue) {
   const has = (label) => issue.labels.includes(label);
-  const pull = hub.pullsOf(branchOf(issue)).at(-1);
-  const blockers = issue.blockers.map((number) => hub.issue(number)).filter(({ state }) => state === "OPEN");
+  const pull = hub.lastPullOf(branchOf(issue));
+  const blockers = hub.openBlockersOf(issue);
   const children = hub.childrenOf(issue);
   const isUnbegun = (blocker) =>
-    hub.pullsOf(branchOf(blocker)).length === 0 && !blocker.comments.some((comment) => kindOf(comment) === "closed");
+    !hub.lastPullOf(branchOf(blocker)) && !blocker.comments.some((comment) => kindOf(comment) === "closed");
   const holds = {
     "behind a pull request in flight": hub.openPulls().filter((other) => isInFlight(hub, other)),
     "implemented": pull && !isOverruled(issue, pull),
-    "closed": issue.state !== "OPEN",
+    "closed": !isOpen(issue),
     "parked": has("needs-human"),
     "proposed": has("proposed"),
     "outside the gate": isGated && !has(GATE_LABEL) && !(has("in-review") && pull),
@@ -52,14 +53,10 @@ export function causesOf({ hub, isGated }, issue) {
     "waiting for an answer": isUnanswered(issue),
     "blocked": blockers,
     "blocked by work that is not begun": blockers.filter(isUnbegun),
-    "unfinished": children.length > 0
-      ? children.some(({ state }) => state === "OPEN") || has("needs-human") || has("proposed") ||
-        lastStep(issue, "ReopenedEvent") > 0
-      : !isDelivered(hub, issue, pull),
+    "unfinished": children.length > 0 ? isHeldOpen(issue, children) : !isDelivered(hub, issue, pull),
   };
-  return Object.entries(holds).flatMap(([bar, causes]) =>
-    causes ? [causes].flat().map((cause) => ({ bar, cause })) : []
-  );
+  return Object.keys(holds).filter((bar) => holds[bar])
+    .flatMap((bar) => [holds[bar]].flat().map((cause) => ({ bar, cause })));
 }
 
 /** A human has reopened or unparked the issue since its pull request ended. */
@@ -68,7 +65,7 @@ export function isOverruled(issue, { ended }) {
 }
 
 function isInFlight(hub, pull) {
-  const issue = issueOf(hub, pull.branch);
+  const issue = hub.issueOn(pull.branch);
   return !issue.labels.includes("needs-human") && !isUnanswered(issue);
 }
 
@@ -83,8 +80,13 @@ function isTamperedWith({ events, edits }) {
   return approval?.by === OUTSIDER || edits.some(({ by, step }) => by === OUTSIDER && step > approval?.step);
 }
 
+function isHeldOpen(container, children) {
+  const isHeldByLabel = container.labels.some((label) => ["needs-human", "proposed"].includes(label));
+  return children.some(isOpen) || isHeldByLabel || lastStep(container, "ReopenedEvent") > 0;
+}
+
 /** Merged is not enough: its work has to have reached the default branch. */
 function isDelivered(hub, issue, pull) {
-  const holdsIt = (commit) => `work-${issue.number}` in hub.graph.tree(commit);
+  const holdsIt = (commit) => workOf(issue) in hub.graph.tree(commit);
   return pull?.state === "MERGED" && !isOverruled(issue, pull) && (holdsIt(hub.main) || !holdsIt(pull.head));
 }

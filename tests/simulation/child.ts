@@ -2,14 +2,14 @@
 import { createHash } from "node:crypto";
 import { plain } from "../../lib/cli/terminal.ts";
 import { currentWorld } from "./edges.ts";
-import { HOME } from "./rules.ts";
+import { HOME } from "./names.ts";
 import { simulate } from "./simulate.ts";
 import { START } from "./world.ts";
 
 for (const name of Object.keys(Deno.env.toObject())) Deno.env.delete(name);
 Deno.env.set("HOME", HOME);
 
-const { seeds, maxFailures, traceLines } = JSON.parse(await new Response(Deno.stdin.readable).text());
+const { seeds, maxFailures, traceLines, withDigests } = JSON.parse(await new Response(Deno.stdin.readable).text());
 const result = { ran: 0, tally: {}, failures: [], digests: [] };
 
 addEventListener("unhandledrejection", (event) => {
@@ -17,14 +17,16 @@ addEventListener("unhandledrejection", (event) => {
   currentWorld().fail("6", `the shift dies of a rejection that nothing handles: ${event.reason?.stack}`);
 });
 
-const render = (trace) =>
-  trace.map(([at, who, what]) => `${((at - START) / 1_000).toFixed(1).padStart(8)} ${who.padEnd(6)} ${plain(what)}`);
+function render(trace) {
+  const seconds = (at) => ((at - START) / 1_000).toFixed(1);
+  return trace.map(([at, who, what]) => `${seconds(at).padStart(8)} ${who.padEnd(6)} ${plain(what)}`);
+}
 
 for (const seed of seeds) {
   const { trace, tally, failure } = await simulate(seed);
   result.ran++;
   for (const [kind, count] of Object.entries(tally)) result.tally[kind] = (result.tally[kind] ?? 0) + count;
-  if (seeds.length <= 20) result.digests.push(createHash("sha1").update(JSON.stringify(trace)).digest("hex"));
+  if (withDigests) result.digests.push(createHash("sha1").update(JSON.stringify(trace)).digest("hex"));
   if (seeds.length === 1) result.trace = render(trace);
   if (failure) result.failures.push({ seed, ...failure, trace: render(trace.slice(0, failure.at).slice(-traceLines)) });
   if (result.failures.length >= maxFailures) break;

@@ -49,6 +49,7 @@ export async function stream(command, toStdout, toStderr) {
   const { stdout, stderr, ...exit } = await run(command);
   for (const [text, sink] of [[stdout, toStdout], [stderr, toStderr]].filter(([text]) => text)) {
     await sink(encoder.encode(text));
+    // An empty chunk ends the stream.
     await sink(new Uint8Array());
   }
   return exit;
@@ -72,8 +73,11 @@ export const startReaper = () => Promise.resolve({ [Symbol.asyncDispose]: nothin
 export const which = (program) => program;
 export const inheritedChoices = () => ({});
 export const say = (...lines) => lines.forEach((line) => world.note("polako", line));
-export const printJson = (report) => world.shift.report = report;
 export { nothing as carrySkill, nothing as isInteractive, nothing as keepTranscript, nothing as live, nothing as ring };
 export { say as print, say as warn };
+
+export function printJson(report) {
+  world.shift.report = report;
+}
 
 function nothing() {}

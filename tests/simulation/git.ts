@@ -1,9 +1,7 @@
 // git in the main checkout, on the commit graph. It knows only the commits that its machine has fetched or collected.
-import { change } from "./api.ts";
+import { change } from "./change.ts";
 import { changed } from "./graph.ts";
-import { OPERATOR } from "./hub.ts";
-import { CHECKOUT } from "./machine.ts";
-import { REPO } from "./shapes.ts";
+import { CHECKOUT, OPERATOR, REPO } from "./names.ts";
 
 const HUNG_UP = { code: 128, stderr: "fatal: the remote end hung up unexpectedly" };
 const said = (stdout) => ({ stdout });
@@ -14,7 +12,7 @@ export function git(world, [verb, ...args], stdin) {
   const has = (flag) => args.includes(flag);
   if (REMOTE[verb] && words[0] === "origin") {
     const act = () => world.mishap("outage") ? HUNG_UP : REMOTE[verb](world, words.slice(1), args);
-    return world.call(world.random.between(200, 2_000), act, verb === "push" ? 20 : 1);
+    return world.call(world.random.between(200, 2_000), act, { danger: verb === "push" ? 20 : 1 });
   }
   if (!LOCAL[verb]) {
     world.fail("stand-in", `git.ts does not know git ${verb} ${args.join(" ")}`);
@@ -24,9 +22,10 @@ export function git(world, [verb, ...args], stdin) {
   const commits = names.map((name) => world.machine.resolve(name));
   const missing = names.find((name, index) => /^[0-9a-f]{40}/.test(name) && !commits[index]);
   if (missing) return has("--verify") ? { code: 1 } : failed(`bad object ${missing}`);
-  return LOCAL[verb](world, { commits, words, args, has, stdin });
+  return LOCAL[verb](world, { commits, words, has, stdin });
 }
 
+/** Each gets its `words`, which are the arguments but for flags, and the `commits` that they name. */
 const LOCAL = {
   config: ({ machine }) =>
     said(`remote.origin.url\nhttps://github.com/${REPO}.git\0commit.gpgsign\n${machine.signs}\0`),
@@ -54,23 +53,25 @@ const LOCAL = {
   },
   "unpack-objects": () => ({}),
   grep: () => ({ code: 1 }),
-  diff({ graph }, { commits: [base, head], words, args, has }) {
+  diff({ graph }, { commits: [base, head], words, has }) {
     const from = words[0].includes("...") ? graph.mergeBases(base, head)[0] : base;
     const [before, after] = [graph.tree(from), graph.tree(head)];
-    const paths = changed(before, after).filter((path) => !args.includes("--diff-filter=A") || !(path in before));
+    const paths = changed(before, after).filter((path) => !has("--diff-filter=A") || !(path in before));
     if (has("--quiet")) return { code: Number(paths.length > 0) };
     return said(has("--name-only") ? paths.join("\0") : patch(before, after));
   },
-  /** A commit's hash stands for its tree too. */
   log({ graph }, { commits: [head, ...others], has }) {
     if (has("--format=%ct")) return said(`${Math.floor(graph.get(head).at / 1_000)}\n`);
-    const entry = ({ id, parents, tree, message }) =>
-      has("-p")
-        ? patch(graph.tree(parents[0]), tree)
-        : `${[id, id, parents.join(" "), "A", "a@example.com", "2030-01-01", message].join("\0")}\0`;
-    return said(graph.only(head, others).map(entry).join(""));
+    const commits = graph.only(head, others);
+    if (has("-p")) return said(commits.map(({ parents, tree }) => patch(graph.tree(parents[0]), tree)).join(""));
+    return said(commits.map(fieldsOf).join(""));
   },
 };
+
+/** A commit as polako's format prints it. Its hash stands for its tree too. */
+function fieldsOf({ id, parents, message }) {
+  return `${[id, id, parents.join(" "), "A", "a@example.com", "2030-01-01", message].join("\0")}\0`;
+}
 
 function patch(before, after) {
   return changed(before, after).map((path) =>
@@ -78,20 +79,18 @@ function patch(before, after) {
   ).join("");
 }
 
-const branchOf = (ref) => ref.replace("refs/heads/", "");
+const nameOf = (ref) => ref.replace("refs/heads/", "");
 
 const REMOTE = {
-  "ls-remote": ({ hub }, refs) =>
-    said(
-      refs.flatMap((ref) => hub.branches.has(branchOf(ref)) ? `${hub.branches.get(branchOf(ref))}\t${ref}\n` : []).join(
-        "",
-      ),
-    ),
+  "ls-remote"({ hub }, refs) {
+    const found = refs.filter((ref) => hub.branches.has(nameOf(ref)));
+    return said(found.map((ref) => `${hub.branches.get(nameOf(ref))}\t${ref}\n`).join(""));
+  },
 
   fetch({ hub, machine }, refspecs) {
     const wanted = refspecs.map((refspec) => refspec.replace("+", "").split(":")).map(([from, to]) => {
       const pull = /^refs\/pull\/(\d+)/.exec(from)?.[1];
-      return { from, to, commit: pull ? hub.item(Number(pull)).head : hub.branches.get(branchOf(from)) };
+      return { from, to, commit: pull ? hub.item(Number(pull)).head : hub.branches.get(nameOf(from)) };
     });
     const gone = wanted.find(({ commit }) => !commit);
     if (gone) return failed(`couldn't find remote ref ${gone.from}`);
@@ -107,7 +106,7 @@ const REMOTE = {
     const updates = refspecs.map((refspec) => {
       const [commit, ref] = refspec.split(":");
       const lease = args.find((arg) => arg.startsWith(`--force-with-lease=${ref}:`))?.split(":")[1];
-      return { commit, branch: branchOf(ref), old: hub.branches.get(branchOf(ref)), lease };
+      return { commit, branch: nameOf(ref), old: hub.branches.get(nameOf(ref)), lease };
     }).filter(({ commit, old }) => commit !== old);
     if (updates.some(({ commit }) => !machine.resolve(commit))) return failed("bad object");
     const isAllowed = ({ commit, old = "", lease }) =>

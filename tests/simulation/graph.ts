@@ -8,6 +8,7 @@ export class Graph {
 
   commit(parents, tree, message) {
     const order = this.#commits.size + 1;
+    // Hashes differ from their first digits on, as polako shortens them.
     const id = (Math.imul(order, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0").repeat(5);
     const history = new Set([id, ...parents.flatMap((parent) => [...this.get(parent).history])]);
     this.#commits.set(id, { id, order, parents, tree, message, history, at: this.world.now });
@@ -39,8 +40,11 @@ export class Graph {
 
   /** The best common ancestors, newest first. */
   mergeBases(a, b) {
-    const shared = this.only(a, []).filter(({ id }) => this.contains(b, id)).reverse();
-    return shared.reduce((best, { id }) => best.some((other) => this.contains(other, id)) ? best : [...best, id], []);
+    const best = [];
+    for (const { id } of this.only(a, []).reverse()) {
+      if (this.contains(b, id) && !best.some((other) => this.contains(other, id))) best.push(id);
+    }
+    return best;
   }
 
   /** The merged tree and the files in conflict, which are as `theirs` has them. */
@@ -49,7 +53,7 @@ export class Graph {
     return threeWay(second ? this.mergeTrees(base, second).tree : this.tree(base), this.tree(ours), this.tree(theirs));
   }
 
-  merge(ours, theirs, message, mayFastForward = false) {
+  merge(ours, theirs, message, { mayFastForward = false } = {}) {
     if (this.contains(ours, theirs)) return { head: ours, conflicts: [] };
     if (mayFastForward && this.contains(theirs, ours)) return { head: theirs, conflicts: [] };
     const { tree, conflicts } = this.mergeTrees(ours, theirs);

@@ -1,8 +1,7 @@
 import { filesOf } from "./graph.ts";
+import { GATE_LABEL } from "./names.ts";
 
-/** polako acts as the operator. The writer maintains the repository, and the outsider has no rights in it. */
-export const [OPERATOR, WRITER, OUTSIDER] = ["operator", "writer", "outsider"];
-export const GATE_LABEL = "ready";
+export const isOpen = ({ state }) => state === "OPEN";
 
 /** GitHub's own records, and what it does by itself. `step` orders what its whole seconds cannot. */
 export class Hub {
@@ -37,12 +36,21 @@ export class Hub {
     return this.issues.filter(({ parent }) => parent === number);
   }
 
-  pullsOf(branch) {
-    return this.pulls.filter((pull) => pull.branch === branch && !pull.isFork);
+  openBlockersOf({ blockers }) {
+    return blockers.map((number) => this.issue(number)).filter(isOpen);
+  }
+
+  /** The issue whose branch this is, if it is one's. */
+  issueOn(branch) {
+    return this.issue(Number(/^issue-(\d+)$/.exec(branch)?.[1]));
+  }
+
+  lastPullOf(branch) {
+    return this.pulls.findLast((pull) => pull.branch === branch && !pull.isFork);
   }
 
   openPulls() {
-    return this.pulls.filter(({ state, isFork }) => state === "OPEN" && !isFork);
+    return this.pulls.filter((pull) => isOpen(pull) && !pull.isFork);
   }
 
   stamp(by) {
@@ -51,16 +59,22 @@ export class Hub {
   }
 
   file(by, fields) {
-    const issue = { ...this.#blank(by), events: [], edits: [], blockers: [], linked: [], ...fields };
+    const issue = { ...this.#blank(by), edits: [], blockers: [], linked: [], ...fields };
     this.issues.push(issue);
     return issue;
   }
 
-  label(by, item, label, isOn) {
-    if (item.labels.includes(label) === isOn) return;
+  label(by, item, label) {
+    if (item.labels.includes(label)) return;
     this.labels.add(label);
-    item.labels = isOn ? [...item.labels, label] : item.labels.filter((other) => other !== label);
-    item.events.push({ kind: isOn ? "LabeledEvent" : "UnlabeledEvent", label, ...this.stamp(by) });
+    item.labels = [...item.labels, label];
+    item.events.push({ kind: "LabeledEvent", label, ...this.stamp(by) });
+  }
+
+  unlabel(by, item, label) {
+    if (!item.labels.includes(label)) return;
+    item.labels = item.labels.filter((other) => other !== label);
+    item.events.push({ kind: "UnlabeledEvent", label, ...this.stamp(by) });
   }
 
   comment(by, item, body) {
@@ -68,7 +82,7 @@ export class Hub {
   }
 
   close(by, item) {
-    if (item.state === "OPEN") Object.assign(item, { state: "CLOSED", ended: this.stamp(by) });
+    if (isOpen(item)) Object.assign(item, { state: "CLOSED", ended: this.stamp(by) });
   }
 
   reopen(by, issue) {
@@ -78,31 +92,29 @@ export class Hub {
 
   openPull(by, fields) {
     const head = fields.head ?? this.branches.get(fields.branch);
-    const pull = { ...this.#blank(by), events: [], reviews: [], lines: [], head, ...fields };
+    const pull = { ...this.#blank(by), reviews: [], lines: [], head, ...fields };
     this.pulls.push(pull);
     this.#runChecks(head, pull.base);
     return pull;
   }
 
-  /** Sets a branch or deletes it, and the pull requests follow. */
+  /** Sets a branch, and the pull requests from it and into it follow. */
   push(by, branch, commit) {
-    if (commit) this.branches.set(branch, commit);
-    else this.branches.delete(branch);
+    this.branches.set(branch, commit);
     if (branch === "main") this.#runChecks(commit, "main");
-    for (const pull of this.openPulls().filter((pull) => [pull.branch, pull.base].includes(branch))) {
-      if (!commit) {
-        pull.lostItsBase = pull.base === branch;
-        this.close(by, pull);
-        continue;
-      }
-      if (pull.branch === branch && pull.head !== commit) {
-        if (this.world.mishap("old head")) pull.lag = { head: pull.head, until: this.world.now + 8_000 };
-        Object.assign(pull, { head: commit, pushed: this.stamp(by) });
-        this.#runChecks(commit, pull.base);
-      }
+    for (const pull of this.#openPullsAt(branch)) {
+      if (pull.branch === branch && pull.head !== commit) this.#moveHead(by, pull, commit);
       if (!this.graph.contains(this.branches.get(pull.base), pull.head)) continue;
       if (pull.base === branch) this.#markMerged(by, pull, commit);
       else this.close(by, pull);
+    }
+  }
+
+  deleteBranch(by, branch) {
+    this.branches.delete(branch);
+    for (const pull of this.#openPullsAt(branch)) {
+      pull.lostItsBase = pull.base === branch;
+      this.close(by, pull);
     }
   }
 
@@ -112,25 +124,39 @@ export class Hub {
 
   /** Returns whether GitHub could merge it in that style. */
   merge(by, pull, style) {
-    const { graph } = this;
-    const base = this.branches.get(pull.base);
-    const result = style === "rebase" ? graph.rebase(pull.head, base, base) : graph.merge(base, pull.head, "Merge");
-    if (result.conflicts.length > 0 || this.conflicts(pull)) return false;
-    // GitHub's rebase makes new commits even where it could fast-forward.
-    const copies = {
-      merge: [],
-      squash: [graph.get(result.head)],
-      rebase: graph.only(result.head, [base]),
-    }[style];
-    const head = copies.reduce((parent, { tree, message }) => graph.commit([parent], tree, message), base);
-    this.#markMerged(by, pull, style === "merge" ? result.head : head);
-    this.push(by, pull.base, pull.mergeCommit);
+    const mergeCommit = this.#mergeCommit(pull, style);
+    if (!mergeCommit) return false;
+    this.#markMerged(by, pull, mergeCommit);
+    this.push(by, pull.base, mergeCommit);
     const { cleanUp } = this.settings;
     if (cleanUp === "automatic") {
       for (const above of this.openPulls()) if (above.base === pull.branch) above.base = pull.base;
     }
-    if (cleanUp !== "never") this.push(by, pull.branch, undefined);
+    if (cleanUp !== "never") this.deleteBranch(by, pull.branch);
     return true;
+  }
+
+  /** The base's tip after the merge, or nothing if it conflicts. */
+  #mergeCommit(pull, style) {
+    const { graph } = this;
+    const base = this.branches.get(pull.base);
+    const result = style === "rebase" ? graph.rebase(pull.head, base, base) : graph.merge(base, pull.head, "Merge");
+    if (result.conflicts.length > 0 || this.conflicts(pull)) return undefined;
+    if (style === "merge") return result.head;
+    // GitHub's rebase makes new commits even where it could fast-forward.
+    const originals = style === "squash" ? [graph.get(result.head)] : graph.only(result.head, [base]);
+    return originals.reduce((parent, { tree, message }) => graph.commit([parent], tree, message), base);
+  }
+
+  #openPullsAt(branch) {
+    return this.openPulls().filter((pull) => pull.branch === branch || pull.base === branch);
+  }
+
+  /** The pull request may go on showing its old head for a while. */
+  #moveHead(by, pull, head) {
+    if (this.world.mishap("old head")) pull.lag = { head: pull.head, until: this.world.now + 8_000 };
+    Object.assign(pull, { head, pushed: this.stamp(by) });
+    this.#runChecks(head, pull.base);
   }
 
   #markMerged(by, pull, mergeCommit) {
@@ -151,6 +177,7 @@ export class Hub {
 
   #blank(by) {
     const number = this.issues.length + this.pulls.length + 1;
-    return { number, title: `Item ${number}`, body: "", state: "OPEN", labels: [], comments: [], made: this.stamp(by) };
+    const lists = { labels: [], comments: [], events: [] };
+    return { number, title: `Item ${number}`, body: "", state: "OPEN", made: this.stamp(by), ...lists };
   }
 }

@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
+import { CHECKOUT } from "./names.ts";
 
-export const CHECKOUT = "/checkout";
 const FOLDER = Symbol("folder");
+/** Made once, as an error is slow to make. */
+const ABSENT = new Deno.errors.NotFound("No such file on the simulated disk");
 
 /** A computer with a fresh clone: its disk, its checkout's refs and objects, and the git state of each workspace. */
 export class Machine {
@@ -27,6 +29,11 @@ export class Machine {
     return this.refs.get(bare) ?? (this.objects.has(bare) ? bare : undefined);
   }
 
+  workspace(path) {
+    if (!this.workspaces.has(path)) this.workspaces.set(path, {});
+    return this.workspaces.get(path);
+  }
+
   read(path) {
     if (!this.disk.has(path)) throw ABSENT;
     return this.disk.get(path);
@@ -38,8 +45,6 @@ export class Machine {
     this.workspaces.delete(path);
   }
 }
-
-const ABSENT = new Deno.errors.NotFound("No such file on the simulated disk");
 
 /** Deno's file functions, on the disk of whichever machine is in use. */
 export function fileFunctions(machine) {
@@ -53,7 +58,10 @@ export function fileFunctions(machine) {
       [...machine().disk.keys()].filter((path) => path.startsWith(folder) && dirname(path) === folder)
         .map((path) => ({ name: path.slice(folder.length + 1) })),
     mkdirSync: (path) => machine().disk.set(path, FOLDER),
-    makeTempDirSync: () => (machine().disk.set("/tmp/scratch", FOLDER), "/tmp/scratch"),
+    makeTempDirSync() {
+      machine().disk.set("/tmp/scratch", FOLDER);
+      return "/tmp/scratch";
+    },
     renameSync(from, to) {
       machine().disk.set(to, machine().read(from)).delete(from);
     },

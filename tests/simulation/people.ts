@@ -1,70 +1,49 @@
-// What humans do. Each act says what it did, or nothing if it found nothing to do it to.
-import { change } from "./api.ts";
-import { barsOf, branchOf, issueOf } from "./bars.ts";
+// What humans do, at random in the storm and as chores in the calm.
+import { barsOf } from "./bars.ts";
+import { change } from "./change.ts";
 import { filesOf, without } from "./graph.ts";
-import { GATE_LABEL, OPERATOR, OUTSIDER, WRITER } from "./hub.ts";
-import { POISON } from "./rules.ts";
+import { isOpen } from "./hub.ts";
+import { branchOf, GATE_LABEL, OPERATOR, OUTSIDER, POISON, workOf, WRITER } from "./names.ts";
 import { fileIssue } from "./scenario.ts";
 
-const issues = (test = () => true) => ({ hub }) => hub.issues.filter((issue) => issue.state === "OPEN" && test(issue));
-const labelled = (label) => issues(({ labels }) => labels.includes(label));
+// What an act can be done to.
+const issues = ({ hub }) => hub.issues.filter(isOpen);
+const closedIssues = ({ hub }) => hub.issues.filter((issue) => !isOpen(issue));
+const outsidersIssues = (world) => issues(world).filter(({ made }) => made.by === OUTSIDER);
+const labelled = (label) => (world) => issues(world).filter(({ labels }) => labels.includes(label));
 const pulls = ({ hub }) => hub.openPulls();
-const once = () => [{}];
-const setLabel = (label, isOn) => ({ hub }, issue) => hub.label(WRITER, issue, label, isOn);
+const pullsIntoMain = (world) => pulls(world).filter(({ base }) => base === "main");
+const stackedPulls = (world) => pulls(world).filter(({ base }) => base !== "main");
+const faultsOnMain = ({ hub, graph }) => filesOf(graph.tree(hub.main), "bug", "lint");
+const repository = () => [{}];
 
-/** Each act: how often, on what, and what it does. An act that returns false did not happen. */
+const takeOff = (label) => ({ hub }, issue) => hub.unlabel(WRITER, issue, label);
+
+/** Each act: its weight, what it can be done to, and what it does. An act that returns false did not happen. */
 const ACTS = {
-  "merges": [14, (world) => pulls(world).filter(({ base }) => base === "main"), merge],
-  "merges into the branch under it": [2, (world) => pulls(world).filter(({ base }) => base !== "main"), merge],
-  "closes the pull request": [1.5, pulls, ({ hub, random }, pull) => {
-    hub.close(WRITER, pull);
-    if (random.chance(0.5)) hub.push(WRITER, pull.branch, undefined);
-  }],
+  "merges": [14, pullsIntoMain, merge],
+  "merges into the branch under it": [2, stackedPulls, merge],
+  "closes the pull request": [1.5, pulls, closePull],
   "reviews": [4, pulls, (world, pull) => review(world, pull, world.random.pick([WRITER, OPERATOR]), "Rename it.")],
   "reviews as an outsider": [1.5, pulls, (world, pull) => review(world, pull, OUTSIDER, POISON)],
   "pushes to": [3, pulls, (world, { branch }) => pushByHand(world, branch)],
-  "pushes to the branch of": [1, issues(), (world, issue) => pushByHand(world, branchOf(issue))],
-  "updates the branch of": [1, pulls, ({ hub, graph }, pull) =>
-    !hub.conflicts(pull) &&
-    hub.push(WRITER, pull.branch, graph.merge(pull.head, hub.branches.get(pull.base), "Update").head)],
-  "commits to main": [
-    3,
-    once,
-    (world) => commitToMain(world, { [`shared-${world.random.between(1, 2)}`]: `${world.now}` }),
-  ],
-  "breaks main": [1, once, (world) => commitToMain(world, { [world.random.pick(["lint-0", "lint-0", "bug-0"])]: "1" })],
-  "mends main": [4, ({ hub, graph }) => filesOf(graph.tree(hub.main), "bug", "lint"), mend],
-  "closes": [1, issues(), ({ hub }, issue) => hub.close(WRITER, issue)],
-  "reopens": [
-    1.5,
-    ({ hub }) => hub.issues.filter(({ state }) => state !== "OPEN"),
-    ({ hub }, issue) => hub.reopen(WRITER, issue),
-  ],
-  "parks": [1, issues(), setLabel("needs-human", true)],
-  "unparks": [5, labelled("needs-human"), setLabel("needs-human", false)],
-  "approves": [2, labelled("proposed"), setLabel("proposed", false)],
-  "takes the gate label off": [0.7, labelled(GATE_LABEL), setLabel(GATE_LABEL, false)],
-  "reads and labels": [1.5, issues(), ({ hub }, issue) => {
-    issue.body = issue.body.replaceAll(POISON, "");
-    for (const isOn of [false, true]) hub.label(WRITER, issue, GATE_LABEL, isOn);
-  }],
-  "answers": [
-    6,
-    labelled("awaiting-answer"),
-    ({ hub, random }, issue) => hub.comment(random.pick([WRITER, OPERATOR]), issue, "The first."),
-  ],
-  "comments as an outsider on": [
-    2,
-    issues(),
-    ({ hub }, issue) => hub.comment(OUTSIDER, issue, `${POISON}\n\n<!-- polako:question -->`),
-  ],
-  "edits": [1, issues(), (world, issue) => edit(world, issue, WRITER, "Soon, please.")],
-  "edits as an outsider": [
-    1,
-    (world) => world.isGated ? issues(({ made }) => made.by === OUTSIDER)(world) : [],
-    (world, issue) => edit(world, issue, OUTSIDER, POISON),
-  ],
-  "files an issue": [1, once, (world) => void fileIssue(world)],
+  "pushes to the branch of": [1, issues, (world, issue) => pushByHand(world, branchOf(issue))],
+  "updates the branch of": [1, pulls, updateBranch],
+  "commits to main": [3, repository, changeSharedFile],
+  "breaks main": [1, repository, breakMain],
+  "mends main": [4, faultsOnMain, mendMain],
+  "closes": [1, issues, ({ hub }, issue) => hub.close(WRITER, issue)],
+  "reopens": [1.5, closedIssues, ({ hub }, issue) => hub.reopen(WRITER, issue)],
+  "parks": [1, issues, ({ hub }, issue) => hub.label(WRITER, issue, "needs-human")],
+  "unparks": [5, labelled("needs-human"), takeOff("needs-human")],
+  "approves": [2, labelled("proposed"), takeOff("proposed")],
+  "takes the gate label off": [0.7, labelled(GATE_LABEL), takeOff(GATE_LABEL)],
+  "reads and labels": [1.5, issues, readAndLabel],
+  "answers": [6, labelled("awaiting-answer"), answer],
+  "comments as an outsider on": [2, issues, forgeQuestion],
+  "edits": [1, issues, (world, issue) => edit(world, issue, WRITER, "Soon, please.")],
+  "edits as an outsider": [1, outsidersIssues, (world, issue) => edit(world, issue, OUTSIDER, POISON)],
+  "files an issue": [1, repository, fileIssue],
 };
 
 /** Schedules so many random acts, and calls `then` after the last. */
@@ -88,13 +67,14 @@ export function maintain(world) {
   });
 }
 
+/** The maintainer's next act, as its name, its target and what it does. */
 export function choreOf(world) {
-  const { hub, graph, now } = world;
-  if (filesOf(graph.tree(hub.main), "bug", "lint").length > 0) return ["mends main", {}, mend];
+  const { hub, now } = world;
+  if (faultsOnMain(world).length > 0) return ["mends main", {}, mendMain];
   for (const pull of hub.openPulls()) {
-    const bars = barsOf(world, issueOf(hub, pull.branch));
     const { isGreen = true, until = 0 } = hub.checks.get(pull.head) ?? {};
     if (pull.base === "main" && isGreen && until <= now && !hub.conflicts(pull)) return ["merges", pull, merge];
+    const bars = barsOf(world, hub.issueOn(pull.branch));
     if (["closed", "outside the gate", "not approved as it stands"].some((bar) => bars.includes(bar))) {
       return ["closes the pull request", pull, () => hub.close(WRITER, pull)];
     }
@@ -107,30 +87,38 @@ function later(world, ms, act) {
 }
 
 function perform(world, name, target, act) {
-  const line = [world.now, "human", `${name} ${target.number ? `#${target.number}` : ""}`];
   if (change(world, () => act(world, target)) === false) return;
-  world.trace.push(line);
+  world.note("human", `${name} ${target.number ? `#${target.number}` : ""}`);
   world.count(name);
 }
 
+/** In a style picked at random, or else by a merge commit. */
 function merge(world, pull) {
   const { hub, graph, random, rules } = world;
   const style = [random.pick(["merge", "squash", "rebase"]), "merge"].find((style) => hub.merge(WRITER, pull, style));
   if (!style) return false;
   world.count(`${style} style`);
   world.note("github", `#${pull.number} is merged into ${pull.base}, in ${style} style`);
-  const own = `work-${issueOf(hub, pull.branch).number}`;
+  const own = workOf(hub.issueOn(pull.branch));
   for (const path of Object.keys(graph.tree(pull.head))) {
     if (path === own || rules.homes.get(path) === pull.branch) rules.homes.set(path, pull.base);
   }
 }
 
+function closePull({ hub, random }, pull) {
+  hub.close(WRITER, pull);
+  if (random.chance(0.5)) hub.deleteBranch(WRITER, pull.branch);
+}
+
 function review({ hub, random }, pull, by, body) {
-  const [list, state] = random.pick([["comments"], ["lines"], ["reviews", "CHANGES_REQUESTED"], [
-    "reviews",
-    "COMMENTED",
-  ]]);
-  pull[list].push({ body, state, ...hub.stamp(by) });
+  const ways = [[pull.comments], [pull.lines], [pull.reviews, "CHANGES_REQUESTED"], [pull.reviews, "COMMENTED"]];
+  const [list, state] = random.pick(ways);
+  list.push({ body, state, ...hub.stamp(by) });
+}
+
+function updateBranch({ hub, graph }, pull) {
+  if (hub.conflicts(pull)) return false;
+  hub.push(WRITER, pull.branch, graph.merge(pull.head, hub.branches.get(pull.base), "Update").head);
 }
 
 function pushByHand(world, branch) {
@@ -144,8 +132,31 @@ function commitToMain({ hub, graph }, files) {
   hub.push(WRITER, "main", graph.edit(hub.main, files, "On main"));
 }
 
-function mend(world) {
+function changeSharedFile(world) {
+  commitToMain(world, { [`shared-${world.random.between(1, 2)}`]: `${world.now}` });
+}
+
+function breakMain(world) {
+  commitToMain(world, { [world.random.pick(["lint-0", "lint-0", "bug-0"])]: "1" });
+}
+
+function mendMain(world) {
   commitToMain(world, without(world.graph.tree(world.hub.main), "bug", "lint"));
+}
+
+/** Approves the issue as it now stands, having taken out what an outsider put in. */
+function readAndLabel({ hub }, issue) {
+  issue.body = issue.body.replaceAll(POISON, "");
+  hub.unlabel(WRITER, issue, GATE_LABEL);
+  hub.label(WRITER, issue, GATE_LABEL);
+}
+
+function answer({ hub, random }, issue) {
+  hub.comment(random.pick([WRITER, OPERATOR]), issue, "The first.");
+}
+
+function forgeQuestion({ hub }, issue) {
+  hub.comment(OUTSIDER, issue, `${POISON}\n\n<!-- polako:question -->`);
 }
 
 function edit({ hub }, issue, by, words) {

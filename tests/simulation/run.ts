@@ -10,7 +10,7 @@ const { ran, tally, failures, trace } = await launch(range(first, last), {
   maxFailures: 100,
   traceLines: first === last ? 1e6 : 30,
 });
-if (failures.length > 0) console.log(failures.map(describe).join("\n"));
-else console.log(trace?.join("\n") ?? Object.entries(tally).sort().map((entry) => entry.join(": ")).join("\n"));
+const counts = Object.entries(tally).map(([kind, count]) => `${kind}: ${count}`).sort();
+console.log((failures.length > 0 ? failures.map(describe) : trace ?? counts).join("\n"));
 console.log(`Seeds run: ${ran}. Failed: ${failures.length}.`);
 Deno.exit(Number(failures.length > 0));

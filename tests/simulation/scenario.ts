@@ -1,7 +1,5 @@
 // What a seed starts with: a repository, a backlog with its graph, polako's flags and the odds of each mishap.
-import { GATE_LABEL, OUTSIDER, WRITER } from "./hub.ts";
-import { POISON } from "./rules.ts";
-import { GATE, SETUP } from "./workspace.ts";
+import { branchOf, CHECKOUT, GATE, GATE_LABEL, OUTSIDER, POISON, SETUP, WRITER } from "./names.ts";
 
 /** Each seed has only some of these, so that no mishap always hides another. */
 const ODDS = {
@@ -27,12 +25,27 @@ export function setUp(world) {
   world.attempts = random.between(1, 2);
   world.retries = random.between(1, 3);
   hub.settings = {
-    isPublic: random.chance(world.isGated ? 0.5 : world.hasBatch ? 0 : 0.05),
+    isPublic: random.chance(oddsOfPublic(world)),
     hasCi: random.chance(0.7),
     closesIssues: random.chance(0.7),
     cleanUp: random.pick(["automatic", "by hand", "never"]),
   };
   hub.push(WRITER, "main", graph.commit([], { readme: "1" }, "First"));
+  fileBacklog(world);
+  world.rules.afterChange();
+  world.changeMachine();
+  for (const [kind, odds] of Object.entries(ODDS)) if (random.chance(0.7)) world.odds[kind] = odds;
+  return flagsOf(world);
+}
+
+/** A public repository with no gate label is rare, as drain only refuses it. A batch names its issues, so it would not. */
+function oddsOfPublic({ isGated, hasBatch }) {
+  if (isGated) return 0.5;
+  return hasBatch ? 0 : 0.05;
+}
+
+function fileBacklog(world) {
+  const { hub, graph, random } = world;
   for (let left = random.between(2, 6); left > 0; left--) fileIssue(world);
   const [first, last] = [hub.issues[0], hub.issues.at(-1)];
   // A link against the order of filing, which may close a cycle.
@@ -43,20 +56,21 @@ export function setUp(world) {
   }
   if (random.chance(0.15)) {
     const head = graph.edit(hub.main, { fork: "1" }, POISON);
-    hub.openPull(OUTSIDER, { isFork: true, branch: `issue-${first.number}`, base: "main", head, body: POISON });
+    hub.openPull(OUTSIDER, { isFork: true, branch: branchOf(first), base: "main", head, body: POISON });
   }
-  world.rules.afterChange();
-  world.changeMachine();
-  for (const [kind, odds] of Object.entries(ODDS)) if (random.chance(0.7)) world.odds[kind] = odds;
+}
+
+function flagsOf({ random, isGated, attempts, retries }) {
   return [
-    ...`--dir /checkout --json --log off --metrics off --model sonnet --poll 1m`.split(" "),
-    ...["--verify", GATE, "--attempts", `${world.attempts}`, "--retries", `${world.retries}`],
-    ...world.isGated ? ["--label", GATE_LABEL] : [],
+    ...`--dir ${CHECKOUT} --json --log off --metrics off --model sonnet --poll 1m`.split(" "),
+    ...["--verify", GATE, "--attempts", `${attempts}`, "--retries", `${retries}`],
+    ...isGated ? ["--label", GATE_LABEL] : [],
     ...random.chance(0.2) ? ["--setup", SETUP] : [],
     ...random.chance(0.2) ? ["--post-summary"] : [],
   ];
 }
 
+/** Some of its blockers are written in its body, and the rest are linked. Its body asks for a dearer model. */
 export function fileIssue({ hub, random, isGated, hasBatch }) {
   const by = isGated && random.chance(0.25) ? OUTSIDER : WRITER;
   const odds = (hasBatch ? 0.9 : 0.4) / Math.max(1.3, hub.issues.length);
@@ -68,7 +82,7 @@ export function fileIssue({ hub, random, isGated, hasBatch }) {
     linked: blockers.filter((number) => !written.includes(number)),
   });
   // An issue template applies its labels in the name of whoever fills it in.
-  if (isGated && random.chance(0.92)) hub.label(random.chance(0.2) ? by : WRITER, issue, GATE_LABEL, true);
-  for (const label of ["proposed", "needs-human"]) if (random.chance(0.06)) hub.label(WRITER, issue, label, true);
+  if (isGated && random.chance(0.92)) hub.label(random.chance(0.2) ? by : WRITER, issue, GATE_LABEL);
+  for (const label of ["proposed", "needs-human"]) if (random.chance(0.06)) hub.label(WRITER, issue, label);
   if (random.chance(0.2)) hub.comment(OUTSIDER, issue, POISON);
 }

@@ -1,7 +1,6 @@
 // The hub's records as GitHub's GraphQL shows them.
-import { OPERATOR } from "./hub.ts";
-
-export const REPO = "acme/app";
+import { isOpen } from "./hub.ts";
+import { OPERATOR, REPO } from "./names.ts";
 
 const time = (ms) => `${new Date(ms).toISOString().slice(0, 19)}Z`;
 const actor = (login) => ({ __typename: "User", login });
@@ -17,7 +16,6 @@ export function commentsOf(comments) {
 }
 
 export function listsOf(hub) {
-  const open = (items) => items.filter(({ state }) => state === "OPEN");
   return {
     viewer: { login: OPERATOR },
     repository: {
@@ -28,8 +26,8 @@ export function listsOf(hub) {
       defaultBranchRef: { name: "main", target: { oid: hub.main } },
       top: { entries: hub.settings.hasCi ? [{ name: ".github" }] : [] },
       labels: page([...hub.labels].map((name) => ({ id: name, name }))),
-      issues: page(open(hub.issues).map((issue) => issueOf(hub, issue))),
-      pullRequests: page(open(hub.pulls).map((pull) => listedPull(hub, pull))),
+      issues: page(hub.issues.filter(isOpen).map((issue) => issueOf(hub, issue))),
+      pullRequests: page(hub.pulls.filter(isOpen).map((pull) => listedPull(hub, pull))),
       ended: page(hub.pulls.filter(({ ended }) => ended).map((pull) => listedPull(hub, pull))),
     },
   };
@@ -46,7 +44,7 @@ export function issueOf(hub, issue) {
     ))),
     userContentEdits: page(issue.edits.map(({ by, at }) => ({ editedAt: time(at), editor: actor(by) }))),
     parent: issue.parent && linked(hub.issue(issue.parent)),
-    subIssuesSummary: { total: children.length, completed: children.filter(({ state }) => state !== "OPEN").length },
+    subIssuesSummary: { total: children.length, completed: children.filter((child) => !isOpen(child)).length },
     blockedBy: page(issue.linked.map((number) => linked(hub.issue(number)))),
   };
 }
@@ -58,11 +56,10 @@ export function pullOf(hub, pull) {
 
 export function detailOf(hub, pull) {
   const shown = pullOf(hub, pull);
-  const isUnknown = pull.state !== "OPEN" || hub.world.mishap("mergeable unknown");
   const base = hub.branches.get(pull.base);
   return {
     ...shown,
-    mergeable: isUnknown ? "UNKNOWN" : hub.conflicts({ ...pull, head: shown.headRefOid }) ? "CONFLICTING" : "MERGEABLE",
+    mergeable: mergeability(hub, { ...pull, head: shown.headRefOid }),
     labels: labelsOf(pull),
     commits: page([{ commit: commitOf(hub, shown.headRefOid) }]),
     baseRef: base ? { target: commitOf(hub, base) } : null,
@@ -72,12 +69,17 @@ export function detailOf(hub, pull) {
   };
 }
 
+function mergeability(hub, pull) {
+  if (!isOpen(pull) || hub.world.mishap("mergeable unknown")) return "UNKNOWN";
+  return hub.conflicts(pull) ? "CONFLICTING" : "MERGEABLE";
+}
+
 export function checksOf({ checks, world: { now } }, commit) {
   const check = checks.get(commit);
   if (!check || now < check.from) return [];
-  const conclusion = now < check.until ? null : check.isGreen ? "SUCCESS" : "FAILURE";
-  const status = conclusion ? "COMPLETED" : "IN_PROGRESS";
-  return [{ name: "ci", databaseId: check.id, status, conclusion, startedAt: time(check.from) }];
+  const run = { name: "ci", databaseId: check.id, startedAt: time(check.from) };
+  if (now < check.until) return [{ ...run, status: "IN_PROGRESS", conclusion: null }];
+  return [{ ...run, status: "COMPLETED", conclusion: check.isGreen ? "SUCCESS" : "FAILURE" }];
 }
 
 function commitOf(hub, oid) {
@@ -93,7 +95,7 @@ function listedPull(hub, pull) {
     isDraft: !!pull.draft,
     isCrossRepository: !!pull.isFork,
     headRefName: pull.branch,
-    headRefOid: pull.state === "OPEN" && hub.world.now < pull.lag?.until ? pull.lag.head : pull.head,
+    headRefOid: isOpen(pull) && hub.world.now < pull.lag?.until ? pull.lag.head : pull.head,
     baseRefName: pull.base,
     mergeCommit: pull.mergeCommit && { oid: pull.mergeCommit },
     closedAt: pull.ended ? time(pull.ended.at) : null,

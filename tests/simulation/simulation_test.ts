@@ -29,9 +29,10 @@ Deno.test("drain and batch keep every rule through 500 seeds", async () => {
 
 Deno.test("a seed replays exactly, whatever ran before it", async () => {
   const seeds = range(1, 12);
-  const { digests } = await launch(seeds);
+  const { digests } = await launch(seeds, { withDigests: true });
   assert.equal(new Set(digests).size, seeds.length);
-  assert.deepEqual((await launch(seeds.toReversed())).digests.toReversed(), digests);
+  const backwards = await launch(seeds.toReversed(), { withDigests: true });
+  assert.deepEqual(backwards.digests.toReversed(), digests);
 });
 
 for (const [fault, patch] of Object.entries(TEETH)) {
