@@ -1,6 +1,8 @@
 import { permissionFlags } from "../../lib/cli/verbs.ts";
 import { openStage } from "../stage/stage.ts";
-import { bundled, type Figure, peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { atMost, type Figure } from "./figure.ts";
+import { peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { bundled, onStage } from "./rig.ts";
 
 const [FILES, FUNCTIONS] = [4_000, 25];
 
@@ -26,16 +28,14 @@ export default async function (): Promise<Figure[]> {
     Array.from({ length: FUNCTIONS }, (_, index) => sampleFunction(`${file}x${index}`)).join("\n"),
   ]));
   await using stage = await openStage({ repo: { files } });
-  const place = { cwd: stage.checkout, env: stage.env };
-  const health = { ...place, argv: [...await bundled("verbs/health.ts", permissionFlags("health")), "--json"] };
+  const health = onStage(stage, [...await bundled("verbs/health.ts", permissionFlags("health")), "--json"]);
   const { lines } = JSON.parse((await succeed(health)).stdout).totals;
   if (lines !== 1_000_000) throw new Error(`health measured ${lines} lines instead of a million.`);
-  const download = { ...place, argv: ["sh", "-ec", "gh api repos/acme/app/tarball | tar -xzOf - | wc -l"] };
-  const [ours, baseline] = await timeInTurns([health, download], { rounds: 3, warmUps: 0 }) as [number, number];
-  const memory = await peakMemory(health);
+  const download = onStage(stage, ["sh", "-ec", "gh api repos/acme/app/tarball | tar -xzOf - | wc -l"]);
+  const [ours, bare] = await timeInTurns([health, download], { rounds: 3, warmUps: 0 }) as [number, number];
   const what = "health measures a million lines";
   return [
-    { what, ours, baseline, unit: "ms", against: "gh api | tar | wc -l", target: "at most 10 s", met: ours <= 10_000 },
-    { what: `${what}: peak memory`, ours: memory, unit: "MB", target: "at most 300 MB", met: memory <= 300 },
+    atMost(10_000, { what, ours, unit: "ms", baseline: { what: "gh api | tar | wc -l", value: bare } }),
+    atMost(300, { what: `${what}: peak memory`, ours: await peakMemory(health), unit: "MB" }),
   ];
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { type Figure, succeed } from "./measure.ts";
-import { COMMIT, cycles, distantStage, plainIssues, polako, under, within } from "./rig.ts";
+import { atMost, type Figure, within } from "./figure.ts";
+import { median, succeed } from "./measure.ts";
+import { COMMIT, distantStage, onStage, opensPull, plainIssues, polako } from "./rig.ts";
 
-const ISSUES = 12;
+const [ISSUES, ROUNDS] = [12, 2];
 
 /** Only what no tool can do without. It already holds its credential, and checks nothing. */
 const BARE = `
@@ -21,38 +22,46 @@ done`;
 
 export default async function (): Promise<Figure[]> {
   const drain = [...await polako(), "drain", "--verify", "true", "--build-cmd", COMMIT];
-  const times: number[][] = [[], []];
-  for (const turn of [0, 1, 0, 1]) {
-    await using stage = await distantStage({ issues: plainIssues(ISSUES), maintainer: "squash" });
-    await succeed({ argv: turn === 0 ? drain : ["sh", "-ec", BARE], cwd: stage.checkout, env: stage.env });
-    times[turn]!.push(...await cycles(stage));
+  const ours: number[] = [];
+  const bare: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    ours.push(...await timesBetweenPulls(drain));
+    bare.push(...await timesBetweenPulls(["sh", "-ec", BARE]));
   }
   return [
-    within(
-      1.3,
-      "Supervisor time an issue, pull request to pull request",
-      times[0]!,
-      times[1]!,
-      "a script of the unavoidable git and gh calls",
-    ),
-    under(5, "processes", "gh from start to the first pull request", await ghToFirstPull()),
+    within(1.3, {
+      what: "Supervisor time an issue, pull request to pull request",
+      ours: median(ours),
+      unit: "ms",
+      baseline: { what: "a script of the unavoidable git and gh calls", value: median(bare) },
+    }),
+    atMost(5, { what: "gh from start to the first pull request", ours: await ghToFirstPull(), unit: "processes" }),
   ];
 }
 
+/** Has the command work a backlog, and returns the milliseconds from each pull request being opened to the next. */
+async function timesBetweenPulls(argv: string[]): Promise<number[]> {
+  await using stage = await distantStage({ issues: plainIssues(ISSUES), maintainer: "squash" });
+  await succeed(onStage(stage, argv));
+  const times = (await stage.report()).requests.filter(opensPull).map(({ time }) => time);
+  if (times.length !== ISSUES) throw new Error(`${ISSUES} issues led to ${times.length} pull requests.`);
+  return times.slice(1).map((time, index) => time - times[index]!);
+}
+
+/** A wrapper around gh adds one byte to a tally for each process. */
 async function ghToFirstPull(): Promise<number> {
-  await using stage = await distantStage({ issues: plainIssues(3) }, 0);
+  await using stage = await distantStage({ issues: plainIssues(3) }, { latency: 0 });
   const real = (await stage.sh("command -v gh")).stdout.trim();
   const [folder, tally] = [join(stage.root, "counting"), join(stage.root, "tally")];
   Deno.mkdirSync(folder);
   Deno.writeTextFileSync(join(folder, "gh"), `#!/bin/sh\necho >> ${tally}\nexec ${real} "$@"\n`, { mode: 0o755 });
   let counted = 0;
-  stage.github.onRequest = (request) =>
-    void (request.fields?.includes("createPullRequest") && (counted = Deno.statSync(tally).size));
-  await succeed({
-    argv: [...await polako(), "drain", "--no-wait"],
-    cwd: stage.checkout,
-    env: { ...stage.env, PATH: `${folder}:${stage.env.PATH}` },
-  });
+  stage.github.onRequest = (request) => {
+    if (opensPull(request)) counted = Deno.statSync(tally).size;
+  };
+  const drain = onStage(stage, [...await polako(), "drain", "--no-wait"]);
+  await succeed({ ...drain, env: { ...stage.env, PATH: `${folder}:${stage.env.PATH}` } });
+  if (counted === 0) throw new Error("drain opened no pull request.");
   // The probe's own gh runs in the sandbox, where it cannot reach the tally.
   return counted + 1;
 }

@@ -1,18 +1,4 @@
-import { build } from "../../scripts/build.ts";
-import { PROGRAMS } from "../../scripts/programs.ts";
-
-/** One line of the benchmark. Each benchmark file default-exports `async function (): Promise<Figure[]>`. */
-export interface Figure {
-  what: string;
-  ours: number;
-  baseline?: number;
-  unit: "ms" | "MB" | "requests" | "points" | "processes";
-  /** What the baseline is. */
-  against?: string;
-  /** A figure that is only for information has none. */
-  target?: string;
-  met?: boolean;
-}
+// Runs commands, and measures their time and memory.
 
 /** A command to measure. With `env`, that is its whole environment. It must exit with 0. */
 export interface Measured {
@@ -21,33 +7,28 @@ export interface Measured {
   env?: Record<string, string>;
 }
 
-// The child's own high-water mark, from the kernel when it is reaped. Linux counts it in KiB and macOS in bytes.
+// Prints what macOS's `time -l` does, on Linux. The system call is getrusage, for the children that have been reaped.
 const PEAK_MEMORY = `
   my $pid = fork // die; exec { $ARGV[0] } @ARGV or die $! unless $pid;
   waitpid $pid, 0; my $status = $?; my $usage = "\\0" x 256;
   syscall(${Deno.build.arch === "aarch64" ? 165 : 98}, -1, $usage) == 0 or die $!;
   print STDERR "\\n", (unpack "q5", $usage)[4] * 1024, " maximum resident set size\\n"; exit($status ? 1 : 0)`;
 
-export function amount(value: number, unit: Figure["unit"]): string {
-  if (unit === "ms" && value >= 2_000) return `${(value / 1_000).toFixed(1)} s`;
-  return `${value < 10 && !Number.isInteger(value) ? value.toFixed(1) : Math.round(value)} ${unit}`;
-}
-
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
-/** The median milliseconds of each job. They take turns, so that a busy machine slows all of them alike. */
+/** The median milliseconds of each command. They take turns, so that a busy machine slows all of them alike. */
 export async function timeInTurns(
-  jobs: readonly (Measured | (() => Promise<unknown>))[],
+  commands: readonly Measured[],
   { rounds = 11, warmUps = 1 } = {},
 ): Promise<number[]> {
-  const times = jobs.map((): number[] => []);
+  const times = commands.map((): number[] => []);
   for (let round = -warmUps; round < rounds; round++) {
-    for (const [index, job] of jobs.entries()) {
+    for (const [index, command] of commands.entries()) {
       const start = performance.now();
-      await (typeof job === "function" ? job() : succeed(job));
+      await succeed(command);
       if (round >= 0) times[index]!.push(performance.now() - start);
     }
   }
@@ -59,15 +40,6 @@ export async function peakMemory(command: Measured): Promise<number> {
   const meter = Deno.build.os === "darwin" ? ["/usr/bin/time", "-l"] : ["/usr/bin/perl", "-e", PEAK_MEMORY, "--"];
   const { stderr } = await succeed({ ...command, argv: [...meter, ...command.argv] });
   return Number(/(\d+) +maximum resident set size/.exec(stderr)![1]) / 1e6;
-}
-
-/** The command that runs an entry, such as `verbs/stats.ts`, as `scripts/dev build` bundles it. */
-export async function bundled(entry: string, permissions: readonly string[] = ["-A"]): Promise<string[]> {
-  const folder = Deno.makeTempDirSync({ prefix: "polako-bench-" });
-  addEventListener("unload", () => Deno.removeSync(folder, { recursive: true }));
-  const program = PROGRAMS.find((each) => each.entry === entry)!;
-  const [file] = await build(folder, [program]);
-  return [Deno.execPath(), "run", "--no-config", "--no-prompt", "--ext=js", ...program.tuning, ...permissions, file!];
 }
 
 /** Runs a command to its end. A failure throws, so that it is never measured as a quick success. */

@@ -1,5 +1,6 @@
-import { type Figure, peakMemory } from "./measure.ts";
-import { COMMIT, distantStage, plainIssues, polako, under } from "./rig.ts";
+import { atMost, type Figure } from "./figure.ts";
+import { peakMemory } from "./measure.ts";
+import { COMMIT, distantStage, onStage, plainIssues, polako } from "./rig.ts";
 
 /** A hundred events of 10 MB each, read by the same code that reads Claude Code's. */
 const STREAM = `for i in $(seq 100); do printf '{"type":"assistant","message":{"content":[{"type":"text","text":"'
@@ -7,18 +8,15 @@ const STREAM = `for i in $(seq 100); do printf '{"type":"assistant","message":{"
 const LOUD_GATE = "! test -e issue-1.txt || yes a line of a test suite that talks too much | head -c 1000000000";
 
 export default async function (): Promise<Figure[]> {
-  const figures: Figure[] = [];
-  const cases = {
-    "A 1 GB agent stream with 10 MB lines": [STREAM, "true"],
-    "A gate that prints 1 GB": [COMMIT, LOUD_GATE],
-  };
-  for (const [what, [build, gate]] of Object.entries(cases)) {
-    await using stage = await distantStage({ issues: plainIssues(1), maintainer: "merge" }, 0);
-    const argv = [...await polako(), "drain", "--build-cmd", build!, "--verify", gate!];
-    figures.push(
-      under(200, "MB", `${what}: peak memory`, await peakMemory({ argv, cwd: stage.checkout, env: stage.env })),
-    );
-    if ((await stage.report()).pulls[0]?.state !== "merged") throw new Error(`${what} led to no pull request.`);
-  }
-  return figures;
+  return [
+    await memoryOfDrain("A 1 GB agent stream with 10 MB lines", ["--build-cmd", STREAM, "--verify", "true"]),
+    await memoryOfDrain("A gate that prints 1 GB", ["--build-cmd", COMMIT, "--verify", LOUD_GATE]),
+  ];
+}
+
+async function memoryOfDrain(what: string, flags: string[]): Promise<Figure> {
+  await using stage = await distantStage({ issues: plainIssues(1), maintainer: "merge" }, { latency: 0 });
+  const ours = await peakMemory(onStage(stage, [...await polako(), "drain", ...flags]));
+  if ((await stage.report()).pulls[0]?.state !== "merged") throw new Error(`${what} led to no pull request.`);
+  return atMost(200, { what: `${what}: peak memory`, ours, unit: "MB" });
 }

@@ -1,11 +1,17 @@
 import { issueFields } from "../../lib/github/fields.ts";
-import { type Figure, peakMemory, timeInTurns } from "./measure.ts";
-import { distantStage, generator, polako, under, within } from "./rig.ts";
+import type { Scenario } from "../stage/stage.ts";
+import { atMost, type Figure, within } from "./figure.ts";
+import { peakMemory, timeInTurns } from "./measure.ts";
+import { distantStage, onStage, polako, seededRandom } from "./rig.ts";
 
-const VERBS = [["status"], ["drain", "--dry-run"], ["batch", "-n"]];
+const VERBS = ["status", "drain --dry-run", "batch -n"];
 
-/** By the number of issues. The shorter a run, the more of it is noise. */
-const ROUNDS = new Map([[10, 41], [1_000, 3], [10_000, 1]]);
+/** The shorter a run, the more of it is noise, and so the more rounds it gets. */
+const BACKLOGS = [
+  { size: 10, rounds: 41, warmUps: 1 },
+  { size: 1_000, rounds: 3, warmUps: 1 },
+  { size: 10_000, rounds: 1, warmUps: 0, withMemory: true },
+];
 
 /** The same fields, a gh process a page, and nothing done with them. */
 const QUERY =
@@ -16,36 +22,31 @@ const BARE =
 
 export default async function (): Promise<Figure[]> {
   const figures: Figure[] = [];
-  const random = generator();
-  for (const size of ROUNDS.keys()) {
-    const issues = Array.from({ length: size }, (_, index) => ({
-      number: index + 1,
-      title: `Make the part numbered ${index} behave`,
-      body: "A paragraph about what should change, and why.\n\n".repeat(1 + Math.floor(random() * 40)) +
-        (index > 0 && random() < 0.1 ? `Blocked by: #${1 + Math.floor(random() * index)}` : ""),
-      labels: random() < 0.7 ? ["ready-for-agent", "bug"] : ["proposed"],
-      blockedBy: index > 0 && random() < 0.2 ? [1 + Math.floor(random() * index)] : [],
-    }));
-    await using stage = await distantStage({ issues });
-    const place = { cwd: stage.checkout, env: stage.env };
-    const program = await polako();
-    const commands = VERBS.map((args) => ({ ...place, argv: [...program, ...args] }));
-    const rounds = { rounds: ROUNDS.get(size), warmUps: size > 1_000 ? 0 : 1 };
-    const [bare, ...ours] = await timeInTurns(
-      [{ ...place, argv: ["sh", "-ec", BARE, "sh", QUERY] }, ...commands],
-      rounds,
-    );
-    figures.push(
-      ...VERBS.map((args, index) =>
-        within(1.3, `\`${args.join(" ")}\`, ${size} issues`, [ours[index]!], [bare!], "a bare gh call a page")
-      ),
-    );
+  const random = seededRandom();
+  const program = await polako();
+  for (const { size, withMemory, ...turns } of BACKLOGS) {
+    await using stage = await distantStage({ issues: backlog(size, random) });
+    const commands = VERBS.map((verb) => onStage(stage, [...program, ...verb.split(" ")]));
+    const names = VERBS.map((verb) => `\`${verb}\`, ${size} issues`);
+    const [bare, ...times] = await timeInTurns([onStage(stage, ["sh", "-ec", BARE, "sh", QUERY]), ...commands], turns);
+    const baseline = { what: "a bare gh call a page", value: bare! };
+    figures.push(...times.map((ours, index) => within(1.3, { what: names[index]!, ours, unit: "ms", baseline })));
+    if (!withMemory) continue;
     stage.github.latency = 0;
-    for (const [index, command] of size > 1_000 ? commands.entries() : []) {
-      figures.push(
-        under(200, "MB", `\`${VERBS[index]!.join(" ")}\`, ${size} issues: peak memory`, await peakMemory(command)),
-      );
+    for (const [index, command] of commands.entries()) {
+      figures.push(atMost(200, { what: `${names[index]}: peak memory`, ours: await peakMemory(command), unit: "MB" }));
     }
   }
   return figures;
+}
+
+function backlog(size: number, random: () => number): Scenario["issues"] {
+  return Array.from({ length: size }, (_, index) => ({
+    number: index + 1,
+    title: `Make the part numbered ${index} behave`,
+    body: "A paragraph about what should change, and why.\n\n".repeat(1 + Math.floor(random() * 40)) +
+      (index > 0 && random() < 0.1 ? `Blocked by: #${1 + Math.floor(random() * index)}` : ""),
+    labels: random() < 0.7 ? ["ready-for-agent", "bug"] : ["proposed"],
+    blockedBy: index > 0 && random() < 0.2 ? [1 + Math.floor(random() * index)] : [],
+  }));
 }

@@ -1,46 +1,46 @@
-import { type Figure, succeed } from "./measure.ts";
-import { distantStage, plainIssues, polako, within } from "./rig.ts";
+import { type Figure, within } from "./figure.ts";
+import { median, succeed } from "./measure.ts";
+import { distantStage, opensPull, plainIssues, polako } from "./rig.ts";
 
-const [ISSUES, SAMPLE] = [500, 50];
+const [ISSUES, BACKLOG, SAMPLE] = [500, 10, 50];
 const BUILD = "echo $POLAKO_ISSUE > latest.txt && git add -A && git commit -qm Work";
 
 /** The backlog is topped up as it drains, and files and branches do not pile up, so that only the shift grows. */
 export default async function (): Promise<Figure[]> {
-  await using stage = await distantStage({
-    issues: plainIssues(10),
-    maintainer: "squash",
-    repo: { deleteBranchOnMerge: true },
-  }, 0);
-  const drain = stage.start([...await polako(), "drain", "--verify", "true", "--build-cmd", BUILD], {
-    timeout: 3_600_000,
-  });
+  const scenario = { issues: plainIssues(BACKLOG), maintainer: "squash", repo: { deleteBranchOnMerge: true } } as const;
+  await using stage = await distantStage(scenario, { latency: 0 });
+  const argv = [...await polako(), "drain", "--verify", "true", "--build-cmd", BUILD];
+  const drain = stage.start(argv, { timeout: 3_600_000 });
   const memory: Promise<number>[] = [];
   const times: number[] = [];
-  let opened = 0;
-  stage.github.onRequest = ({ fields, method, path }, phase) => {
+  let openedAt = 0;
+  stage.github.onRequest = (request, phase) => {
     // Writes are paced a second apart, which would hide any growth. So an issue is timed only up to its push.
-    if (phase === "after" && method === "POST" && path.endsWith("git-receive-pack") && opened) {
-      times.push(performance.now() - opened);
-    }
-    if (phase !== "before" || !fields?.includes("createPullRequest")) return;
-    opened = performance.now();
-    const count = memory.push(
-      succeed({ argv: ["ps", "-o", "rss=", "-p", String(drain.pid)] }).then(({ stdout }) => Number(stdout) / 1_000),
-    );
-    if (count + 10 <= ISSUES) stage.github.openIssue({ title: `Task ${count + 10}` });
+    const isPush = request.method === "POST" && request.path.endsWith("git-receive-pack");
+    if (phase === "after" && isPush && openedAt) times.push(performance.now() - openedAt);
+    if (phase !== "before" || !opensPull(request)) return;
+    openedAt = performance.now();
+    memory.push(residentMegabytes(drain.pid));
+    const next = memory.length + BACKLOG;
+    if (next <= ISSUES) stage.github.openIssue({ title: `Task ${next}` });
   };
   const { code, stderr } = await drain.done;
   if (code !== 0 || times.length < ISSUES - 1) {
     throw new Error(`The shift opened ${memory.length} pull requests:\n${stderr.slice(-2_000)}`);
   }
-  const sizes = await Promise.all(memory);
-  const compare = (what: string, values: number[]): Figure =>
-    within(
-      1.2,
-      `${ISSUES} issues in one shift: ${what} over the last ${SAMPLE}`,
-      values.slice(-SAMPLE),
-      values.slice(0, SAMPLE),
-      `the first ${SAMPLE}`,
-    );
-  return [compare("time an issue", times), { ...compare("memory", sizes), unit: "MB" }];
+  return [growth("time an issue", times, "ms"), growth("memory", await Promise.all(memory), "MB")];
+}
+
+async function residentMegabytes(pid: number): Promise<number> {
+  const { stdout } = await succeed({ argv: ["ps", "-o", "rss=", "-p", String(pid)] });
+  return Number(stdout) / 1_000;
+}
+
+function growth(what: string, values: number[], unit: Figure["unit"]): Figure {
+  return within(1.2, {
+    what: `${ISSUES} issues in one shift: ${what} over the last ${SAMPLE}`,
+    ours: median(values.slice(-SAMPLE)),
+    unit,
+    baseline: { what: `the first ${SAMPLE}`, value: median(values.slice(0, SAMPLE)) },
+  });
 }

@@ -3,7 +3,8 @@ import { messageOf } from "../../lib/stop.ts";
 import { build } from "../../scripts/build.ts";
 import { POLAKO } from "../../scripts/programs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
-import { type Figure, succeed, timeInTurns } from "./measure.ts";
+import { type Figure, within } from "./figure.ts";
+import { succeed, timeInTurns } from "./measure.ts";
 
 /** Other tools that run coding agents unattended: the npm package, and its command. */
 const OTHERS = [["ralphy-cli@4.7.2", "ralphy"], ["@ai-hero/sandcastle@0.13.0", "sandcastle"]] as const;
@@ -27,19 +28,13 @@ export default async function (): Promise<Figure[]> {
   ];
   const times = await timeInTurns(commands.map((argv) => ({ ...place, argv })), { rounds: 21, warmUps: 2 });
   const [empty, overview, drain, ...theirs] = times as [number, number, number, ...number[]];
-  const figure = (what: string, ours: number, baseline: number, against: string, most: number): Figure => ({
-    what,
-    ours,
-    baseline,
-    unit: "ms",
-    against,
-    target: most === 1 ? "no slower" : `at most ${most} times`,
-    met: ours <= most * baseline,
-  });
+  const overviewAgainst = (what: string, value: number) =>
+    ({ what: "polako --help", ours: overview, unit: "ms", baseline: { what, value } }) as const;
+  const againstEmpty = overviewAgainst("an empty Deno script", empty);
   return [
-    figure("polako --help", overview, empty, "an empty Deno script", 2),
-    figure("polako drain --help", drain, empty, "an empty Deno script", 2),
-    ...others.map(({ name }, index) => figure("polako --help", overview, theirs[index]!, `--help of ${name}`, 1)),
+    within(2, againstEmpty),
+    within(2, { ...againstEmpty, what: "polako drain --help", ours: drain }),
+    ...others.map(({ name }, index) => within(1, overviewAgainst(`--help of ${name}`, theirs[index]!))),
   ];
 }
 

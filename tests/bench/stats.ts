@@ -1,7 +1,10 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { permissionFlags } from "../../lib/cli/verbs.ts";
+import { temporaryFolder } from "../../scripts/task.ts";
 import { writeHistory } from "../stories/stats_history.ts";
-import { bundled, type Figure, peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { atMost, type Figure } from "./figure.ts";
+import { peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { bundled } from "./rig.ts";
 
 const RECORDS = 1_000_000;
 
@@ -14,36 +17,22 @@ const PARSE_ONLY = `
   }`;
 
 export default async function (): Promise<Figure[]> {
-  const home = Deno.makeTempDirSync({ prefix: "polako-bench-" });
-  try {
-    const file = join(home, ".polako/metrics/acme--app.jsonl");
-    Deno.mkdirSync(join(file, ".."), { recursive: true });
-    writeHistory(file, RECORDS, Date.UTC(2024, 0, 1), 400);
-    const argv = await bundled(
-      "verbs/stats.ts",
-      permissionFlags("stats").map((flag) => flag.replaceAll("${HOME}", home)),
-    );
-    const stats = { argv: [...argv, "--by", "shift", "--html", "page.html", "--json"], cwd: home, env: { HOME: home } };
+  using folder = temporaryFolder();
+  const home = folder.path;
+  const file = join(home, ".polako/metrics/acme--app.jsonl");
+  Deno.mkdirSync(dirname(file), { recursive: true });
+  writeHistory(file, RECORDS, Date.UTC(2024, 0, 1), 400);
+  const permissions = permissionFlags("stats").map((flag) => flag.replaceAll("${HOME}", home));
+  const argv = await bundled("verbs/stats.ts", permissions);
+  const stats = { argv: [...argv, "--by", "shift", "--html", "page.html", "--json"], cwd: home, env: { HOME: home } };
 
-    const { skipped, totals } = JSON.parse((await succeed(stats)).stdout);
-    if (skipped.torn > 0 || totals.runs < RECORDS / 2) throw new Error("stats did not read all the records.");
-    const parseOnly = { argv: [Deno.execPath(), "eval", "--no-config", PARSE_ONLY, file], env: { HOME: home } };
-    const [ours, baseline] = await timeInTurns([stats, parseOnly], { rounds: 3, warmUps: 0 }) as [number, number];
-    const memory = await peakMemory(stats);
-    const what = "stats on a million records";
-    return [
-      {
-        what,
-        ours,
-        baseline,
-        unit: "ms",
-        against: "JSON.parse of each line",
-        target: "at most 5 s",
-        met: ours <= 5_000,
-      },
-      { what: `${what}, peak memory`, ours: memory, unit: "MB", target: "at most 300 MB", met: memory <= 300 },
-    ];
-  } finally {
-    Deno.removeSync(home, { recursive: true });
-  }
+  const { skipped, totals } = JSON.parse((await succeed(stats)).stdout);
+  if (skipped.torn > 0 || totals.runs < RECORDS / 2) throw new Error("stats did not read all the records.");
+  const parseOnly = { argv: [Deno.execPath(), "eval", "--no-config", PARSE_ONLY, file], env: { HOME: home } };
+  const [ours, bare] = await timeInTurns([stats, parseOnly], { rounds: 3, warmUps: 0 }) as [number, number];
+  const what = "stats on a million records";
+  return [
+    atMost(5_000, { what, ours, unit: "ms", baseline: { what: "JSON.parse of each line", value: bare } }),
+    atMost(300, { what: `${what}, peak memory`, ours: await peakMemory(stats), unit: "MB" }),
+  ];
 }

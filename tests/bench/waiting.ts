@@ -1,50 +1,45 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Handle, Report, Scenario } from "../stage/stage.ts";
-import type { Figure } from "./measure.ts";
-import { COMMIT, distantStage, generator, plainIssues, polako, under } from "./rig.ts";
+import { atMost, type Figure } from "./figure.ts";
+import { COMMIT, distantStage, plainIssues, polako, seededRandom } from "./rig.ts";
 
 const MERGES = 12;
 /** Long enough to hold one full read. */
 const IDLE = 300_000;
 
 export default async function (): Promise<Figure[]> {
-  const ours = await mergeToPickup();
-  const figures: Figure[] = [
-    {
-      what: "Merge to the next pickup, mean",
-      ours,
-      baseline: 15_000,
-      unit: "ms",
-      against: "half of a 30 s poll; not run",
-      target: "at most 6 s",
-      met: ours <= 6_000,
-    },
+  const baseline = { what: "half of a 30 s poll; not run", value: 15_000 };
+  return [
+    atMost(6_000, { what: "Merge to the next pickup, mean", ours: await mergeToPickup(), unit: "ms", baseline }),
+    ...await idleHour(1),
+    ...await idleHour(25),
   ];
-  for (const pulls of [1, 25]) {
-    const scenario = {
-      issues: plainIssues(pulls),
-      pulls: plainIssues(pulls).map(({ number }) => ({ number: number + 100, head: `issue-${number}` })),
-      ci: "true",
-    };
-    const costs = await idleQuota(scenario);
-    const points = costs.reduce((sum, cost) => sum + cost);
-    figures.push(
-      under(30, "requests", `Quota in an idle hour, ${pulls} open`, costs.length),
-      { what: "The same, of GraphQL's 5,000 points an hour", ours: points, unit: "points" },
-    );
-    if (Deno.build.os !== "linux") continue;
-    const [busy, calm] = await Promise.all([cpuAMinute(scenario, "success"), cpuAMinute(scenario, "cancelled")]);
-    figures.push(
-      under(72_000, "ms", `CPU in an idle hour, ${pulls} open (2% of a core is 72 s)`, 10 * busy + 50 * calm),
-      { what: "The same, in each of its first ten minutes (2% is 1200 ms)", ours: busy, unit: "ms" },
-    );
-  }
-  return figures;
+}
+
+/** What it costs to wait for so many open pull requests. CPU time is measured on Linux only. */
+async function idleHour(open: number): Promise<Figure[]> {
+  const issues = plainIssues(open);
+  const pulls = issues.map(({ number }) => ({ number: number! + 100, head: `issue-${number}` }));
+  const scenario = { issues, pulls, ci: "true" };
+  const costs = await idleQuota(scenario);
+  const points = costs.reduce((sum, cost) => sum + cost);
+  const quota: Figure[] = [
+    atMost(30, { what: `Quota in an idle hour, ${open} open`, ours: costs.length, unit: "requests" }),
+    { what: "The same, of GraphQL's 5,000 points an hour", ours: points, unit: "points" },
+  ];
+  if (Deno.build.os !== "linux") return quota;
+  const [busy, calm] = await Promise.all([cpuAMinute(scenario, "success"), cpuAMinute(scenario, "cancelled")]);
+  const hour = 10 * busy + 50 * calm;
+  return [
+    ...quota,
+    atMost(72_000, { what: `CPU in an idle hour, ${open} open (2% of a core is 72 s)`, ours: hour, unit: "ms" }),
+    { what: "The same, in each of its first ten minutes (2% is 1200 ms)", ours: busy, unit: "ms" },
+  ];
 }
 
 /** Default settings and real time. Each merge comes at a random moment of the wait. */
 async function mergeToPickup(): Promise<number> {
-  const random = generator();
+  const random = seededRandom();
   await using stage = await distantStage({ issues: plainIssues(MERGES + 1) });
   const drain = stage.start([...await polako(), "drain", "--build-cmd", COMMIT], { timeout: 600_000 });
   let total = 0;
@@ -62,13 +57,14 @@ async function mergeToPickup(): Promise<number> {
 
 /** What each request costs. On the program's own clock, sped up, an hour is the stretch that holds twelve full reads. */
 async function idleQuota(scenario: Scenario): Promise<number[]> {
-  await using stage = await distantStage({ ...scenario, time: "fast" }, 0);
+  await using stage = await distantStage({ ...scenario, time: "fast" }, { latency: 0 });
   await stage.github.settled();
   const drain = stage.start(["polako", "drain"], { timeout: 600_000 });
   await drain.waitFor(/Waiting for/);
   const reads = ({ requests }: Report): number[] =>
     requests.flatMap(({ operation }, index) => operation === "Snapshot" ? [index] : []);
   const report = await stage.until((report) => reads(report).length > 15 ? report : undefined, 500_000);
+  // The first three reads belong to the start.
   const hour = report.requests.slice(reads(report)[3], reads(report)[15]);
   return hour.filter(({ status }) => status !== 304).map(({ cost }) => cost);
 }
@@ -86,7 +82,7 @@ async function cpuAMinute(scenario: Scenario, check: "success" | "cancelled"): P
   return (cpuOf(drain) - before) * 60_000 / IDLE;
 }
 
-/** The milliseconds that a process and its children have used. */
+/** The milliseconds that a process and its children have used. Linux counts them in ticks of 10 ms. */
 function cpuOf({ pid }: Handle): number {
   const ticks = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1]!.split(" ").slice(11, 15);
   return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);

@@ -1,42 +1,49 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Figure, succeed } from "./measure.ts";
-import { distantStage, plainIssues, polako, within } from "./rig.ts";
+import type { Stage } from "../stage/stage.ts";
+import { type Figure, within } from "./figure.ts";
+import { median, succeed } from "./measure.ts";
+import { distantStage, onStage, plainIssues, polako } from "./rig.ts";
 
-const [FILES, ROUNDS] = [50_000, 5];
+const [FILES, FOLDERS, ROUNDS] = [50_000, 500, 5];
+const LIMIT = 120_000;
 
-/** From the pickup to the first line of `--build-cmd`, which then gives up. */
 export default async function (): Promise<Figure[]> {
-  await using stage = await distantStage({ issues: plainIssues(ROUNDS) }, 0);
-  for (let file = 0; file < FILES; file++) {
-    if (file < 500) Deno.mkdirSync(`${stage.checkout}/part${file}`);
-    Deno.writeTextFileSync(`${stage.checkout}/part${file % 500}/file${file}.txt`, `Line of file ${file}\n`.repeat(40));
-  }
-  const place = { cwd: stage.checkout, env: stage.env };
-  await succeed({
-    ...place,
-    argv: ["sh", "-ec", "git add -A; git -c gc.auto=0 commit -qm Many; git gc -q; git push -q"],
-  });
-  const [ours, baseline]: [number[], number[]] = [[], []];
+  await using stage = await distantStage({ issues: plainIssues(ROUNDS) }, { latency: 0 });
+  await pushManyFiles(stage);
+  const ours: number[] = [];
+  const bare: number[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     const started = performance.now();
-    await succeed({ ...place, argv: ["git", "worktree", "add", "-q", "--detach", `../tree${round}`] });
-    baseline.push(performance.now() - started);
+    await succeed(onStage(stage, ["git", "worktree", "add", "-q", "--detach", `../tree${round}`]));
+    bare.push(performance.now() - started);
     await delay(500);
-    const drain = stage.start([
-      ...await polako(),
-      "drain",
-      "--once",
-      "--log",
-      `${stage.root}/log${round}`,
-      "--build-cmd",
-      "echo started; exit 1",
-    ]);
-    await drain.waitFor(/#\d+ Task/);
-    const picked = performance.now();
-    const log = /log +(\S+\.log)/.exec(drain.output)![1]!;
-    while (!/^started$/m.test(Deno.readTextFileSync(log))) await delay(10);
-    ours.push(performance.now() - picked);
-    await drain.done;
+    ours.push(await pickupToBuild(stage, `${stage.root}/log${round}`));
   }
-  return [within(1.3, "A workspace in a 50,000-file repository", ours, baseline, "git worktree add")];
+  const baseline = { what: "git worktree add", value: median(bare) };
+  return [within(1.3, { what: "A workspace in a 50,000-file repository", ours: median(ours), unit: "ms", baseline })];
+}
+
+async function pushManyFiles(stage: Stage): Promise<void> {
+  for (let file = 0; file < FILES; file++) {
+    const folder = `${stage.checkout}/part${file % FOLDERS}`;
+    if (file < FOLDERS) Deno.mkdirSync(folder);
+    Deno.writeTextFileSync(`${folder}/file${file}.txt`, `Line of file ${file}\n`.repeat(40));
+  }
+  await succeed(onStage(stage, ["sh", "-ec", "git add -A; git -c gc.auto=0 commit -qm Many; git gc -q; git push -q"]));
+}
+
+/** The milliseconds from the pickup to the first line of `--build-cmd`, which then gives up. */
+async function pickupToBuild(stage: Stage, logFolder: string): Promise<number> {
+  const flags = ["--once", "--log", logFolder, "--build-cmd", "echo started; exit 1"];
+  const drain = stage.start([...await polako(), "drain", ...flags]);
+  await drain.waitFor(/#\d+ Task/);
+  const pickedUp = performance.now();
+  const log = /log +(\S+\.log)/.exec(drain.output)![1]!;
+  while (!/^started$/m.test(Deno.readTextFileSync(log))) {
+    if (performance.now() - pickedUp > LIMIT) throw new Error(`The build command never started:\n${drain.output}`);
+    await delay(10);
+  }
+  const took = performance.now() - pickedUp;
+  await drain.done;
+  return took;
 }
