@@ -1,77 +1,90 @@
 import assert from "node:assert/strict";
-import { dirname, join, relative } from "node:path";
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { cyclesOf } from "../lib/backlog/graph.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 
 function filesIn(folder) {
-  return [...Deno.readDirSync(join(ROOT, folder))].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesIn(`${folder}/${name}`) : name.endsWith(".ts") ? [`${folder}/${name}`] : []
-  );
+  const paths = readdirSync(join(ROOT, folder), { recursive: true });
+  return paths.filter((path) => path.endsWith(".ts")).map((path) => `${folder}/${path}`);
 }
 
 const read = (file) => Deno.readTextFileSync(join(ROOT, file));
 const SOURCE = ["main.ts", ...filesIn("verbs"), ...filesIn("lib")].filter((file) => !file.endsWith("_test.ts"));
-const code = (file) => read(file).replace(/^\s*(\/\/|\/?\*).*$/gm, "");
+const withoutComments = (text) => text.replace(/^\s*(\/\/|\/?\*).*$/gm, "");
+const CODE = new Map(SOURCE.map((file) => [file, withoutComments(read(file))]));
 
 /** What a file loads when it runs. An import of types alone loads nothing. */
 function importsOf(file) {
-  const found = code(file).matchAll(/^(?:import|export) (?!type )[^;]*? from "([^"]+)"|\bimport\("([^"]+)"\)/gm);
-  return [...found].map(([, fixed, lazy]) => fixed ?? lazy)
-    .map((name) => name.startsWith(".") ? relative(ROOT, join(ROOT, dirname(file), name)) : name);
+  const forms = [
+    /^(?:import|export) (?!type )[^;]*? from "([^"]+)"/gm,
+    /^import "([^"]+)"/gm,
+    /\bimport\("([^"]+)"\)/g,
+  ];
+  const names = forms.flatMap((form) => [...CODE.get(file).matchAll(form)].map(([, name]) => name));
+  return names.map((name) => name.startsWith(".") ? join(dirname(file), name) : name);
 }
 
 const GRAPH = new Map(SOURCE.map((file) => [file, importsOf(file)]));
 
-function reachable(...files) {
-  const all = new Set(files);
+function reachableFrom(start) {
+  const all = new Set([start]);
   for (const file of all) for (const next of GRAPH.get(file) ?? []) all.add(next);
   return [...all];
 }
 
-const PURE = [
-  /^lib\/(backlog|text|trust)\//,
-  /^lib\/agent\/(ending|events|grants|invocation|meter|next_run|verdict)/,
-  /^lib\/attempt\/(brief|facts|infer|judge|no_tests|repair_note|task)/,
-  /^lib\/batch\/(admission|plan|clashes|issue_lines|results|terms|upkeep)/,
-  /^lib\/app\/(spec|progress)/,
-  /^lib\/intake\/(brief|footer|proposals|roadmap|missing)/,
-  /^lib\/github\/(address|fields|reply|retry)/,
-  /^lib\/report\/(parks|posts|needs_you)/,
-];
+/** The decisions, by their folder in lib/. */
+const PURE_FOLDERS = ["backlog", "text", "trust"];
+const PURE_MODULES = {
+  agent: ["ending", "events", "grants", "invocation", "meter", "next_run", "verdict"],
+  attempt: ["brief", "facts", "infer", "judge", "no_tests", "repair_note", "task"],
+  batch: ["admission", "plan", "clashes", "issue_lines", "results", "terms", "upkeep"],
+  app: ["spec", "progress"],
+  intake: ["brief", "footer", "proposals", "proposals_check", "proposals_parse", "roadmap", "missing"],
+  github: ["address", "fields", "reply", "retry"],
+  report: ["parks", "posts", "needs_you"],
+};
+const IMPURE =
+  /\bDeno\.|Date\.now|new Date\(\)|performance\.now|set(Timeout|Interval)|console\.|"node:(fs|child_process|process|os|timers)\b/;
 
 Deno.test("imports run one way, from main.ts through verbs/ to lib/, and in no circle", () => {
-  const level = (file) => ["main.ts", "verbs/", "lib/"].findIndex((start) => file.startsWith(start));
+  const layerOf = (file) => ["main.ts", "verbs/", "lib/"].findIndex((start) => file.startsWith(start));
   for (const [file, imports] of GRAPH) {
     for (const name of imports.filter((name) => name.endsWith(".ts"))) {
-      assert.ok(level(name) === 2 || level(name) > level(file), `${file} imports ${name}`);
+      assert.ok(name.startsWith("lib/") || layerOf(name) > layerOf(file), `${file} imports ${name}`);
     }
   }
   assert.deepEqual(cyclesOf(GRAPH), []);
 });
 
 Deno.test("a decision reaches no process, file, clock or terminal, however indirectly", () => {
-  const pure = SOURCE.filter((file) => PURE.some((pattern) => pattern.test(file)));
-  assert.ok(pure.length > 40);
-  for (const file of pure) {
-    const impure = reachable(file).filter((other) =>
-      GRAPH.has(other) && /\bDeno\.|Date\.now|setTimeout|console\./.test(code(other))
-    );
+  const decisions = [
+    ...PURE_FOLDERS.flatMap((folder) => filesIn(`lib/${folder}`)).filter((file) => !file.endsWith("_test.ts")),
+    ...Object.entries(PURE_MODULES).flatMap(([folder, names]) => names.map((name) => `lib/${folder}/${name}.ts`)),
+  ];
+  for (const file of decisions) {
+    assert.ok(CODE.has(file), `${file} is listed as a decision, and there is no such file`);
+    const impure = reachableFrom(file).filter((other) => CODE.has(other) && IMPURE.test(CODE.get(other)));
     assert.deepEqual(impure, [], file);
   }
 });
 
-Deno.test("gh, git and other children are each started in one place, and only an entrypoint exits", () => {
-  const using = (pattern) => SOURCE.filter((file) => pattern.test(code(file))).sort();
+const using = (pattern) => SOURCE.filter((file) => pattern.test(CODE.get(file))).sort();
+
+Deno.test("gh, git and other children are each started in one place", () => {
   // The reaper outlives polako, and the filing stage keeps its terminal.
-  assert.deepEqual(using(/new Deno\.Command/), [
+  assert.deepEqual(using(/Deno\.(Command\(|spawn)|node:child_process/), [
     "lib/confine/reaper.ts",
     "lib/intake/narrow.ts",
     "lib/system/process.ts",
   ]);
   assert.deepEqual(using(/argv: \["gh"/), ["lib/github/gh.ts"]);
   assert.deepEqual(using(/argv: \["git"/), ["lib/git/git.ts"]);
-  assert.deepEqual(using(/Deno\.exit\(/), ["lib/cli/entry.ts", "lib/system/interrupt.ts"]);
+});
+
+Deno.test("only an entrypoint exits", () => {
+  assert.deepEqual(using(/(Deno|process)\.exit\(/), ["lib/cli/entry.ts", "lib/system/interrupt.ts"]);
 });
 
 Deno.test("the program holds a token, so it loads no package but the two that stand in for the standard library", () => {
@@ -80,12 +93,14 @@ Deno.test("the program holds a token, so it loads no package but the two that st
 });
 
 Deno.test("no exported value is dead", () => {
-  const texts = new Map([...SOURCE, ...filesIn("scripts")].map((file) => [file, code(file)]));
-  const dead = SOURCE.flatMap((file) =>
-    [...texts.get(file).matchAll(/^export (?:async )?(?:function\*?|const|class) (\w+)/gm)].map(([, name]) => name)
-      .filter((name) => [...texts.values()].join("\n").split(new RegExp(`\\b${name}\\b`)).length <= 2)
-      .map((name) => `${file}: ${name}`)
-  );
+  const scripts = filesIn("scripts").map((file) => withoutComments(read(file)));
+  const mentions = Map.groupBy([...CODE.values(), ...scripts].join("\n").match(/\w+/g), (word) => word);
+  const dead = [...CODE].flatMap(([file, code]) => {
+    const exported = [...code.matchAll(/^export (?:async )?(?:function\*?|const|class) (\w+)/gm)].map(([, name]) =>
+      name
+    );
+    return exported.filter((name) => mentions.get(name).length === 1).map((name) => `${file}: ${name}`);
+  });
   assert.deepEqual(dead, []);
 });
 
@@ -93,5 +108,7 @@ Deno.test("each rule in CLAUDE.md has a test that is named for it", () => {
   const tests = [...filesIn("lib"), ...filesIn("tests")].map(read).join("\n");
   const rules = [...read("CLAUDE.md").matchAll(/^(\d+)\. \*\*/gm)].map(([, number]) => number);
   assert.equal(rules.length, 18);
-  assert.deepEqual(rules.filter((number) => !new RegExp(`["\`]rules? (\\d+(, | and ))*${number}\\b`).test(tests)), []);
+  // As in "rule 4: …" and "rules 1, 2 and 5: …".
+  const isTested = (number) => new RegExp(`["\`]rules? (\\d+(, | and ))*${number}\\b`).test(tests);
+  assert.deepEqual(rules.filter((number) => !isTested(number)), []);
 });
