@@ -43,26 +43,23 @@ export function firstLine({ name, permissions, tuning }: Program): string {
 /** The program as JavaScript that imports only the runtime's built-ins. */
 export async function bundle({ entry }: Program): Promise<string> {
   using scratch = temporaryFolder();
-  const map = join(scratch.path, "imports.json");
-  const deferred = await Promise.all(DEFERRED.map(async (name) => [name, await deferral(name, scratch.path)]));
-  const imports = { ...config.imports, ...Object.fromEntries(deferred) };
-  const scopes = { "./": Object.fromEntries(DEFERRED.map((name) => [name, name])) };
-  Deno.writeTextFileSync(map, JSON.stringify({ imports, scopes }));
-  const code = await deno(
-    "bundle",
-    "--quiet",
-    "--minify",
-    "--keep-names",
-    "--frozen-lockfile",
-    "--import-map",
-    map,
-    entry,
-  );
+  const options = ["--quiet", "--minify", "--keep-names", "--frozen-lockfile"];
+  const code = await deno("bundle", ...options, "--import-map", await writeImportMap(scratch.path), entry);
   return code + (await dependencies()).map(({ notice }) => notice).join("");
 }
 
+/** Returns its path. It sends each deferred built-in to a module in the folder, and only there to the real one. */
+async function writeImportMap(folder: string): Promise<string> {
+  const deferred = await Promise.all(DEFERRED.map(async (name) => [name, await writeDeferral(name, folder)]));
+  const imports = { ...config.imports, ...Object.fromEntries(deferred) };
+  const scopes = { "./": Object.fromEntries(DEFERRED.map((name) => [name, name])) };
+  const path = join(folder, "imports.json");
+  Deno.writeTextFileSync(path, JSON.stringify({ imports, scopes }));
+  return path;
+}
+
 /** Writes a module that stands for a built-in, and returns its URL. */
-async function deferral(name: string, folder: string): Promise<string> {
+async function writeDeferral(name: string, folder: string): Promise<string> {
   const path = join(folder, `${name.replace(":", "_")}.js`);
   const names = Object.keys(await import(name)).filter((key) => key !== "default");
   Deno.writeTextFileSync(path, `export const { ${names.join(", ")} } = await import("${name}");`);

@@ -11,9 +11,12 @@ const PLACES: Record<string, RegExp> = {
   ".claude-plugin/marketplace.json": /(?<="ref": "v)[^"]+/,
 };
 
+const NUMBER = String.raw`(?:0|[1-9]\d*)`;
+const PRERELEASE = String.raw`-[\da-z]+(?:\.[\da-z]+)*`;
+const SEMVER = new RegExp(String.raw`^v?(${NUMBER}\.${NUMBER}\.${NUMBER}(?:${PRERELEASE})?)$`);
+
 await exitWith(async () => {
-  const [, version] =
-    /^v?((?:(?:0|[1-9]\d*)\.){2}(?:0|[1-9]\d*)(?:-[\da-z]+(?:\.[\da-z]+)*)?)$/.exec(Deno.args.join(" ")) ?? [];
+  const version = SEMVER.exec(Deno.args.join(" "))?.[1];
   if (!version) throw usage("Give one version, as in scripts/dev bump 1.2.0 or 1.2.0-rc.1.");
   const edits = Object.entries(PLACES).map(([file, place]) => {
     const text = Deno.readTextFileSync(join(ROOT, file));

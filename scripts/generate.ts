@@ -13,6 +13,19 @@ export function generated(): Record<string, string> {
   return { "polako.schema.json": `${JSON.stringify(configSchema(), null, 2)}\n`, "docs/reference.md": reference() };
 }
 
+const EXIT_CODES = [
+  ["0", "Done, even if issues were parked"],
+  ["1", "Something that no retry can survive"],
+  ["2", "A mistake in the command line, a variable or a config"],
+  ["130", "Interrupted"],
+];
+
+const COMPLETIONS = [
+  ["bash", code('eval "$(polako completions bash)"'), code("~/.bashrc")],
+  ["zsh", code('eval "$(polako completions zsh)"'), `${code("~/.zshrc")}, after ${code("compinit")}`],
+  ["fish", code("polako completions fish | source"), code("~/.config/fish/config.fish")],
+];
+
 function reference(): string {
   const flagOnly = NAMES.filter((name) => OPTIONS[name].only === "flag");
   const configOnly = NAMES.filter((name) => OPTIONS[name].only === "config");
@@ -47,18 +60,7 @@ A duration has a unit: \`90s\`, \`15m\`, \`1h30m\`, \`7d\`. A list is separated 
 
 ## Settings
 
-${
-    table(
-      ["Flag", "Variable", "Config key", "Default", "Meaning"],
-      anywhere.map((name) => [
-        code(spelling(name)),
-        code(variableOf(name)),
-        isConfigKey(name) ? code(name) : "",
-        defaults(name),
-        meaning(name),
-      ]),
-    )
-  }
+${table(["Flag", "Variable", "Config key", "Default", "Meaning"], anywhere.map(settingRow))}
 
 ### On the command line only
 
@@ -72,39 +74,31 @@ ${table(["Config key", "Meaning"], configOnly.map((name) => [code(name), meaning
 
 ## Verbs
 
-${VERB_NAMES.map(section).join("\n\n")}
+${VERB_NAMES.map(verbSection).join("\n\n")}
 
 ## Exit codes
 
-${
-    table(["Code", "Meaning"], [
-      ["0", "Done, even if issues were parked"],
-      ["1", "Something that no retry can survive"],
-      ["2", "A mistake in the command line, a variable or a config"],
-      ["130", "Interrupted"],
-    ])
-  }
+${table(["Code", "Meaning"], EXIT_CODES)}
 
 ## Shell completions
 
-${
-    table(["Shell", "Add this", "To"], [
-      ["bash", code('eval "$(polako completions bash)"'), code("~/.bashrc")],
-      ["zsh", code('eval "$(polako completions zsh)"'), `${code("~/.zshrc")}, after ${code("compinit")}`],
-      ["fish", code("polako completions fish | source"), code("~/.config/fish/config.fish")],
-    ])
-  }
+${table(["Shell", "Add this", "To"], COMPLETIONS)}
 `;
 }
 
-function section(verb: VerbName): string {
+function settingRow(name: OptionName): string[] {
+  const key = isConfigKey(name) ? code(name) : "";
+  return [code(spelling(name)), code(variableOf(name)), key, defaults(name), meaning(name)];
+}
+
+function verbSection(verb: VerbName): string {
   const { operands, about, examples, modelOptions } = VERBS[verb];
   const list = (names: readonly OptionName[]): string =>
     names.map((name) => code(OPTIONS[name].only === "config" ? name : /--[\w-]+/.exec(spelling(name))![0])).join(" ");
   const width = Math.max(...examples.map(([command]) => command.length));
   return [
     `### ${verb}`,
-    `${code(`polako ${verb} ${operands ? `${operands} ` : ""}[flags]`)}`,
+    code(["polako", verb, operands, "[flags]"].filter(Boolean).join(" ")),
     about,
     ["```sh", ...examples.map(([command, meaning]) => `${command.padEnd(width)}  # ${meaning}`), "```"].join("\n"),
     [
@@ -125,8 +119,9 @@ function defaults(name: OptionName): string {
 
 function meaning(name: OptionName): string {
   const { help, choices, aliases } = OPTIONS[name];
-  return help.replace(/[*_<]/g, "\\$&") + (choices ? `: ${choices.map(code).join(", ")}` : "") +
-    (aliases ? `. Also ${aliases.map((alias) => code(`--${alias}`)).join(", ")}` : "");
+  const among = choices ? `: ${choices.map(code).join(", ")}` : "";
+  const also = aliases ? `. Also ${aliases.map((alias) => code(`--${alias}`)).join(", ")}` : "";
+  return help.replace(/[*_<]/g, "\\$&") + among + also;
 }
 
 function table(head: string[], rows: string[][]): string {

@@ -16,7 +16,10 @@ async function layOut(folder: string): Promise<void> {
   Deno.mkdirSync(join(folder, "packages"));
   const imports: Record<string, string> = {};
   for (const { name, notice } of await dependencies()) {
-    const file = join(folder, imports[name] = `./packages/${name}.js`);
+    const path = `./packages/${name}.js`;
+    imports[name] = path;
+    // The file starts as the entry to bundle, and ends as the bundle.
+    const file = join(folder, path);
     Deno.writeTextFileSync(file, `export * from "${name}";`);
     Deno.writeTextFileSync(file, notice + await deno("bundle", "--quiet", "--minify", "--config", "deno.json", file));
   }

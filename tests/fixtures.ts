@@ -12,15 +12,18 @@ export function at(minutes: number): string {
 }
 
 export function anIssue(number: number, more: Partial<Issue> = {}): Issue {
-  const blank = {
+  return {
+    id: `I_${number}`,
+    number,
+    title: `Issue ${number}`,
     body: "",
     author: VIEWER,
     labels: [],
     children: { total: 0, completed: 0 },
     blockers: [],
     events: [],
+    ...more,
   };
-  return { id: `I_${number}`, number, title: `Issue ${number}`, ...blank, ...more };
 }
 
 /** The open pull request of an issue, numbered 100 above it. One that is not open ended at minute 10. */
@@ -68,7 +71,7 @@ export function aDetail(more: Partial<PullDetail> = {}): PullDetail {
   };
 }
 
-export interface SnapshotParts {
+interface SnapshotParts {
   issues?: Issue[];
   pulls?: Pull[];
   /** By issue. */
@@ -84,7 +87,6 @@ export interface SnapshotParts {
 export function aSnapshot(
   { issues = [], pulls = [], threads, reviews, roles, repo, ...more }: SnapshotParts = {},
 ): Snapshot {
-  const byNumber = <T>(table: Record<number, T> = {}) => Object.entries(table).map(([n, v]) => [Number(n), v] as const);
   const open = pulls.filter(({ state }) => state === "open");
   return {
     repo: {
@@ -111,6 +113,10 @@ export function aSnapshot(
     now: Date.parse(at(600)),
     ...more,
   };
+}
+
+function byNumber<T>(table: Record<number, T> = {}): [number, T][] {
+  return Object.entries(table).map(([number, value]) => [Number(number), value]);
 }
 
 export function aPolicy(more: Partial<Policy> = {}): Policy {

@@ -6,6 +6,7 @@ import { type Line, print, styled } from "../../lib/cli/terminal.ts";
 import { fatal } from "../../lib/stop.ts";
 import { shellLine } from "../../lib/text/shell.ts";
 import { PROJECT } from "../stage/environment.ts";
+import type { Scenario } from "../stage/scenario.ts";
 import { openStage, type Stage } from "../stage/stage.ts";
 import { SAMPLE } from "./sample.ts";
 
@@ -33,8 +34,33 @@ async function drain(stage: Stage, flags: string[]): Promise<number> {
     const status = await Promise.race([child.status, delay(open ? REVIEW_MS : 50)]);
     if (status) return status.code;
     if (open?.checks.some(({ state }) => /failure/i.test(state))) child.kill();
-    else if (open) await stage.github.settled().then(() => stage.github.merge(open.number, "squash"));
+    else if (open) {
+      await stage.github.settled();
+      stage.github.merge(open.number, "squash");
+    }
   }
+}
+
+function backlogLine({ number, title, body = "", subIssues }: NonNullable<Scenario["issues"]>[number]): string {
+  const note = subIssues ? `sub-issues #${subIssues.join(", #")}` : /Blocked by.*/.exec(body)?.[0].toLowerCase();
+  return note ? `#${number} ${title} (${note})` : `#${number} ${title}`;
+}
+
+/** The pull request of the issue that needed a retry, and the comment on the one that was parked. */
+async function showPosts(stage: Stage): Promise<void> {
+  const { pulls, issues } = await stage.report();
+  const visible = (body = ""): string => body.replace(/^(<!--.*-->|---)\n*/gm, "");
+  const retried = pulls.find(({ head }) => head === "issue-2");
+  if (retried) section(`Pull request #${retried.number}, after the retry`, retried.title, "", visible(retried.body));
+  section("The comment on #4", visible(issues.find(({ number }) => number === 4)?.comments[0]?.body));
+}
+
+/** Returns the exit code of the sample's tests, of which only the total is shown. */
+async function showCheckout(stage: Stage): Promise<number> {
+  const script = "git log --format='%h %s'; echo; deno task -q test";
+  const { stdout, code } = await stage.sh(script, { env: { NO_COLOR: "1" } });
+  section("Your checkout now, and its tests", stdout.replace(/^running [^]*\n\n(?=\w+ \|)/m, ""));
+  return code;
 }
 
 await exitWith(async () => {
@@ -45,27 +71,14 @@ await exitWith(async () => {
     "The demo also plays you, and merges each pull request. polako never does.",
   );
   await using stage = await openStage(SAMPLE);
-  section(
-    "The backlog of a small bill-splitting library",
-    ...SAMPLE.issues!.map((issue) => {
-      const note = issue.subIssues
-        ? `sub-issues #${issue.subIssues.join(", #")}`
-        : /Blocked by.*/.exec(issue.body!)?.[0];
-      return `#${issue.number} ${issue.title}${note ? ` (${note.toLowerCase()})` : ""}`;
-    }),
-  );
+  section("The backlog of a small bill-splitting library", ...SAMPLE.issues!.map(backlogLine));
 
   section("polako drain");
   const code = await drain(stage, ["--poll", "1s", ...Deno.args]);
   if (code !== 0) throw fatal("The demo stopped. Flags go on to drain, as in scripts/dev demo --unconfined.");
 
-  const { pulls, issues } = await stage.report();
-  const visible = (body = ""): string => body.replace(/^(<!--.*-->|---)\n*/gm, "");
-  const retried = pulls.find(({ head }) => head === "issue-2");
-  if (retried) section(`Pull request #${retried.number}, after the retry`, retried.title, "", visible(retried.body));
-  section("The comment on #4", visible(issues.find(({ number }) => number === 4)?.comments[0]?.body));
-  const after = await stage.sh("git log --format='%h %s'; echo; deno task -q test", { env: { NO_COLOR: "1" } });
-  section("Your checkout now, and its tests", after.stdout.replace(/^running [^]*\n\n(?=\w+ \|)/m, ""));
+  await showPosts(stage);
+  const testsCode = await showCheckout(stage);
   section(
     "On your own repository",
     `export PATH=${shellLine([join(PROJECT, ".tools/bin")])}:"$PATH"`,
@@ -75,5 +88,5 @@ await exitWith(async () => {
     "polako drain --dry-run                # shows the next step; writes nothing",
     "polako drain --label ready            # works the issues that you label ready",
   );
-  return after.code;
+  return testsCode;
 });
