@@ -79,18 +79,27 @@ function behave(world, job, conduct) {
   return { kind: conduct, why: "it is simulated", until: world.now + 60_000 };
 }
 
-/** Runs the rebase or merge that the brief asks for, mends what is broken, and writes the issue's work and `files`. */
-function edit(world, workspace, { argument: number, brief }, files = {}) {
-  const { graph, random } = world;
+/** Runs the rebase or merge that the brief asks for, if it asks for one. */
+function catchUp(world, workspace, { argument: number, brief }) {
+  const { graph, shift } = world;
   const [, command, base] = /`git ((?:rebase --onto|merge --no-edit) (\w+).*?)`/.exec(brief) ?? [];
-  if (command && !graph.contains(workspace.head, base)) {
-    workspace.head = combine(graph, workspace.head, command.split(" ")).head;
-    workspace.files = undefined;
-  }
+  if (!command || graph.contains(workspace.head, base)) return;
+  const { kind } = shift.inHand.get(Number(number));
+  // Few briefs to implement ask for one, so most of those are not heeded.
+  const weight = kind === "implement" ? 3 : 1;
+  if (world.mishap("skipped rebase", weight)) return world.count(`the agent stays on the old base, to ${kind}`);
+  workspace.head = combine(graph, workspace.head, command.split(" ")).head;
+  workspace.files = undefined;
+}
+
+/** Mends what is broken, and writes the issue's work and `files`. */
+function edit(world, workspace, job, files = {}) {
+  const { graph, random } = world;
+  catchUp(world, workspace, job);
   const tree = workspace.files ?? graph.tree(workspace.head);
   const text = String(world.serial());
   const shared = world.mishap("shared file") && { [`shared-${random.between(1, 2)}`]: text };
-  const work = { [workOf({ number })]: text, ...shared, ...files };
+  const work = { [workOf({ number: job.argument })]: text, ...shared, ...files };
   workspace.files = withFiles(tree, { ...without(tree, "bug", "lint"), ...work });
 }
 

@@ -2,6 +2,7 @@
 import { areListsLagging, change } from "./change.ts";
 import { http } from "./http.ts";
 import { OPERATOR, OUTSIDER, REPO, TOKEN } from "./names.ts";
+import { mayCloseInHaste } from "./people.ts";
 import { checksOf, commentsOf, detailOf, issueOf, labelsOf, listsOf, page, pullOf } from "./shapes.ts";
 
 export function gh(world, args, stdin) {
@@ -18,7 +19,12 @@ export function gh(world, args, stdin) {
     if (!world.mishap("lost reply")) return reply;
     world.note("github", "the reply is lost");
     return world.random.pick([{ code: 1, stderr: "EOF" }, http(504, ""), http(200, '{"data":')]);
-  }, { danger: isWrite ? 12 : 0.2 });
+  }, { danger: isWrite ? dangerOf(body) : 0.2 });
+}
+
+/** A kill is likeliest at a repair's last write, which leaves the next shift only a description to mend. */
+function dangerOf({ query }) {
+  return query?.startsWith("mutation EditPull") ? 60 : 12;
 }
 
 /** `lastArgument` is the header that makes a read conditional, if it is. */
@@ -83,7 +89,14 @@ const OPERATIONS = {
     return { repository: { issueOrPullRequest: { comments: commentsOf(comments) } } };
   },
 
-  OpenPullOf({ hub }, { branch }, query) {
+  /** If the branch has a pull request that is newer than the pickup, polako has lost the reply to `OpenPull`. */
+  OpenPullOf(world, { branch }, query) {
+    const { hub, shift } = world;
+    const last = hub.lastPullOf(branch);
+    if (last?.made.step > shift.inHand.get(hub.issueOn(branch).number)?.step) {
+      mayCloseInHaste(world, last);
+      if (last.ended) world.count("a pull request ends while the reply to its opening is lost");
+    }
     const pulls = hub.pulls.filter((pull) =>
       pull.branch === branch && (pull.state === "OPEN" || !query.includes("states: OPEN"))
     );
@@ -123,7 +136,7 @@ const OPERATIONS = {
     const pull = hub.item(Number(pullRequestId));
     if (baseRefName && pull.state !== "OPEN") return refusal("Cannot change the base branch of a closed pull request.");
     if (baseRefName && !hub.branches.has(baseRefName)) return refusal("Proposed base branch was not found");
-    world.rules.posting(body ?? "");
+    world.rules.editing(pull, body);
     Object.assign(pull, { base: baseRefName ?? pull.base, body: body ?? pull.body, edited: hub.stamp(OPERATOR) });
     world.note("github", `#${pull.number} ${baseRefName ? `now targets ${baseRefName}` : "has a new description"}`);
     return {};

@@ -2,6 +2,7 @@
 import { change } from "./change.ts";
 import { changed } from "./graph.ts";
 import { CHECKOUT, OPERATOR, REPO } from "./names.ts";
+import { mayCloseInHaste } from "./people.ts";
 
 const HUNG_UP = { code: 128, stderr: "fatal: the remote end hung up unexpectedly" };
 const said = (stdout) => ({ stdout });
@@ -87,13 +88,22 @@ const REMOTE = {
     return said(found.map((ref) => `${hub.branches.get(nameOf(ref))}\t${ref}\n`).join(""));
   },
 
-  fetch({ hub, machine }, refspecs) {
-    const wanted = refspecs.map((refspec) => refspec.replace("+", "").split(":")).map(([from, to]) => {
+  fetch(world, refspecs) {
+    const { hub, machine, shift } = world;
+    const named = refspecs.map((refspec) => refspec.replace("+", "").split(":"));
+    const others = hub.openPulls().filter(({ branch }) =>
+      named.some(([from]) => nameOf(from) === branch) && !shift.inHand.has(hub.issueOn(branch).number)
+    );
+    for (const pull of others) mayCloseInHaste(world, pull);
+    const wanted = named.map(([from, to]) => {
       const pull = /^refs\/pull\/(\d+)/.exec(from)?.[1];
       return { from, to, commit: pull ? hub.item(Number(pull)).head : hub.branches.get(nameOf(from)) };
     });
     const gone = wanted.find(({ commit }) => !commit);
-    if (gone) return failed(`couldn't find remote ref ${gone.from}`);
+    if (gone) {
+      world.count(`${shift.verb} fetches a branch that is gone`);
+      return failed(`couldn't find remote ref ${gone.from}`);
+    }
     for (const { to, commit } of wanted) {
       machine.receive(commit);
       if (to) machine.refs.set(to, commit);

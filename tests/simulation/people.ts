@@ -58,6 +58,12 @@ export function stir(world, acts, then) {
   });
 }
 
+/** A human may close the pull request just before polako asks about it, which random acts almost never hit on. */
+export function mayCloseInHaste(world, pull) {
+  if (!isOpen(pull) || isTooSoon(world) || !world.mishap("hasty human")) return;
+  perform(world, "closes the pull request", pull, closePull);
+}
+
 /** A maintainer who keeps main green, merges what is green, and closes the pull requests of issues that are not wanted. */
 export function maintain(world) {
   later(world, world.random.between(5_000, 25_000), () => {
@@ -82,8 +88,12 @@ export function choreOf(world) {
 }
 
 /** GitHub's times are whole seconds, so no client can order two changes within one. Humans wait for the next. */
+function isTooSoon({ now, rules }) {
+  return now - rules.lastActive < 1_000;
+}
+
 function later(world, ms, act) {
-  world.after(ms, () => world.now - world.rules.lastActive < 1_000 ? later(world, 1_000, act) : act());
+  world.after(ms, () => isTooSoon(world) ? later(world, 1_000, act) : act());
 }
 
 function perform(world, name, target, act) {

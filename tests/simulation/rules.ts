@@ -178,6 +178,16 @@ export class Rules {
     }
   }
 
+  editing(pull, body = "") {
+    const { world, world: { hub, shift } } = this;
+    this.posting(body);
+    const pickedUp = shift.inHand.get(hub.issueOn(pull.branch).number)?.step;
+    const isTold = pull.comments.some((comment) =>
+      comment.step < pickedUp && comment.body.includes(` to=${pull.head}`)
+    );
+    if (isTold) world.count("a repair finds only the description left to do");
+  }
+
   posting(text) {
     if (text.includes(TOKEN) || text.includes(HOME)) this.world.fail("4", `it sends out ${JSON.stringify(text)}`);
   }

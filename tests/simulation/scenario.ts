@@ -15,6 +15,8 @@ const ODDS = {
   "misbehaviour": 0.4,
   "shared file": 0.4,
   "ignored file": 0.15,
+  "hasty human": 0.3,
+  "skipped rebase": 0.3,
 };
 
 /** Fills the world, and returns the flags of its shifts. */
@@ -38,7 +40,7 @@ export function setUp(world) {
   return flagsOf(world);
 }
 
-/** A public repository with no gate label is rare, as drain only refuses it. A batch names its issues, so it would not. */
+/** A public repository with no gate label is rare, as drain only refuses it. A batch would work the issues that it is given. */
 function oddsOfPublic({ isGated, hasBatch }) {
   if (isGated) return 0.5;
   return hasBatch ? 0 : 0.05;
