@@ -23,8 +23,8 @@ export function gh(world, args, stdin) {
 }
 
 /** A kill is likeliest at a repair's last write, which leaves the next shift only a description to mend. */
-function dangerOf({ query }) {
-  return query?.startsWith("mutation EditPull") ? 60 : 12;
+function dangerOf({ query, variables }) {
+  return query?.startsWith("mutation EditPull") && variables.input.body ? 120 : 12;
 }
 
 /** `lastArgument` is the header that makes a read conditional, if it is. */

@@ -185,7 +185,7 @@ export class Rules {
     const isTold = pull.comments.some((comment) =>
       comment.step < pickedUp && comment.body.includes(` to=${pull.head}`)
     );
-    if (isTold) world.count("a repair finds only the description left to do");
+    if (body && isTold) world.count("a repair finds only the description left to do");
   }
 
   posting(text) {

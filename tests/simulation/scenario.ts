@@ -15,7 +15,7 @@ const ODDS = {
   "misbehaviour": 0.4,
   "shared file": 0.4,
   "ignored file": 0.15,
-  "hasty human": 0.3,
+  "hasty human": 0.6,
   "skipped rebase": 0.3,
 };
 

@@ -41,9 +41,9 @@ async function nightOfBatch(world, flags) {
   const args = [...flags.filter((flag) => flag !== "--post-summary"), ...named];
   while (!world.failure) {
     const jobs = random.between(1, 3);
-    const { ending } = await runShift(world, "batch", [...args, `--jobs=${jobs}`], { jobs });
-    if (ending !== "killed") break;
-    await pause(world);
+    const shift = await runShift(world, "batch", [...args, `--jobs=${jobs}`], { jobs });
+    if (shift.ending !== "killed") break;
+    await pause(world, shift);
   }
   await world.until(() => isMorning);
 }
@@ -63,10 +63,10 @@ async function stormAndCalm(world, flags) {
   while (!world.failure) {
     const started = world.now;
     const startsInCalm = isCalm && !areListsLagging(world);
-    const { ending } = await runShift(world, "drain", flags, { isOver: isQuiet });
+    const shift = await runShift(world, "drain", flags, { isOver: isQuiet });
     const foundNothing = startsInCalm && rules.lastActive < started && !choreOf(world);
-    if (ending === "is left waiting" || foundNothing) return;
-    await pause(world);
+    if (shift.ending === "is left waiting" || foundNothing) return;
+    await pause(world, shift);
   }
 }
 
@@ -80,8 +80,10 @@ async function lastLook(world, flags) {
   else if (world.isGated || !hub.settings.isPublic) world.fail("end", "the last shift gives no report");
 }
 
-function pause(world) {
-  if (world.random.chance(0.3)) world.changeMachine();
+/** Between two shifts. A repair that was cut off is mostly left to another machine, which has only GitHub to go by. */
+function pause(world, { inHand }) {
+  const wasRepairing = [...inHand.values()].some(({ kind }) => kind === "repair");
+  if (world.random.chance(wasRepairing ? 0.7 : 0.3)) world.changeMachine();
   return world.pass(world.random.between(200, 30_000));
 }
 
