@@ -67,7 +67,7 @@ export function acts(hub: Hub, login: string = OPERATOR) {
     /** A file's exact text on the remote, or undefined. */
     file(target: number | string, path: string): string | undefined {
       const blob = hub.git.resolve(`${commit(target)}:${path}`);
-      return blob && new TextDecoder().decode(hub.git.bytes(["cat-file", "blob", blob]));
+      return blob && new TextDecoder().decode(hub.git.blob(blob));
     },
   };
 }

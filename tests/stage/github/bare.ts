@@ -1,18 +1,20 @@
 import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import type { Files } from "../scenario.ts";
+import { COMMIT_FORMAT, parseChange, parseCommit, parseEntry } from "./git_output.ts";
+import type { Change, Commit, Entry } from "./git_output.ts";
 
-export interface Change {
-  path: string;
-  additions: number;
-  deletions: number;
-}
-
-/** The remote's repository. Calls are synchronous, which makes each act of the stand-in atomic. */
+/**
+ * The remote's repository. Calls are synchronous, which makes each act of the stand-in atomic.
+ * Starting git is most of the stand-in's work, so what an object id stands for is asked only once.
+ */
 export class Bare {
   readonly path: string;
   readonly env: Record<string, string>;
-  readonly #answers = new Map<string, string | undefined>();
+  readonly #answers = new Map<string, Uint8Array<ArrayBuffer>>();
+  readonly #commits = new Map<string, Commit>();
+  readonly #types = new Map<string, string>();
+  readonly #mergedTrees = new Map<string, string | undefined>();
 
   constructor(path: string, searchPath: string) {
     this.path = path;
@@ -21,7 +23,7 @@ export class Bare {
     Deno.writeTextFileSync(`${path}/HEAD`, "ref: refs/heads/main\n");
     Deno.writeTextFileSync(
       `${path}/config`,
-      "[core]\nbare = true\n[receive]\nhideRefs = refs/pull\nautoGc = false\n" +
+      "[core]\nbare = true\nfsync = none\n[receive]\nhideRefs = refs/pull\nautoGc = false\n" +
         "[uploadpack]\nallowAnySHA1InWant = true\nallowFilter = true\n",
     );
   }
@@ -41,34 +43,24 @@ export class Bare {
   }
 
   /** The output, or undefined if git fails. */
-  attempt(...args: string[]): string | undefined {
+  #tryRun(...args: string[]): string | undefined {
     const { status, stdout } = this.#spawn(args);
     return status === 0 ? stdout.toString().trimEnd() : undefined;
   }
 
-  /** `attempt`, remembered: for questions about object ids, whose answers never change. */
-  ask(...args: string[]): string | undefined {
+  /** `bytes`, remembered: only for questions about object ids, whose answers never change. */
+  #ask(...args: string[]): Uint8Array<ArrayBuffer> {
     const key = args.join(" ");
-    if (!this.#answers.has(key)) this.#answers.set(key, this.attempt(...args));
-    return this.#answers.get(key);
+    if (!this.#answers.has(key)) this.#answers.set(key, this.bytes(args));
+    return this.#answers.get(key)!;
+  }
+
+  #askText(...args: string[]): string {
+    return new TextDecoder().decode(this.#ask(...args));
   }
 
   resolve(revision: string): string | undefined {
-    return this.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", revision);
-  }
-
-  /** What a commit has at a path, which may be empty for its root. */
-  objectAt(commit: string, path: string): string | undefined {
-    const [top] = path.split("/");
-    if (top && !split(this.ask("ls-tree", "-z", "--name-only", commit), "\0").includes(top)) return undefined;
-    return this.ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${commit}:${path}`);
-  }
-
-  /** An object that is missing may be pushed later, so only a type that was found is remembered. */
-  typeOf(oid: string): string | undefined {
-    const key = `type of ${oid}`;
-    if (!this.#answers.get(key)) this.#answers.set(key, this.attempt("cat-file", "-t", oid));
-    return this.#answers.get(key);
+    return this.#tryRun("rev-parse", "--verify", "--quiet", "--end-of-options", revision);
   }
 
   refs(prefix: string): Map<string, string> {
@@ -76,37 +68,94 @@ export class Bare {
     return new Map(lines.map((line) => line.slice(prefix.length).split(" ") as [string, string]));
   }
 
-  setRef(ref: string, sha: string | undefined): void {
-    this.run(sha ? ["update-ref", ref, sha] : ["update-ref", "-d", ref]);
+  /** Fails, and returns false, if a push has moved the branch away from `from`. */
+  moveBranch(name: string, from: string, to: string): boolean {
+    return this.#tryRun("update-ref", `refs/heads/${name}`, to, from) !== undefined;
+  }
+
+  deleteBranch(name: string): void {
+    this.run(["update-ref", "-d", `refs/heads/${name}`]);
+  }
+
+  /** Nobody can push to these refs, so writing the file will do. The rename hides a half-written one from a fetch. */
+  setPullHead(number: number, sha: string): void {
+    const folder = `${this.path}/refs/pull/${number}`;
+    Deno.mkdirSync(folder, { recursive: true });
+    Deno.writeTextFileSync(`${folder}/head.lock`, `${sha}\n`);
+    Deno.renameSync(`${folder}/head.lock`, `${folder}/head`);
+  }
+
+  /** An object that is missing may be pushed later, so only a type that was found is remembered. */
+  typeOf(oid: string): string | undefined {
+    const type = this.#types.get(oid) ?? this.#tryRun("cat-file", "-t", oid);
+    if (type) this.#types.set(oid, type);
+    return type;
+  }
+
+  blob(oid: string): Uint8Array<ArrayBuffer> {
+    return this.#ask("cat-file", "blob", oid);
+  }
+
+  /** Everything in a commit or a tree, at any depth. */
+  #entries(oid: string): Entry[] {
+    const entries = split(this.#askText("ls-tree", "-r", "-t", "-z", oid), "\0").map(parseEntry);
+    // A submodule's commit is in another repository.
+    for (const { oid, type } of entries) if (type !== "commit") this.#types.set(oid, type);
+    return entries;
+  }
+
+  children(tree: string): Entry[] {
+    return this.#entries(tree).filter(({ path }) => !path.includes("/"));
   }
 
   files(sha: string): string[] {
-    return split(this.ask("ls-tree", "-r", "-z", "--name-only", sha), "\0");
+    return this.#entries(sha).filter(({ type }) => type !== "tree").map(({ path }) => path);
   }
 
-  contains(tip: string, commit: string): boolean {
-    return tip === commit || this.ask("merge-base", "--is-ancestor", commit, tip) !== undefined;
+  /** What a commit has at a path, which may be empty for its root. */
+  objectAt(sha: string, path: string): string | undefined {
+    if (path === "") return this.commit(sha).tree;
+    return this.#entries(sha).find((entry) => entry.path === path.replace(/\/$/, ""))?.oid;
+  }
+
+  /** A file's exact text in a commit. */
+  text(sha: string, path: string): string | undefined {
+    const oid = this.objectAt(sha, path);
+    return oid && new TextDecoder().decode(this.blob(oid));
+  }
+
+  #log(...args: string[]): Commit[] {
+    const commits = split(this.#askText("log", "-z", `--format=${COMMIT_FORMAT}`, ...args), "\0").map(parseCommit);
+    for (const commit of commits) this.#commits.set(commit.sha, commit);
+    return commits;
+  }
+
+  commit(sha: string): Commit {
+    return this.#commits.get(sha) ?? this.#log("-1", sha)[0]!;
   }
 
   /** The commits that `head` adds to `base`, oldest first. */
-  commits(base: string, head: string, ...options: string[]): string[] {
-    return split(this.ask("rev-list", "--reverse", "--topo-order", ...options, `${base}..${head}`));
+  commits(base: string, head: string): Commit[] {
+    return base === head ? [] : this.#log("--reverse", "--topo-order", `${base}..${head}`);
   }
 
-  describe(sha: string, format: string): string {
-    return this.ask("show", "--no-patch", `--format=${format}`, sha) ?? "";
+  contains(tip: string, sha: string): boolean {
+    return this.commits(tip, sha).length === 0;
   }
 
   changes(base: string, head: string): Change[] {
-    return split(this.ask("diff", "--numstat", "--no-renames", "-z", `${base}...${head}`), "\0").map((line) => {
-      const [added, deleted, ...path] = line.split("\t");
-      return { path: path.join("\t"), additions: Number(added) || 0, deletions: Number(deleted) || 0 };
-    });
+    return split(this.#askText("diff", "--numstat", "--no-renames", "-z", `${base}...${head}`), "\0").map(parseChange);
   }
 
   /** The tree that merging two commits gives, or undefined if they conflict. */
   mergedTree(ours: string, theirs: string): string | undefined {
-    return this.ask("merge-tree", "--write-tree", "--no-messages", ours, theirs);
+    const isFastForward = this.commits(ours, theirs).some(({ parents }) => parents.includes(ours));
+    if (isFastForward) return this.commit(theirs).tree;
+    const key = `${ours} ${theirs}`;
+    if (!this.#mergedTrees.has(key)) {
+      this.#mergedTrees.set(key, this.#tryRun("merge-tree", "--write-tree", "--no-messages", ours, theirs));
+    }
+    return this.#mergedTrees.get(key);
   }
 
   commitTree(
@@ -141,6 +190,6 @@ export class Bare {
   }
 }
 
-function split(text = "", separator = "\n"): string[] {
+function split(text: string, separator = "\n"): string[] {
   return text.split(separator).filter(Boolean);
 }

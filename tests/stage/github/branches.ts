@@ -11,7 +11,7 @@ export function noticePush(hub: Hub, actor: string): void {
   for (const pull of [...hub.openPulls]) if (pull.state === "open") followBranches(hub, actor, pull);
   const after = hub.branches.get(DEFAULT_BRANCH);
   if (before && after && before !== after) {
-    const messages = hub.git.run(["log", "--format=%B", `${before}..${after}`]);
+    const messages = hub.git.commits(before, after).map(({ message }) => message).join("\n");
     for (const issue of closedBy(hub, messages)) closeIssue(hub, actor, issue);
   }
   hub.changed();
@@ -51,6 +51,6 @@ export function deleteBranch(hub: Hub, actor: string, name: string, successor?: 
   for (const pull of hub.openPulls) {
     if (successor && pull.base === name) retarget(hub, actor, pull, successor, "AutomaticBaseChangeSucceededEvent");
   }
-  hub.git.setRef(`refs/heads/${name}`, undefined);
+  hub.git.deleteBranch(name);
   noticePush(hub, actor);
 }

@@ -6,7 +6,7 @@ import { Automation } from "./automation.ts";
 import { Bare } from "./bare.ts";
 import { type Conditions, type Fault, Front } from "./front.ts";
 import { gitHandler } from "./git_http.ts";
-import { installHooks } from "./hooks.ts";
+import { rejectPushes, watchFolder } from "./hooks.ts";
 import { certificateFor, openProxy } from "./proxy.ts";
 import { seed } from "./seed.ts";
 import type { Hub } from "./state.ts";
@@ -25,6 +25,7 @@ export interface GitHubServer extends AsyncDisposable {
   front: Front;
   github: GitHub;
   proxy: string;
+  /** Notices the pushes to a `path` remote. */
   catchUp(): void;
 }
 
@@ -36,8 +37,12 @@ export async function openGitHub(layout: Layout, scenario: Scenario): Promise<Gi
   Deno.writeTextFileSync(layout.certificate, certificate.cert);
   const front = new Front(hub);
   const automation = stack.use(new Automation(hub, layout.root));
-  const catchUp = installHooks(hub);
-  stack.adopt(setInterval(catchUp, 50), clearInterval);
+  if (hub.repo.rejectPush) rejectPushes(hub, hub.repo.rejectPush);
+  let catchUp = () => {};
+  if (scenario.remote === "path") {
+    catchUp = watchFolder(hub);
+    stack.adopt(setInterval(catchUp, 50), clearInterval);
+  }
 
   const stop = new AbortController();
   const common = {

@@ -3,6 +3,7 @@ import { demand } from "./access.ts";
 import type { Bare } from "./bare.ts";
 import { deleteBranch, markMerged, noticePush } from "./branches.ts";
 import { rollupState } from "./checks.ts";
+import type { Commit } from "./git_output.ts";
 import { baseTip, isMergeable } from "./pulls.ts";
 import { reviewDecision } from "./reviews.ts";
 import { DEFAULT_BRANCH, type Hub, OWNER, type Pull, Refusal } from "./state.ts";
@@ -24,20 +25,22 @@ export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle
   if (!tree) throw new Refusal(405, "Pull Request is not mergeable");
 
   const message = (title: string, body: string) => `${options.title ?? title}\n\n${options.body ?? body}`.trim();
-  const own = git.commits(base, head, "--no-merges");
+  const own = git.commits(base, head).filter(({ parents }) => parents.length < 2);
   const sha = {
     merge: () => {
       const title = `Merge pull request #${pull.number} from ${OWNER}/${pull.head}`;
       return git.commitTree(tree, [base, head], message(title, pull.title), actor);
     },
     squash: () => {
-      const body = own.map((commit) => `* ${git.describe(commit, "%B")}`).join("\n\n");
+      const body = own.map((commit) => `* ${commit.message}`).join("\n\n");
       return git.commitTree(tree, [base], message(`${pull.title} (#${pull.number})`, body), pull.author);
     },
     rebase: () => own.reduce((onto, commit) => cherryPick(git, onto, commit), base),
   }[style]();
 
-  git.setRef(`refs/heads/${pull.base}`, sha);
+  if (!git.moveBranch(pull.base, base, sha)) {
+    throw new Refusal(405, "Base branch was modified. Review and try the merge again.");
+  }
   pull.baseSha = base;
   markMerged(hub, actor, pull, sha);
   noticePush(hub, actor);
@@ -46,13 +49,12 @@ export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle
   }
 }
 
-function cherryPick(git: Bare, onto: string, commit: string): string {
+function cherryPick(git: Bare, onto: string, { sha, author, message }: Commit): string {
   // Giving the target's tree the commit's own parent makes that parent the merge base.
-  const sibling = git.commitTree(`${onto}^{tree}`, [`${commit}^`], "sibling", "GitHub");
-  const tree = git.mergedTree(sibling, commit);
+  const sibling = git.commitTree(`${onto}^{tree}`, [`${sha}^`], "sibling", "GitHub");
+  const tree = git.mergedTree(sibling, sha);
   if (!tree) throw new Refusal(405, "This branch can't be rebased");
-  const [name, email] = git.describe(commit, "%an%n%ae").split("\n");
-  return git.commitTree(tree, [onto], git.describe(commit, "%B"), name!, email);
+  return git.commitTree(tree, [onto], message, author.name, author.email);
 }
 
 export function mergeState(hub: Hub, pull: Pull): string {

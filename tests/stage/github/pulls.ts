@@ -48,7 +48,7 @@ function checkUnique(hub: Hub, head: string, base: string): void {
 export function setHead(hub: Hub, pull: Pull, sha: string): void {
   pull.headSha = sha;
   pull.baseSha = baseTip(hub, pull);
-  hub.git.setRef(`refs/pull/${pull.number}/head`, sha);
+  hub.git.setPullHead(pull.number, sha);
   hub.changed();
 }
 

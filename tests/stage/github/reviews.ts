@@ -67,7 +67,7 @@ function comment(hub: Hub, review: Review, thread: ReviewThread, body: string): 
 }
 
 export function isOutdated({ git }: Hub, { pull, sha, path, line }: ReviewThread): boolean {
-  const lineAt = (commit: string) => git.ask("cat-file", "blob", `${commit}:${path}`)?.split("\n")[line - 1];
+  const lineAt = (commit: string) => git.text(commit, path)?.split("\n")[line - 1];
   return sha !== pull.headSha && lineAt(sha) !== lineAt(pull.headSha);
 }
 

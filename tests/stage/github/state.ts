@@ -159,10 +159,13 @@ export function gap(hub: Hub, what: string, status: 400 | 404 = 400): Refusal {
   return new Refusal(status, message);
 }
 
+/** GitHub's form of a time, given in epoch milliseconds that make whole seconds. */
+export const timestamp = (time: number): string => new Date(time).toISOString().replace(".000", "");
+
 /** A timestamp in whole seconds, later than every one before it. */
 export function tick(hub: Hub): string {
   hub.lastTime = Math.max(hub.lastTime + 1000, hub.seeding ? 0 : Math.floor(Date.now() / 1000) * 1000);
-  return new Date(hub.lastTime).toISOString().replace(".000", "");
+  return timestamp(hub.lastTime);
 }
 
 export function register<T extends Node>(hub: Hub, prefix: string, fields: Omit<T, keyof Identified>): T {

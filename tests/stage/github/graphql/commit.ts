@@ -1,7 +1,8 @@
 // Views of git's objects and refs, and of the checks on a commit.
 import { demandRead } from "../access.ts";
 import { combinedState, detailsUrl, isFinished } from "../checks.ts";
-import { type Check, DEFAULT_BRANCH, pullsOf, repoUrl } from "../state.ts";
+import type { Person } from "../git_output.ts";
+import { type Check, DEFAULT_BRANCH, pullsOf, repoUrl, timestamp } from "../state.ts";
 import { type Args, connection, type Context, none, type View } from "./connection.ts";
 import { pullConnection } from "./repository.ts";
 
@@ -47,49 +48,54 @@ export function objectView(context: Context, oid: string): View | null {
       return { ...common, __typename: "Tag", target: () => objectView(context, git.resolve(`${oid}^{}`)!) };
     case "tree":
       return { ...common, __typename: "Tree", entries: () => treeEntries(context, oid) };
-    case "blob": {
-      const bytes = git.bytes(["cat-file", "blob", oid]), isBinary = bytes.subarray(0, 8000).includes(0);
-      const text = isBinary
-        ? null
-        : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(0, TEXT_LIMIT));
-      const isTruncated = !isBinary && bytes.length > TEXT_LIMIT;
-      return { ...common, __typename: "Blob", byteSize: bytes.length, isBinary, isTruncated, text };
-    }
+    case "blob":
+      return { ...common, ...blobView(git.blob(oid)) };
     default:
       return null;
   }
 }
 
+function blobView(bytes: Uint8Array): View {
+  const isBinary = bytes.subarray(0, 8000).includes(0);
+  const text = () => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(0, TEXT_LIMIT));
+  const isTruncated = !isBinary && bytes.length > TEXT_LIMIT;
+  return { __typename: "Blob", byteSize: bytes.length, isBinary, isTruncated, text: isBinary ? null : text };
+}
+
 function treeEntries(context: Context, tree: string): View[] {
-  const listing = context.hub.git.ask("ls-tree", "-z", "--long", tree)!;
-  return listing.split("\0").filter(Boolean).map((entry) => {
-    const [, mode, type, oid, size, name] = entry.match(/^(\d+) (\w+) (\w+) +(\S+)\t(.*)$/s)!;
-    const object = () => objectView(context, oid!);
-    return { name, type, oid, mode: parseInt(mode!, 8), size: Number(size) || 0, object };
-  });
+  const { git } = context.hub;
+  return git.children(tree).map(({ path, type, oid, mode }) => ({
+    name: path,
+    type,
+    oid,
+    mode,
+    size: () => type === "blob" ? git.blob(oid).length : 0,
+    object: () => objectView(context, oid),
+  }));
+}
+
+function personView({ name, email, time }: Person): View {
+  return { name, email, date: timestamp(time), user: null };
 }
 
 export function commitView(context: Context, oid: string): View {
-  const { hub } = context;
-  const show = (format: string) => () => hub.git.describe(oid, format);
-  const date = (format: string) => () => new Date(1000 * Number(show(format)())).toISOString().replace(".000", "");
-  const author = { name: show("%an"), email: show("%ae"), date: date("%at"), user: null };
+  const { hub } = context, commit = () => hub.git.commit(oid);
   return {
     __typename: "Commit",
     id: `C_${oid}`,
     oid,
     abbreviatedOid: oid.slice(0, 7),
     url: `${repoUrl(hub)}/commit/${oid}`,
-    message: show("%B"),
-    messageHeadline: show("%s"),
-    messageBody: show("%b"),
-    authoredDate: date("%at"),
-    committedDate: date("%ct"),
-    author,
-    authors: connection(() => [author], (view) => view),
-    committer: { name: show("%cn"), email: show("%ce"), date: date("%ct"), user: null },
-    parents: connection(() => show("%P")().split(" ").filter(Boolean), (sha) => commitView(context, sha)),
-    tree: () => objectView(context, show("%T")()),
+    message: () => commit().message,
+    messageHeadline: () => commit().subject,
+    messageBody: () => commit().body,
+    authoredDate: () => timestamp(commit().author.time),
+    committedDate: () => timestamp(commit().committer.time),
+    author: () => personView(commit().author),
+    authors: connection(() => [commit().author], personView),
+    committer: () => personView(commit().committer),
+    parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
+    tree: () => objectView(context, commit().tree),
     statusCheckRollup: () => rollupView(context, oid),
   };
 }

@@ -43,7 +43,7 @@ export function pullView(context: Context, pull: Pull): View {
     files: connection(changes, (change) => ({ ...change, changeType: () => changeType(context, pull, change.path) })),
     commits: connection(
       () => hub.git.commits(baseTip(hub, pull), pull.headSha),
-      (sha) => ({ id: `PRC_${sha}`, commit: commitView(context, sha) }),
+      ({ sha }) => ({ id: `PRC_${sha}`, commit: commitView(context, sha) }),
     ),
     statusCheckRollup: () => rollupView(context, pull.headSha),
     closingIssuesReferences: connection(() => pull.closes, (issue) => issueView(context, issue)),

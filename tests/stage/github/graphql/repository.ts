@@ -127,7 +127,7 @@ function issueTemplates(context: Context): View[] {
   const { hub } = context, tip = hub.branches.get(DEFAULT_BRANCH);
   const paths = tip ? hub.git.files(tip).filter((path) => /^\.github\/ISSUE_TEMPLATE\/[^/]+\.md$/.test(path)) : [];
   return paths.map((path) => {
-    const [, header = "", body] = hub.git.ask("show", `${tip}:${path}`)!.match(/^(?:---(.*?)\n---\s*)?(.*)$/s)!;
+    const [, header = "", body] = hub.git.text(tip!, path)!.trimEnd().match(/^(?:---(.*?)\n---\s*)?(.*)$/s)!;
     const field = (key: string) => header.match(new RegExp(`^${key}:(.*(?:\\r?\\n\\s*-.*)*)`, "m"))?.[1] ?? "";
     const unquote = (text: string) => text.replace(/^[\s"'[-]+|[\s"'\]]+$/g, "");
     const labels = field("labels").split(/[,\n]/).flatMap((name) => findLabel(hub, unquote(name)) ?? []);

@@ -17,15 +17,14 @@ function checksAt(hub: Hub, ref: string, kind: Check["kind"]): Check[] {
 }
 
 function contents({ hub, input, accept }: Call, path: string): unknown {
-  const { git } = hub, sha = git.resolve(`${commitAt(hub, input.ref)}:${path}`);
+  const { git } = hub, sha = git.objectAt(commitAt(hub, input.ref), path);
   if (!sha) throw new Refusal(404, "Not Found");
-  if (git.ask("cat-file", "-t", sha) === "tree") {
-    return git.ask("ls-tree", "-z", sha)!.split("\0").filter(Boolean).map((entry) => {
-      const [, type, sha, name] = entry.match(/^\d+ (\w+) (\w+)\t(.*)$/s)!;
-      return { type: type === "tree" ? "dir" : "file", name, path: path ? `${path}/${name}` : name, sha };
-    });
+  if (git.typeOf(sha) === "tree") {
+    return git.children(sha).map(({ type, oid, path: name }) => (
+      { type: type === "tree" ? "dir" : "file", name, path: path ? `${path}/${name}` : name, sha: oid }
+    ));
   }
-  const bytes = git.bytes(["cat-file", "blob", sha]);
+  const bytes = git.blob(sha);
   if (accept.includes("raw")) return new Response(bytes, { headers: { "content-type": "application/vnd.github.raw" } });
   const body = bytes.length > 2 ** 20
     ? { encoding: "none", content: "" }
