@@ -80,42 +80,64 @@ export interface ScriptEntry {
   tokens?: number | { input?: number; output?: number };
 }
 
-const THREAD_KEYS = "number title body author labels labelledBy comments state";
-
 /** Refuses a misspelt key or choice, which would otherwise set up another story than the one meant. */
 export function checkScenario(scenario: Scenario): void {
   checkKeys("the scenario", scenario, "repo issues pulls agent ci maintainer host schema remote billing time");
-  checkKeys("schema", scenario.schema ?? {}, "subIssues dependencies");
-  checkKeys(
-    "repo",
-    scenario.repo ?? {},
-    "visibility files labels writers triagers empty archived hasIssues deleteBranchOnMerge rejectPush protection scopes fineGrained bearableNodes",
-  );
-  checkChoice("repo.visibility", scenario.repo?.visibility, ["private", "public", "internal"]);
+  checkKeys("schema", scenario.schema, "subIssues dependencies");
   checkChoice("maintainer", scenario.maintainer, ["never", "merge", "squash", "rebase"]);
   checkChoice("remote", scenario.remote, ["https", "ssh", "path"]);
   checkChoice("billing", scenario.billing, ["api", "subscription"]);
   checkChoice("time", scenario.time, ["real", "fast"]);
-  for (const issue of scenario.issues ?? []) {
-    checkKeys("an issue", issue, `${THREAD_KEYS} stateReason subIssues blockedBy`);
-    checkChoice("an issue's state", issue.state, ["open", "closed"]);
-  }
-  for (const pull of scenario.pulls ?? []) {
-    checkKeys("a pull request", pull, `${THREAD_KEYS} head base draft fork files`);
-    checkChoice("a pull request's state", pull.state, ["open", "closed", "merged"]);
-  }
-  for (const [key, entries] of Object.entries(scenario.agent ?? {})) {
-    if (!Array.isArray(entries)) throw new Error(`agent "${key}" must be a list, with one entry a run.`);
-    for (const entry of entries) {
-      checkKeys(`agent "${key}"`, entry, "bash tools say output fail resetsIn usage tokens");
-      checkChoice("fail", entry.fail, FAILURES);
-    }
+  checkRepo(scenario.repo ?? {});
+  scenario.issues?.forEach(checkIssue);
+  scenario.pulls?.forEach(checkPull);
+  for (const [key, entries] of Object.entries(scenario.agent ?? {})) checkEntries(`agent "${key}"`, entries);
+}
+
+function checkRepo(repo: RepoSetup): void {
+  const keys = "visibility files labels writers triagers empty archived hasIssues deleteBranchOnMerge " +
+    "rejectPush protection scopes fineGrained bearableNodes";
+  checkKeys("repo", repo, keys);
+  checkKeys("repo.rejectPush", repo.rejectPush, "match message");
+  checkKeys("repo.protection", repo.protection, "reviews checks");
+  checkChoice("repo.visibility", repo.visibility, ["private", "public", "internal"]);
+  for (const grant of repo.fineGrained ?? []) checkChoice("repo.fineGrained", grant, ["actions", "statuses"]);
+}
+
+function checkThread(where: string, thread: ThreadSetup, ownKeys: string): void {
+  checkKeys(where, thread, `number title body author labels labelledBy comments state ${ownKeys}`);
+  for (const comment of thread.comments ?? []) checkKeys("a comment", comment, "author body");
+}
+
+function checkIssue(issue: IssueSetup): void {
+  checkThread("an issue", issue, "stateReason subIssues blockedBy");
+  checkChoice("an issue's state", issue.state, ["open", "closed"]);
+  checkChoice("stateReason", issue.stateReason, ["completed", "not_planned", "duplicate"]);
+  for (const blocker of issue.blockedBy ?? []) {
+    if (typeof blocker === "number") continue;
+    checkKeys("a blocker", blocker, "repo number state");
+    checkChoice("a blocker's state", blocker.state, ["open", "closed"]);
   }
 }
 
-function checkKeys(where: string, value: object, keys: string): void {
+function checkPull(pull: PullSetup): void {
+  checkThread("a pull request", pull, "head base draft fork files");
+  checkChoice("a pull request's state", pull.state, ["open", "closed", "merged"]);
+}
+
+function checkEntries(where: string, entries: ScriptEntry[]): void {
+  if (!Array.isArray(entries)) throw new Error(`${where} must be a list, with one entry a run.`);
+  for (const entry of entries) {
+    checkKeys(where, entry, "bash tools say output fail resetsIn usage tokens");
+    checkKeys("usage", entry.usage, "fiveHour sevenDay");
+    if (typeof entry.tokens !== "number") checkKeys("tokens", entry.tokens, "input output");
+    checkChoice("fail", entry.fail, FAILURES);
+  }
+}
+
+function checkKeys(where: string, value: object | undefined, keys: string): void {
   const known = keys.split(" ");
-  const unknown = Object.keys(value).find((key) => !known.includes(key));
+  const unknown = Object.keys(value ?? {}).find((key) => !known.includes(key));
   if (unknown) throw new Error(`Unknown key "${unknown}" in ${where}. Use one of: ${known.join(", ")}.`);
 }
 
@@ -125,6 +147,7 @@ function checkChoice(what: string, value: string | undefined, choices: readonly 
 }
 
 export async function readScenario(path: string): Promise<Scenario> {
+  // Unlike readTextFile, a decoder drops a byte-order mark.
   const text = new TextDecoder().decode(await Deno.readFile(path));
   const errors: ParseError[] = [];
   const scenario = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

@@ -1,19 +1,14 @@
 import assert from "node:assert/strict";
+import { sh } from "../stories/support.ts";
+import { checkScenario } from "./scenario.ts";
 import { openStage } from "./stage.ts";
-
-/** Runs a script that must succeed, and returns what it printed. */
-async function ok(stage, script, options) {
-  const { code, stdout, stderr } = await stage.sh(script, options);
-  assert.equal(code, 0, `${script}\n${stderr}`);
-  return stdout.trim();
-}
 
 const graphql = (stage, query) => stage.run(["gh", "api", "graphql", "-f", `query=${query}`]);
 const inRepository = (fields) => `{ repository(owner: "acme", name: "app") { ${fields} } }`;
 
 Deno.test("the real gh works issues and pull requests", async () => {
   await using stage = await openStage({ repo: { labels: ["ready"], writers: ["maintainer", "ann"] }, ci: "test -f a" });
-  await ok(
+  await sh(
     stage,
     `gh auth status; gh repo view; gh label create bug
     gh issue create --title One --body First --label READY
@@ -28,7 +23,7 @@ Deno.test("the real gh works issues and pull requests", async () => {
     gh pr create --title "Add b" --body "Closes #2" --base one; gh pr close 4; gh pr reopen 4`,
   );
   await stage.github.settled();
-  await ok(stage, "gh pr checks 3; gh pr merge 3 --squash --delete-branch");
+  await sh(stage, "gh pr checks 3; gh pr merge 3 --squash --delete-branch");
   assert.match((await stage.sh("gh api -X PATCH repos/acme/app/pulls/4 -f state=open")).stdout, /has been deleted/);
 
   const { issues, pulls, branches, gaps } = await stage.report();
@@ -40,39 +35,86 @@ Deno.test("the real gh works issues and pull requests", async () => {
   assert.deepEqual(gaps, []);
 });
 
-Deno.test("the APIs are strict, page, and answer conditional requests", async () => {
+Deno.test("a misspelt key or choice in a scenario is refused, at any depth", () => {
+  for (
+    const [scenario, complaint] of [
+      [{ isues: [] }, /Unknown key "isues" in the scenario/],
+      [{ repo: { protection: { review: 1 } } }, /Unknown key "review" in repo.protection/],
+      [{ pulls: [{ comments: [{ autor: "ann", body: "Hi" }] }] }, /Unknown key "autor" in a comment/],
+      [{ issues: [{ blockedBy: [{ repo: "acme/lib", number: 1, state: "done" }] }] }, /state cannot be "done"/],
+      [{ agent: { 1: [{ usage: { week: 1 } }] } }, /Unknown key "week" in usage/],
+    ]
+  ) assert.throws(() => checkScenario(scenario), complaint);
+});
+
+Deno.test("the APIs behave as GitHub's do", async (t) => {
   await using stage = await openStage({
     host: "git.example.com",
     schema: { dependencies: false },
     issues: Array.from({ length: 150 }, () => ({})),
   });
-  for (
-    const [fields, complaint] of [
-      ["stargazerCount", /does not implement Repository.stargazerCount/],
-      ['issues(first: 1, filterBy: {assignee: "x"}) { totalCount }', /does not implement .*filterBy.assignee/],
-      ["issue(number: 1) { blockedBy { totalCount } }", /Field 'blockedBy' doesn't exist on type 'Issue'/],
-      ["issues(first: 101) { totalCount }", /exceeds the limit of 100/],
-      ["issues { nodes { number } }", /must provide a `first` or `last`/],
-      [
-        "issues(first: 100) { nodes { subIssues(first: 100) { nodes { labels(first: 100) { totalCount } } } } }",
-        /maximum limit of 500,000/,
-      ],
-    ]
-  ) assert.match((await graphql(stage, inRepository(fields))).stderr, complaint);
-  assert.match((await stage.sh("gh api 'repos/acme/app/issues?colour=red'")).stderr, /does not implement "colour"/);
-  assert.match((await stage.sh("GH_ENTERPRISE_TOKEN=expired gh api user")).stderr, /HTTP 401/);
-  assert.equal(await ok(stage, "gh issue list --limit 200 --json number --jq 'map(.number) | unique | length'"), "150");
-  assert.equal(await ok(stage, "gh api --paginate 'repos/acme/app/issues?per_page=100' --jq length"), "100\n50");
 
-  const feed = "gh api -i 'repos/acme/app/issues?state=all&sort=updated&per_page=1'";
-  const again = `${feed} -H 'If-None-Match: ${(await ok(stage, feed)).match(/^Etag: (\S+)/m)[1]}'`;
-  assert.match((await stage.sh(again)).stdout, /^HTTP\S+ 304/);
-  stage.github.comment(7, "News");
-  assert.match(await ok(stage, again), /"number":7/);
+  await t.step("what the stand-in lacks is an error, and a gap in the report", async () => {
+    const query = `{
+      field: repository(owner: "acme", name: "app") { stargazerCount }
+      argument: repository(owner: "acme", name: "app") { issues(first: 1, filterBy: {assignee: "x"}) { totalCount } }
+      order: repository(owner: "acme", name: "app") {
+        issues(first: 1, orderBy: {field: COMMENTS, direction: ASC}) { totalCount }
+      }
+    }`;
+    const replies = [
+      await graphql(stage, query),
+      await stage.sh("gh api 'repos/acme/app/issues?colour=red'"),
+      await stage.sh("gh api 'repos/acme/app/issues?sort=comments'"),
+    ];
+    const complaints = [
+      "Repository.stargazerCount",
+      "Repository.issues(filterBy.assignee)",
+      "ordering by COMMENTS",
+      '"colour" on GET ~/issues',
+      'sorting by "comments"',
+    ].map((what) => `The stage does not implement ${what}.`);
+    assert.deepEqual(replies.flatMap(({ stderr }) => stderr.match(/The stage .*\./g)), complaints);
+    assert.deepEqual((await stage.report()).gaps, complaints);
+  });
 
-  stage.github.fault({ match: (request) => request.write, applied: true });
-  assert.match((await stage.sh("gh api repos/acme/app/issues/1/comments -f body=Lost")).stderr, /HTTP 502/);
-  assert.equal((await stage.report()).issues[0].comments[0].body, "Lost");
+  await t.step("an old server's schema, GitHub's limits and a bad token are enforced", async () => {
+    for (
+      const [fields, complaint] of [
+        ["issue(number: 1) { blockedBy { totalCount } }", /Field 'blockedBy' doesn't exist on type 'Issue'/],
+        ["issues(first: 101) { totalCount }", /exceeds the limit of 100/],
+        ["issues { nodes { number } }", /must provide a `first` or `last`/],
+        [
+          "issues(first: 100) { nodes { subIssues(first: 100) { nodes { labels(first: 100) { totalCount } } } } }",
+          /maximum limit of 500,000/,
+        ],
+      ]
+    ) assert.match((await graphql(stage, inRepository(fields))).stderr, complaint);
+    assert.match((await stage.sh("GH_ENTERPRISE_TOKEN=expired gh api user")).stderr, /HTTP 401/);
+  });
+
+  await t.step("lists come in pages", async () => {
+    assert.equal(
+      await sh(stage, "gh issue list --limit 200 --json number --jq 'map(.number) | unique | length'"),
+      "150",
+    );
+    assert.equal(await sh(stage, "gh api --paginate 'repos/acme/app/issues?per_page=100' --jq length"), "100\n50");
+  });
+
+  await t.step("a conditional request gets 304 until there is news", async () => {
+    const feed = "gh api -i 'repos/acme/app/issues?state=all&sort=updated&per_page=1'";
+    const [, etag] = (await sh(stage, feed)).match(/^Etag: (\S+)/m);
+    const again = `${feed} -H 'If-None-Match: ${etag}'`;
+    assert.match((await stage.sh(again)).stdout, /^HTTP\S+ 304/);
+    stage.github.comment(7, "News");
+    assert.match(await sh(stage, again), /"number":7,/);
+  });
+
+  await t.step("a write can take effect and lose its reply", async () => {
+    stage.github.fault({ match: (request) => request.write, applied: true });
+    assert.match((await stage.sh("gh api repos/acme/app/issues/1/comments -f body=Lost")).stderr, /HTTP 502/);
+    assert.equal((await stage.report()).issues[0].comments[0].body, "Lost");
+  });
 });
 
 Deno.test("git needs a writer's token to push, and reaches no other host", async () => {
@@ -82,7 +124,7 @@ Deno.test("git needs a writer's token to push, and reaches no other host", async
   assert.match(await failure("GH_TOKEN=expired git fetch"), /Authentication failed/);
   assert.match(await failure("GH_TOKEN=stranger git push origin main:x"), /denied to stranger/);
   assert.match(await failure("git ls-remote https://elsewhere.invalid/a.git"), /403/);
-  await ok(stage, "GH_TOKEN=stranger git fetch; git push -q origin main:x");
+  await sh(stage, "GH_TOKEN=stranger git fetch; git push -q origin main:x");
   assert.match(
     await failure("mkdir .github; touch .github/ci; git add .; git commit -qm CI; git push origin main:y"),
     /No workflow scope/,
@@ -105,9 +147,9 @@ Deno.test("the maintainer merges what is green and mergeable, and stacks are ret
     ],
   });
   await stage.github.settled();
-  const job = await ok(stage, "gh api repos/acme/app/commits/red/check-runs --jq '.check_runs[0].id'");
+  const job = await sh(stage, "gh api repos/acme/app/commits/red/check-runs --jq '.check_runs[0].id'");
   const log = `gh api repos/acme/app/actions/jobs/${job}/logs`;
-  assert.match(await ok(stage, `${log} --allow-escape-sequences || ${log}`), /Z broken\n.*##\[error\]/);
+  assert.match(await sh(stage, `${log} --allow-escape-sequences || ${log}`), /Z broken\n.*##\[error\]/);
 
   stage.github.push("main", { other: "moved\n" });
   stage.github.push("red", { "README.md": "fixed\n" });
@@ -115,8 +157,8 @@ Deno.test("the maintainer merges what is green and mergeable, and stacks are ret
   stage.github.ready(4);
   await stage.github.settled();
   assert.equal(stage.github.file("main", "README.md"), "fixed\n");
-  assert.equal(await ok(stage, "git pull -q; git rev-list --count main"), "4");
-  assert.equal(await ok(stage, "gh pr view 4 --json mergeable --jq .mergeable"), "CONFLICTING");
+  assert.equal(await sh(stage, "git pull -q; git rev-list --count main"), "4");
+  assert.equal(await sh(stage, "gh pr view 4 --json mergeable --jq .mergeable"), "CONFLICTING");
   const { pulls } = await stage.report();
   assert.deepEqual(pulls.map((pull) => `${pull.state} ${pull.base}`), ["merged main", "open main", "open main"]);
 });
@@ -135,7 +177,7 @@ Deno.test("the real Claude Code plays the script, and a resume takes the next en
   const resumed = await claude("polako: continue", "--resume", limited.session_id);
   assert.equal(resumed.structured_output.outcome, "question");
   assert.equal((await claude("Issue: #8")).structured_output.outcome, "done");
-  assert.equal(await ok(stage, "git show --format= --name-only"), "issue-8.txt");
+  assert.equal(await sh(stage, "git show --format= --name-only"), "issue-8.txt");
 
   const { runs } = await stage.report();
   assert.deepEqual(runs.map((run) => [run.key, run.resumed]), [["7", false], ["7", true], ["8", false]]);

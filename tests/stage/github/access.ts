@@ -14,7 +14,7 @@ export function roleOf({ repo }: Hub, login: string): Role {
 }
 
 export const canPush = (hub: Hub, login: string): boolean => ["admin", "write"].includes(roleOf(hub, login));
-export const canTriage = (hub: Hub, login: string): boolean => roleOf(hub, login) !== "read";
+const canTriage = (hub: Hub, login: string): boolean => roleOf(hub, login) !== "read";
 export const isBot = (login: string): boolean => login.endsWith("[bot]");
 export const association = (hub: Hub, login: string): string => canTriage(hub, login) ? "COLLABORATOR" : "NONE";
 

@@ -2,11 +2,13 @@ import type { Files, MergeStyle } from "../scenario.ts";
 import { demand } from "./access.ts";
 import { deleteBranch, noticePush } from "./branches.ts";
 import { type CheckDetails, setCheck } from "./checks.ts";
-import { addComment, addLabels, createIssue, findLabel, labelsNamed, removeLabels } from "./issues.ts";
+import { addComment, createIssue } from "./issues.ts";
+import { addLabels, findLabel, labelsNamed, removeLabels } from "./labels.ts";
 import { mergePull } from "./merge.ts";
-import { close, createPull, type PullDraft, reopen, setDraft, type Update, update } from "./pulls.ts";
+import { createPull, type NewPull, setDraft } from "./pulls.ts";
 import { addReview, type LineComment } from "./reviews.ts";
 import { DEFAULT_BRANCH, type Hub, OPERATOR, pullAt, threadAt } from "./state.ts";
+import { close, reopen, type Update, update } from "./threads.ts";
 
 export type Acts = ReturnType<typeof acts>;
 
@@ -16,13 +18,13 @@ export function acts(hub: Hub, login: string = OPERATOR) {
   const commit = (target: number | string) =>
     typeof target === "number" ? pullAt(hub, target).headSha : hub.branches.get(target) ?? target;
   return {
-    openIssue({ labels = [], ...draft }: { title: string; body?: string; labels?: string[] }): number {
-      const issue = createIssue(hub, login, draft);
+    openIssue({ labels = [], ...given }: { title: string; body?: string; labels?: string[] }): number {
+      const issue = createIssue(hub, login, given);
       if (labels.length > 0) addLabels(hub, login, issue, labelsNamed(hub, login, labels));
       return issue.number;
     },
-    openPull: (draft: Partial<PullDraft> & { head: string }): number =>
-      createPull(hub, login, { title: draft.head, base: DEFAULT_BRANCH, ...draft }).number,
+    openPull: (given: Partial<NewPull> & { head: string }): number =>
+      createPull(hub, login, { title: given.head, base: DEFAULT_BRANCH, ...given }).number,
     comment: (number: number, body: string): void => void addComment(hub, login, threadAt(hub, number), body),
     label: (number: number, ...names: string[]): void =>
       addLabels(hub, login, threadAt(hub, number), labelsNamed(hub, login, names)),
@@ -33,24 +35,14 @@ export function acts(hub: Hub, login: string = OPERATOR) {
     reopen: (number: number): void => reopen(hub, login, threadAt(hub, number)),
     ready: (number: number): void => setDraft(hub, login, pullAt(hub, number), false),
     review(number: number, review: { event?: string; body?: string; comments?: LineComment[] }): void {
-      addReview(
-        hub,
-        login,
-        pullAt(hub, number),
-        review.event?.toUpperCase() ?? "COMMENT",
-        review.body,
-        review.comments,
-      );
-    },
-    resolveThreads(number: number): void {
-      for (const thread of pullAt(hub, number).reviewThreads) thread.resolved = true;
+      const { event = "COMMENT", body, comments } = review;
+      addReview(hub, login, pullAt(hub, number), event.toUpperCase(), body, comments);
     },
     merge(number: number, style: MergeStyle = "merge", options: { deleteBranch?: boolean } = {}): void {
       const pull = pullAt(hub, number);
       mergePull(hub, login, pull, style);
       if (options.deleteBranch && hub.branches.has(pull.head)) deleteBranch(hub, login, pull.head);
     },
-    deleteBranch: (name: string): void => deleteBranch(hub, login, name),
     /** Commits on the branch's tip, or on `from`, which forces the push. Returns the commit. */
     push(branch: string, files: Files, options: { message?: string; from?: string } = {}): string {
       demand(hub, login, "push", "Push");

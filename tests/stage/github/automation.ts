@@ -1,5 +1,5 @@
 import { type Handle, start } from "../process.ts";
-import { rollupState, setCheck } from "./checks.ts";
+import { isGreen, setCheck } from "./checks.ts";
 import { mergePull } from "./merge.ts";
 import { DEFAULT_BRANCH, type Hub, OPERATOR, Refusal } from "./state.ts";
 
@@ -40,7 +40,7 @@ export class Automation implements AsyncDisposable {
     if (tip) this.#test(tip, DEFAULT_BRANCH, "push");
     if (maintainer === "never") return;
     for (const pull of [...hub.openPulls]) {
-      if (pull.draft || (rollupState(hub, pull.headSha) ?? "SUCCESS") !== "SUCCESS") continue;
+      if (pull.draft || !isGreen(hub, pull.headSha)) continue;
       try {
         mergePull(hub, OPERATOR, pull, maintainer);
       } catch (error) {

@@ -1,7 +1,7 @@
 // What follows when a branch moves.
 import { demand } from "./access.ts";
 import { closeIssue } from "./issues.ts";
-import { closedBy, endPull, retarget, setHead } from "./pulls.ts";
+import { closedBy, endPull, headTip, retarget, setHead } from "./pulls.ts";
 import { DEFAULT_BRANCH, type Hub, type Pull, record, Refusal, tick } from "./state.ts";
 
 /** Reads the bare repository's branches, and does what GitHub does after a push. */
@@ -18,7 +18,7 @@ export function noticePush(hub: Hub, actor: string): void {
 }
 
 function followBranches(hub: Hub, actor: string, pull: Pull): void {
-  const head = pull.fork ? pull.headSha : hub.branches.get(pull.head), base = hub.branches.get(pull.base);
+  const head = headTip(hub, pull), base = hub.branches.get(pull.base);
   if (!head || !base) {
     if (head) record(hub, pull, "BaseRefDeletedEvent", actor, { baseRefName: pull.base });
     else record(hub, pull, "HeadRefDeletedEvent", actor, { headRefName: pull.head });

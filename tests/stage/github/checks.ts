@@ -41,9 +41,9 @@ export function combinedState(checks: Check[]): "SUCCESS" | "PENDING" | "FAILURE
   return checks.every(isFinished) ? "SUCCESS" : "PENDING";
 }
 
-export function rollupState(hub: Hub, sha: string): string | undefined {
-  const checks = hub.checks.get(sha);
-  return checks && combinedState(checks);
+/** A commit without checks is green. */
+export function isGreen(hub: Hub, sha: string): boolean {
+  return combinedState(hub.checks.get(sha) ?? []) === "SUCCESS";
 }
 
 export function detailsUrl(hub: Hub, { url, databaseId }: Check): string {

@@ -47,7 +47,7 @@ export interface Conditions {
   onRequest?: (request: Exchange, phase: "before" | "after") => unknown;
 }
 
-export function describe(request: Request, kind: Exchange["kind"], rest: Partial<Exchange>): Exchange {
+export function exchangeOf(request: Request, kind: Exchange["kind"], rest: Partial<Exchange>): Exchange {
   const { pathname: path, search } = new URL(request.url), { method } = request;
   const write = method !== "GET" && method !== "HEAD";
   return { kind, method, path, search, status: 0, write, fields: [], cost: 0, time: Date.now(), body: "", ...rest };

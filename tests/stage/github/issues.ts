@@ -1,36 +1,36 @@
 // What can be done to issues, and to the part of a pull request that is like one.
 import { demand } from "./access.ts";
-import { checkLength, record, Refusal, register, tick, writing } from "./state.ts";
-import type { Comment, Hub, Issue, Label, Thread, ThreadBase, Writing } from "./state.ts";
+import { BODY_LIMIT, checkLength, checkPresent, record, Refusal, register, tick, writing } from "./state.ts";
+import type { Comment, Hub, Issue, Thread, ThreadBase, Writing } from "./state.ts";
 
-export interface Draft {
+export interface NewThread {
   title: string;
   body?: string | null;
   number?: number;
 }
 
-export function checkTitle(title: string): void {
-  if (!title?.trim()) throw new Refusal(422, "Title can't be blank");
+function checkTitle(title: string): void {
+  checkPresent("Title", title);
   checkLength("Title", title, 256);
 }
 
-export function threadFields(hub: Hub, author: string, draft: Draft): Omit<ThreadBase, "id" | "databaseId"> {
-  checkTitle(draft.title);
-  const text = writing(hub, author, draft.body ?? "");
+export function threadFields(hub: Hub, author: string, given: NewThread): Omit<ThreadBase, "id" | "databaseId"> {
+  checkTitle(given.title);
+  const text = writing(hub, author, given.body ?? "");
   return {
     ...text,
-    number: draft.number ?? ++hub.lastNumber,
-    title: draft.title,
+    number: given.number ?? ++hub.lastNumber,
+    title: given.title,
     labels: [],
     comments: [],
     events: [],
   };
 }
 
-export function createIssue(hub: Hub, author: string, draft: Draft, foreign?: string): Issue {
+export function createIssue(hub: Hub, author: string, given: NewThread, foreign?: string): Issue {
   if (hub.repo.hasIssues === false) throw new Refusal(410, "Issues are disabled for this repo");
   const issue = register<Issue>(hub, "I", {
-    ...threadFields(hub, author, draft),
+    ...threadFields(hub, author, given),
     kind: "issue",
     state: "open",
     foreign,
@@ -44,7 +44,7 @@ export function createIssue(hub: Hub, author: string, draft: Draft, foreign?: st
 }
 
 export function addComment(hub: Hub, author: string, thread: Thread, body: string): Comment {
-  if (!body?.trim()) throw new Refusal(422, "Body can't be blank");
+  checkPresent("Body", body);
   const comment = register<Comment>(hub, "IC", { ...writing(hub, author, body), kind: "comment", thread });
   thread.comments.push(comment);
   thread.updatedAt = comment.createdAt;
@@ -53,7 +53,7 @@ export function addComment(hub: Hub, author: string, thread: Thread, body: strin
 
 export function editBody(hub: Hub, editor: string, text: Writing, body: string): void {
   demand(hub, editor, "push", "Update", text);
-  checkLength("Body", body, 65_536);
+  checkLength("Body", body, BODY_LIMIT);
   if (body === text.body) return;
   text.updatedAt = tick(hub);
   text.edits.push({ editor, at: text.updatedAt, before: text.body, body });
@@ -122,45 +122,4 @@ export function addBlockedBy(hub: Hub, actor: string, issue: Issue, blocker: Iss
   issue.blockedBy.push(blocker);
   blocker.blocking.push(issue);
   issue.updatedAt = tick(hub);
-}
-
-export const findLabel = (hub: Hub, name: string): Label | undefined => hub.labels.get(name.toLowerCase());
-
-export function createLabel(hub: Hub, actor: string, name: string, color = "ededed", description = ""): Label {
-  demand(hub, actor, "push", "CreateLabel");
-  if (!name?.trim()) throw new Refusal(422, "Name can't be blank");
-  checkLength("Name", name, 50);
-  checkLength("Description", description, 100);
-  if (!/^[0-9a-f]{6}$/i.test(color)) throw new Refusal(422, "Color is invalid");
-  if (findLabel(hub, name)) throw new Refusal(422, "Name has already been taken");
-  const label = register<Label>(hub, "LA", { kind: "label", name, color, description, createdAt: tick(hub) });
-  hub.labels.set(name.toLowerCase(), label);
-  return label;
-}
-
-/** As in the REST API, naming a label that does not exist creates it. */
-export function labelsNamed(hub: Hub, actor: string, names: string[]): Label[] {
-  return names.map((name) => findLabel(hub, name) ?? createLabel(hub, actor, name));
-}
-
-export function addLabels(hub: Hub, actor: string, thread: Thread, labels: Label[]): void {
-  demand(hub, actor, "triage", "AddLabelsToLabelable");
-  for (const label of labels) {
-    if (thread.labels.includes(label)) continue;
-    thread.labels.push(label);
-    record(hub, thread, "LabeledEvent", actor, { label });
-  }
-}
-
-export function removeLabels(hub: Hub, actor: string, thread: Thread, labels: Label[]): void {
-  demand(hub, actor, "triage", "RemoveLabelsFromLabelable");
-  for (const label of thread.labels.filter((label) => labels.includes(label))) {
-    thread.labels.splice(thread.labels.indexOf(label), 1);
-    record(hub, thread, "UnlabeledEvent", actor, { label });
-  }
-}
-
-export function setLabels(hub: Hub, actor: string, thread: Thread, labels: Label[]): void {
-  removeLabels(hub, actor, thread, thread.labels.filter((label) => !labels.includes(label)));
-  addLabels(hub, actor, thread, labels);
 }

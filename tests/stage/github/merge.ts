@@ -2,11 +2,11 @@ import type { MergeStyle } from "../scenario.ts";
 import { demand } from "./access.ts";
 import type { Bare } from "./bare.ts";
 import { deleteBranch, markMerged, noticePush } from "./branches.ts";
-import { rollupState } from "./checks.ts";
+import { isGreen } from "./checks.ts";
 import type { Commit } from "./git_output.ts";
 import { baseTip, isMergeable } from "./pulls.ts";
 import { reviewDecision } from "./reviews.ts";
-import { DEFAULT_BRANCH, type Hub, OWNER, type Pull, Refusal } from "./state.ts";
+import { DEFAULT_BRANCH, type Hub, OWNER, protectionOf, type Pull, Refusal } from "./state.ts";
 
 export interface MergeOptions {
   title?: string | null;
@@ -60,9 +60,9 @@ function cherryPick(git: Bare, onto: string, { sha, author, message }: Commit): 
 export function mergeState(hub: Hub, pull: Pull): string {
   if (pull.state !== "open") return "UNKNOWN";
   if (!isMergeable(hub, pull)) return "DIRTY";
-  const required = pull.base === DEFAULT_BRANCH ? hub.repo.protection : undefined;
+  const required = protectionOf(hub, pull.base);
   const passed = (name: string) => hub.checks.get(pull.headSha)?.some((c) => c.name === name && c.state === "success");
   if (required?.reviews && reviewDecision(hub, pull) !== "APPROVED") return "BLOCKED";
   if (required?.checks?.some((name) => !passed(name))) return "BLOCKED";
-  return (rollupState(hub, pull.headSha) ?? "SUCCESS") === "SUCCESS" ? "CLEAN" : "UNSTABLE";
+  return isGreen(hub, pull.headSha) ? "CLEAN" : "UNSTABLE";
 }

@@ -1,9 +1,10 @@
 import { demand } from "./access.ts";
-import { closeIssue, type Draft, editBody, rename, reopenIssue, threadFields } from "./issues.ts";
+import type { Change } from "./git_output.ts";
+import { type NewThread, threadFields } from "./issues.ts";
 import { DEFAULT_BRANCH, OWNER, record, Refusal, register, REPO } from "./state.ts";
-import type { Hub, Issue, Pull, Thread } from "./state.ts";
+import type { Hub, Issue, Pull } from "./state.ts";
 
-export interface PullDraft extends Draft {
+export interface NewPull extends NewThread {
   head: string;
   base: string;
   draft?: boolean;
@@ -11,23 +12,23 @@ export interface PullDraft extends Draft {
   forkSha?: string;
 }
 
-export function createPull(hub: Hub, author: string, draft: PullDraft): Pull {
-  const { base, forkSha } = draft;
-  const head = draft.head.replace(`${OWNER}:`, "");
+export function createPull(hub: Hub, author: string, given: NewPull): Pull {
+  const { base, forkSha } = given;
+  const head = given.head.replace(`${OWNER}:`, "");
   const headSha = forkSha ?? hub.branches.get(head), baseSha = hub.branches.get(base);
   if (!headSha) throw new Refusal(422, "Head sha can't be blank, Head ref must be a branch");
   if (!baseSha) throw new Refusal(422, "Base sha can't be blank, Base ref must be a branch");
   if (!forkSha) checkUnique(hub, head, base);
   if (hub.git.contains(baseSha, headSha)) throw new Refusal(422, `No commits between ${base} and ${head}`);
   const pull = register<Pull>(hub, "PR", {
-    ...threadFields(hub, author, draft),
+    ...threadFields(hub, author, given),
     kind: "pull",
     state: "open",
     head,
     base,
     headSha,
     baseSha,
-    draft: draft.draft ?? false,
+    draft: given.draft ?? false,
     fork: forkSha !== undefined,
     closes: [],
     reviews: [],
@@ -56,6 +57,15 @@ export function baseTip(hub: Hub, pull: Pull): string {
   return (pull.state === "open" && hub.branches.get(pull.base)) || pull.baseSha;
 }
 
+/** Undefined once the branch is deleted. A fork's never moves. */
+export function headTip(hub: Hub, pull: Pull): string | undefined {
+  return pull.fork ? pull.headSha : hub.branches.get(pull.head);
+}
+
+export function changesOf(hub: Hub, pull: Pull): Change[] {
+  return hub.git.changes(baseTip(hub, pull), pull.headSha);
+}
+
 export function isMergeable(hub: Hub, pull: Pull): boolean {
   return hub.git.mergedTree(baseTip(hub, pull), pull.headSha) !== undefined;
 }
@@ -68,7 +78,8 @@ export function closedBy(hub: Hub, text: string): Issue[] {
   return [...new Set(named)].filter((thread) => thread?.kind === "issue");
 }
 
-function relink(hub: Hub, pull: Pull): void {
+/** Links the issues that merging would close. Only a pull request to the default branch closes any. */
+export function relink(hub: Hub, pull: Pull): void {
   for (const issue of pull.closes) issue.closers.delete(pull);
   const prose = pull.body.replace(/```[^]*?```|`[^`\n]*`/g, "");
   pull.closes = pull.base === DEFAULT_BRANCH ? closedBy(hub, prose) : [];
@@ -107,45 +118,24 @@ export function endPull(hub: Hub, actor: string, pull: Pull, state: "closed" | "
   hub.openPulls.delete(pull);
 }
 
-export function close(hub: Hub, actor: string, thread: Thread, reason?: string): void {
-  if (thread.kind === "issue") return closeIssue(hub, actor, thread, reason);
-  demand(hub, actor, "triage", "ClosePullRequest", thread);
-  if (thread.state === "merged") throw new Refusal(422, "Could not close the pull request: it is merged.");
-  if (thread.state === "open") endPull(hub, actor, thread, "closed");
+export function closePull(hub: Hub, actor: string, pull: Pull): void {
+  demand(hub, actor, "triage", "ClosePullRequest", pull);
+  if (pull.state === "merged") throw new Refusal(422, "Could not close the pull request: it is merged.");
+  if (pull.state === "open") endPull(hub, actor, pull, "closed");
 }
 
-export function reopen(hub: Hub, actor: string, thread: Thread): void {
-  if (thread.kind === "issue") return reopenIssue(hub, actor, thread);
-  demand(hub, actor, "triage", "ReopenPullRequest", thread);
-  if (thread.state === "open") return;
+export function reopenPull(hub: Hub, actor: string, pull: Pull): void {
+  demand(hub, actor, "triage", "ReopenPullRequest", pull);
+  if (pull.state === "open") return;
   const refuse = (why: string) => new Refusal(422, `state cannot be changed. ${why}`);
-  const tip = thread.fork ? thread.headSha : hub.branches.get(thread.head);
-  if (thread.state === "merged") throw refuse("The pull request has been merged.");
-  if (!hub.branches.has(thread.base)) throw refuse(`The ${thread.base} branch has been deleted.`);
-  if (!tip) throw refuse(`The ${thread.head} branch has been deleted.`);
-  if (!hub.git.contains(tip, thread.headSha)) throw refuse(`The ${thread.head} branch was force-pushed or recreated.`);
-  if (!thread.fork) checkUnique(hub, thread.head, thread.base);
-  record(hub, thread, "ReopenedEvent", actor, { stateReason: undefined });
-  Object.assign(thread, { state: "open", closedAt: undefined });
-  hub.openPulls.add(thread);
-  setHead(hub, thread, tip);
-}
-
-export interface Update {
-  title?: string | null;
-  body?: string | null;
-  base?: string | null;
-  state?: string | null;
-  stateReason?: string | null;
-}
-
-export function update(hub: Hub, actor: string, thread: Thread, changes: Update): void {
-  const { title, body, base, stateReason } = changes, state = changes.state?.toLowerCase();
-  if (state && state !== "open" && state !== "closed") throw new Refusal(422, `state cannot be "${state}"`);
-  if (base && thread.kind === "pull") retarget(hub, actor, thread, base);
-  if (typeof title === "string") rename(hub, actor, thread, title);
-  if (typeof body === "string") editBody(hub, actor, thread, body);
-  if (thread.kind === "pull" && thread.state !== "merged") relink(hub, thread);
-  if (state === "closed") close(hub, actor, thread, stateReason ?? undefined);
-  if (state === "open") reopen(hub, actor, thread);
+  const tip = headTip(hub, pull);
+  if (pull.state === "merged") throw refuse("The pull request has been merged.");
+  if (!hub.branches.has(pull.base)) throw refuse(`The ${pull.base} branch has been deleted.`);
+  if (!tip) throw refuse(`The ${pull.head} branch has been deleted.`);
+  if (!hub.git.contains(tip, pull.headSha)) throw refuse(`The ${pull.head} branch was force-pushed or recreated.`);
+  if (!pull.fork) checkUnique(hub, pull.head, pull.base);
+  record(hub, pull, "ReopenedEvent", actor, { stateReason: undefined });
+  Object.assign(pull, { state: "open", closedAt: undefined });
+  hub.openPulls.add(pull);
+  setHead(hub, pull, tip);
 }

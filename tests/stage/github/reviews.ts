@@ -1,6 +1,6 @@
 import { canPush } from "./access.ts";
-import { baseTip } from "./pulls.ts";
-import { DEFAULT_BRANCH, Refusal, register, writing } from "./state.ts";
+import { changesOf } from "./pulls.ts";
+import { checkPresent, protectionOf, Refusal, register, writing } from "./state.ts";
 import type { Comment, Hub, Pull, Review, ReviewThread } from "./state.ts";
 
 export interface LineComment {
@@ -28,8 +28,8 @@ export function addReview(
   if (author === pull.author && state !== "COMMENTED") {
     throw new Refusal(422, `Can not ${state === "APPROVED" ? "approve" : "request changes on"} your own pull request`);
   }
-  if (state !== "APPROVED" && !body && comments.length === 0) throw new Refusal(422, "Body can't be blank");
-  const changed = hub.git.changes(baseTip(hub, pull), pull.headSha).map(({ path }) => path);
+  if (state !== "APPROVED" && comments.length === 0) checkPresent("Body", body);
+  const changed = changesOf(hub, pull).map(({ path }) => path);
   if (comments.some(({ path }) => !changed.includes(path))) throw new Refusal(422, "Path could not be resolved");
 
   const review = submit(hub, author, pull, state, body);
@@ -37,15 +37,15 @@ export function addReview(
     const fields = { pull, path, line, sha: pull.headSha, resolved: false, comments: [] };
     const thread = register<ReviewThread>(hub, "PRRT", { ...fields, kind: "reviewThread" });
     pull.reviewThreads.push(thread);
-    comment(hub, review, thread, body);
+    addLineComment(hub, review, thread, body);
   }
   return review;
 }
 
 /** As on GitHub, a reply comes with an empty review of its own. */
 export function replyTo(hub: Hub, author: string, thread: ReviewThread, body: string): Comment {
-  if (!body?.trim()) throw new Refusal(422, "Body can't be blank");
-  return comment(hub, submit(hub, author, thread.pull, "COMMENTED", ""), thread, body);
+  checkPresent("Body", body);
+  return addLineComment(hub, submit(hub, author, thread.pull, "COMMENTED", ""), thread, body);
 }
 
 function submit(hub: Hub, author: string, pull: Pull, state: Review["state"], body: string): Review {
@@ -57,7 +57,7 @@ function submit(hub: Hub, author: string, pull: Pull, state: Review["state"], bo
   return review;
 }
 
-function comment(hub: Hub, review: Review, thread: ReviewThread, body: string): Comment {
+function addLineComment(hub: Hub, review: Review, thread: ReviewThread, body: string): Comment {
   const fields = { ...writing(hub, review.author, body), thread: review.pull, line: { thread, review } };
   const comment = register<Comment>(hub, "PRRC", { ...fields, kind: "comment" });
   thread.comments.push(comment);
@@ -75,17 +75,17 @@ export function latestByAuthor(reviews: Review[]): Review[] {
   return [...new Map(reviews.map((review) => [review.author, review])).values()];
 }
 
-export function opinions(hub: Hub, pull: Pull, writersOnly: boolean): Review[] {
-  return latestByAuthor(
-    pull.reviews.filter((r) => r.state !== "COMMENTED" && (!writersOnly || canPush(hub, r.author))),
-  );
+/** Each reviewer's last approval or request for changes. */
+export function opinions(hub: Hub, pull: Pull, { writersOnly }: { writersOnly?: boolean }): Review[] {
+  const latest = latestByAuthor(pull.reviews.filter(({ state }) => state !== "COMMENTED"));
+  return writersOnly ? latest.filter(({ author }) => canPush(hub, author)) : latest;
 }
 
 /** Null where no review is required, whatever reviewers said. */
 export function reviewDecision(hub: Hub, pull: Pull): string | null {
-  const required = pull.base === DEFAULT_BRANCH && hub.repo.protection?.reviews;
+  const required = protectionOf(hub, pull.base)?.reviews;
   if (!required) return null;
-  const given = opinions(hub, pull, true);
+  const given = opinions(hub, pull, { writersOnly: true });
   if (given.some((review) => review.state === "CHANGES_REQUESTED")) return "CHANGES_REQUESTED";
   return given.length >= required ? "APPROVED" : "REVIEW_REQUIRED";
 }

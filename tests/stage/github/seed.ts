@@ -1,8 +1,9 @@
 import type { IssueSetup, PullSetup, Scenario } from "../scenario.ts";
 import type { Bare } from "./bare.ts";
-import { addBlockedBy, addComment, addLabels, addSubIssue, closeIssue, createIssue, labelsNamed } from "./issues.ts";
+import { addBlockedBy, addComment, addSubIssue, closeIssue, createIssue } from "./issues.ts";
+import { addLabels, labelsNamed } from "./labels.ts";
 import { mergePull } from "./merge.ts";
-import { close, createPull } from "./pulls.ts";
+import { closePull, createPull } from "./pulls.ts";
 import { DEFAULT_BRANCH, type Hub, type Issue, issueAt, OPERATOR, type Thread } from "./state.ts";
 
 const DAY_MS = 86_400_000;
@@ -81,16 +82,11 @@ function seedPull(hub: Hub, setup: PullSetup): void {
   const { files = { [`pull-${number}.txt`]: `${title}\n` } } = setup;
   const parent = (!fork && hub.branches.get(head)) || hub.branches.get(base);
   if (!parent) throw new Error(`Pull request ${number} is based on ${base}, which no earlier entry creates.`);
-  const sha = hub.git.commitFiles(
-    fork ? `refs/pull/${number}/head` : `refs/heads/${head}`,
-    parent,
-    files,
-    title,
-    author,
-  );
+  const ref = fork ? `refs/pull/${number}/head` : `refs/heads/${head}`;
+  const sha = hub.git.commitFiles(ref, parent, files, title, author);
   if (!fork) hub.branches.set(head, sha);
   const pull = createPull(hub, author, { number, title, body, head, base, draft, forkSha: fork ? sha : undefined });
   furnish(hub, pull, setup);
-  if (setup.state === "closed") close(hub, OPERATOR, pull);
+  if (setup.state === "closed") closePull(hub, OPERATOR, pull);
   if (setup.state === "merged") mergePull(hub, OPERATOR, pull, "merge");
 }

@@ -4,6 +4,7 @@ import type { Bare } from "./bare.ts";
 export const OWNER = "acme", NAME = "app", REPO = `${OWNER}/${NAME}`, DEFAULT_BRANCH = "main";
 export const OPERATOR = "maintainer";
 export const OPERATOR_TOKEN = "ghp_" + "Stage0MadeUp9Token".repeat(2);
+export const BODY_LIMIT = 65_536;
 
 /** Everything that the stand-in knows. */
 export interface Hub {
@@ -176,12 +177,17 @@ export function register<T extends Node>(hub: Hub, prefix: string, fields: Omit<
 }
 
 export function writing(hub: Hub, author: string, body: string): Omit<Writing, keyof Identified> {
-  checkLength("Body", body, 65_536);
+  checkLength("Body", body, BODY_LIMIT);
   const at = tick(hub);
   return { author, body, createdAt: at, updatedAt: at, edits: [] };
 }
 
+export function checkPresent(what: string, text: string | undefined): void {
+  if (!text?.trim()) throw new Refusal(422, `${what} can't be blank`);
+}
+
 export function checkLength(what: string, text: string, limit: number): void {
+  // GitHub counts code points, of which a text never has more than its length.
   if (text.length <= limit || [...text].length <= limit) return;
   throw new Refusal(422, `${what} is too long (maximum is ${limit} characters)`);
 }
@@ -213,6 +219,11 @@ export function pullAt(hub: Hub, number: number): Pull {
 export const issuesOf = (hub: Hub): Issue[] => [...hub.threads.values()].filter((thread) => thread.kind === "issue");
 export const pullsOf = (hub: Hub): Pull[] => [...hub.threads.values()].filter((thread) => thread.kind === "pull");
 export const repoUrl = (hub: Hub, repo = REPO): string => `https://${hub.host}/${repo}`;
+
+/** Only the default branch is ever protected. */
+export function protectionOf(hub: Hub, branch: string): RepoSetup["protection"] {
+  return branch === DEFAULT_BRANCH ? hub.repo.protection : undefined;
+}
 
 export function threadUrl(hub: Hub, thread: Thread): string {
   if (thread.kind === "pull") return `${repoUrl(hub)}/pull/${thread.number}`;

@@ -1,10 +1,10 @@
-// Views of git's objects and refs, and of the checks on a commit.
-import { demandRead } from "../access.ts";
-import { combinedState, detailsUrl, isFinished } from "../checks.ts";
+// Views of git's objects and refs.
 import type { Person } from "../git_output.ts";
-import { type Check, DEFAULT_BRANCH, pullsOf, repoUrl, timestamp } from "../state.ts";
-import { type Args, connection, type Context, none, type View } from "./connection.ts";
-import { pullConnection } from "./repository.ts";
+import { protectionOf, pullsOf, repoUrl, timestamp } from "../state.ts";
+import { rollupView } from "./checks.ts";
+import { connection, none } from "./connection.ts";
+import { pullConnection } from "./lists.ts";
+import type { Context, View } from "./view.ts";
 
 /** GitHub cuts a blob's text at this size. */
 const TEXT_LIMIT = 512_000;
@@ -12,7 +12,7 @@ const TEXT_LIMIT = 512_000;
 export function refView(context: Context, name: string, sha?: string, prefix = "refs/heads/"): View | null {
   if (!sha) return null;
   const { hub } = context, isBranch = prefix === "refs/heads/";
-  const protection = isBranch && name === DEFAULT_BRANCH ? hub.repo.protection : undefined;
+  const protection = isBranch ? protectionOf(hub, name) : undefined;
   const rule = protection && {
     pattern: name,
     allowsDeletions: false,
@@ -97,67 +97,5 @@ export function commitView(context: Context, oid: string): View {
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
     tree: () => objectView(context, commit().tree),
     statusCheckRollup: () => rollupView(context, oid),
-  };
-}
-
-export function rollupView(context: Context, sha: string): View | null {
-  const checks = context.hub.checks.get(sha);
-  if (!checks) return null;
-  demandRead(context.hub, context.login, "statuses");
-  const tally = (kind: Check["kind"]) => checks.filter((check) => check.kind === kind);
-  const byState = (kind: Check["kind"]) =>
-    [...Map.groupBy(tally(kind), (check) => check.state.toUpperCase())].map(([state, { length }]) => ({
-      state,
-      count: length,
-    }));
-  return {
-    state: combinedState(checks),
-    contexts: connection(() => checks, (check) => (check.kind === "run" ? runView : statusView)(context, check), {
-      checkRunCount: tally("run").length,
-      checkRunCountsByState: byState("run"),
-      statusContextCount: tally("status").length,
-      statusContextCountsByState: byState("status"),
-    }),
-  };
-}
-
-function isRequired({ hub }: Context, check: Check) {
-  return ({ pullRequestId, pullRequestNumber }: Args) =>
-    Boolean((pullRequestId ?? pullRequestNumber) && hub.repo.protection?.checks?.includes(check.name));
-}
-
-function runView(context: Context, check: Check): View {
-  demandRead(context.hub, context.login, "checks");
-  const { id, databaseId, name, startedAt, title, summary, step = "tests" } = check;
-  const finished = isFinished(check), state = check.state.toUpperCase(), url = detailsUrl(context.hub, check);
-  const progress = { status: finished ? "COMPLETED" : state, conclusion: finished ? state : null };
-  const steps = [
-    { number: 1, name: "Set up job", status: "COMPLETED", conclusion: "SUCCESS" },
-    { number: 2, name: `Run ${step}`, ...progress },
-  ];
-  const workflowRun = { databaseId, url, event: check.event ?? "pull_request", workflow: { name: "CI" } };
-  return {
-    __typename: "CheckRun",
-    ...{ id, databaseId, name, startedAt, title, summary, url, ...progress },
-    text: null,
-    completedAt: finished ? check.updatedAt : null,
-    detailsUrl: url,
-    isRequired: isRequired(context, check),
-    annotations: none,
-    steps: connection(() => steps, (view) => view),
-    checkSuite: { ...progress, workflowRun, app: { name: "GitHub Actions", slug: "github-actions" } },
-  };
-}
-
-function statusView(context: Context, check: Check): View {
-  return {
-    __typename: "StatusContext",
-    id: check.id,
-    context: check.name,
-    state: check.state.toUpperCase(),
-    description: check.summary,
-    targetUrl: check.url,
-    createdAt: check.updatedAt,
-    isRequired: isRequired(context, check),
   };
 }

@@ -1,14 +1,14 @@
 import { demandRead } from "../access.ts";
 import type { Issue } from "../state.ts";
-import { connection, type Context, ordered, type View } from "./connection.ts";
-import { pullView } from "./pull.ts";
+import { connection, ordered } from "./connection.ts";
 import { threadView } from "./thread.ts";
+import type { Context, View } from "./view.ts";
 
 const countOpen = (issues: Issue[]) => issues.filter((issue) => issue.state === "open").length;
 
 export function issueView(context: Context, issue: Issue): View {
-  if (issue.foreign) demandRead(context.hub, context.login, "elsewhere");
-  const view = (other: Issue) => issueView(context, other);
+  const { hub, login, view } = context;
+  if (issue.foreign) demandRead(hub, login, "elsewhere");
   const { parent, subIssues, blockedBy, blocking } = issue;
   return Object.assign(threadView(context, issue), {
     __typename: "Issue",
@@ -31,8 +31,8 @@ export function issueView(context: Context, issue: Issue): View {
     }),
     closedByPullRequestsReferences: connection(
       ({ includeClosedPrs, orderBy }) =>
-        ordered([...issue.closers].filter((pull) => includeClosedPrs || pull.state !== "closed"), orderBy),
-      (pull) => pullView(context, pull),
+        ordered(hub, [...issue.closers].filter((pull) => includeClosedPrs || pull.state !== "closed"), orderBy),
+      view,
     ),
   });
 }

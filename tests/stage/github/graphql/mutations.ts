@@ -1,24 +1,25 @@
 import { canPush, demand } from "../access.ts";
 import { deleteBranch } from "../branches.ts";
 import * as issues from "../issues.ts";
+import { addLabels, createLabel, removeLabels, setLabels } from "../labels.ts";
 import { mergePull } from "../merge.ts";
-import * as pulls from "../pulls.ts";
+import { closePull, createPull, reopenPull, setDraft } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
-import { type Node, Refusal } from "../state.ts";
-import type { Args, Context, View } from "./connection.ts";
-import { nodeAt, nodeView } from "./query.ts";
+import type { Node, Pull } from "../state.ts";
+import { update } from "../threads.ts";
+import { nodeAt, unknownId } from "./query.ts";
 import { REPO_ID } from "./repository.ts";
+import type { Args, Context, View } from "./view.ts";
 
 type Mutations = Record<string, (input: Args) => View>;
 
 export function mutationRoot(context: Context): View {
   const mutations = { ...issueMutations(context), ...pullMutations(context) };
-  return Object.fromEntries(
-    Object.entries(mutations).map(([name, mutate]) => [
-      name,
-      ({ input }: Args) => ({ ...mutate(input), clientMutationId: input.clientMutationId }),
-    ]),
-  );
+  const root: View = {};
+  for (const [name, mutate] of Object.entries(mutations)) {
+    root[name] = ({ input }: Args) => ({ ...mutate(input), clientMutationId: input.clientMutationId });
+  }
+  return root;
 }
 
 function lookups(context: Context) {
@@ -28,12 +29,12 @@ function lookups(context: Context) {
     pull: (id: string) => nodeAt(hub, id, "pull"),
     thread: (id: string) => nodeAt(hub, id, "issue", "pull"),
     labels: (ids?: string[]) => (ids ?? []).map((id) => nodeAt(hub, id, "label")),
-    view: (node: Node) => () => nodeView(context, node.id),
+    view: (node: Node) => () => context.view(node),
   };
 }
 
 function checkRepository(id: string): void {
-  if (id !== REPO_ID) throw new Refusal(404, `Could not resolve to a node with the global id of '${id}'`);
+  if (id !== REPO_ID) throw unknownId(id);
 }
 
 function issueMutations(context: Context): Mutations {
@@ -47,13 +48,13 @@ function issueMutations(context: Context): Mutations {
         issues.checkRoomUnder(parent);
       }
       const created = issues.createIssue(hub, login, { title, body });
-      if (canPush(hub, login)) issues.addLabels(hub, login, created, wanted);
+      if (canPush(hub, login)) addLabels(hub, login, created, wanted);
       if (parent) issues.addSubIssue(hub, login, parent, created);
       return { issue: view(created) };
     },
     updateIssue({ id, title, body, state, labelIds }) {
-      pulls.update(hub, login, issue(id), { title, body, state });
-      if (labelIds) issues.setLabels(hub, login, issue(id), labels(labelIds));
+      update(hub, login, issue(id), { title, body, state });
+      if (labelIds) setLabels(hub, login, issue(id), labels(labelIds));
       return { issue: view(issue(id)) };
     },
     closeIssue({ issueId, stateReason }) {
@@ -85,14 +86,14 @@ function issueMutations(context: Context): Mutations {
     },
     createLabel({ repositoryId, name, color, description }) {
       checkRepository(repositoryId);
-      return { label: view(issues.createLabel(hub, login, name, color, description ?? "")) };
+      return { label: view(createLabel(hub, login, name, color, description ?? "")) };
     },
     addLabelsToLabelable({ labelableId, labelIds }) {
-      issues.addLabels(hub, login, thread(labelableId), labels(labelIds));
+      addLabels(hub, login, thread(labelableId), labels(labelIds));
       return { labelable: view(thread(labelableId)) };
     },
     removeLabelsFromLabelable({ labelableId, labelIds }) {
-      issues.removeLabels(hub, login, thread(labelableId), labels(labelIds));
+      removeLabels(hub, login, thread(labelableId), labels(labelIds));
       return { labelable: view(thread(labelableId)) };
     },
   };
@@ -100,7 +101,10 @@ function issueMutations(context: Context): Mutations {
 
 function pullMutations(context: Context): Mutations {
   const { hub, login } = context, { pull, labels, view } = lookups(context);
-  const changed = (id: string, _done: void) => ({ pullRequest: view(pull(id)) });
+  const change = (id: string, act: (pull: Pull) => void) => {
+    act(pull(id));
+    return { pullRequest: view(pull(id)) };
+  };
   const setResolved = (id: string, resolved: boolean) => {
     const thread = nodeAt(hub, id, "reviewThread");
     demand(hub, login, "push", "ResolveReviewThread", thread.pull);
@@ -111,20 +115,21 @@ function pullMutations(context: Context): Mutations {
     // maintainerCanModify means nothing for a branch of the same repository.
     createPullRequest({ repositoryId, title, body, headRefName, baseRefName, draft, maintainerCanModify: _ }) {
       checkRepository(repositoryId);
-      const created = pulls.createPull(hub, login, { title, body, head: headRefName, base: baseRefName, draft });
+      const created = createPull(hub, login, { title, body, head: headRefName, base: baseRefName, draft });
       return { pullRequest: view(created) };
     },
-    updatePullRequest({ pullRequestId: id, title, body, baseRefName, state, labelIds }) {
-      if (labelIds) issues.setLabels(hub, login, pull(id), labels(labelIds));
-      return changed(id, pulls.update(hub, login, pull(id), { title, body, base: baseRefName, state }));
-    },
-    closePullRequest: ({ pullRequestId: id }) => changed(id, pulls.close(hub, login, pull(id))),
-    reopenPullRequest: ({ pullRequestId: id }) => changed(id, pulls.reopen(hub, login, pull(id))),
-    markPullRequestReadyForReview: ({ pullRequestId: id }) => changed(id, pulls.setDraft(hub, login, pull(id), false)),
-    convertPullRequestToDraft: ({ pullRequestId: id }) => changed(id, pulls.setDraft(hub, login, pull(id), true)),
+    updatePullRequest: ({ pullRequestId, title, body, baseRefName, state, labelIds }) =>
+      change(pullRequestId, (pull) => {
+        if (labelIds) setLabels(hub, login, pull, labels(labelIds));
+        update(hub, login, pull, { title, body, base: baseRefName, state });
+      }),
+    closePullRequest: ({ pullRequestId: id }) => change(id, (pull) => closePull(hub, login, pull)),
+    reopenPullRequest: ({ pullRequestId: id }) => change(id, (pull) => reopenPull(hub, login, pull)),
+    markPullRequestReadyForReview: ({ pullRequestId: id }) => change(id, (pull) => setDraft(hub, login, pull, false)),
+    convertPullRequestToDraft: ({ pullRequestId: id }) => change(id, (pull) => setDraft(hub, login, pull, true)),
     mergePullRequest({ pullRequestId: id, mergeMethod, commitHeadline, commitBody, expectedHeadOid }) {
       const options = { title: commitHeadline, body: commitBody, expectedHead: expectedHeadOid };
-      return changed(id, mergePull(hub, login, pull(id), mergeMethod?.toLowerCase() ?? "merge", options));
+      return change(id, (pull) => mergePull(hub, login, pull, mergeMethod?.toLowerCase() ?? "merge", options));
     },
     addPullRequestReview({ pullRequestId, event, body, threads, comments }) {
       const lines = [...threads ?? [], ...comments ?? []].map((c) => ({ ...c, line: c.line ?? c.position }));

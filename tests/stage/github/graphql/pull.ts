@@ -1,19 +1,17 @@
-import { canPush } from "../access.ts";
 import { mergeState } from "../merge.ts";
-import { baseTip, isMergeable } from "../pulls.ts";
-import { isOutdated, latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
-import { type Comment, NAME, OWNER, type Pull, type Review, type ReviewThread, threadUrl } from "../state.ts";
-import { commitView, refView, rollupView } from "./commit.ts";
-import { connection, type Context, none, type View } from "./connection.ts";
-import { issueView } from "./issue.ts";
-import { ownerView, repositoryView } from "./repository.ts";
+import { baseTip, changesOf, headTip, isMergeable } from "../pulls.ts";
+import { latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
+import { NAME, OWNER, type Pull } from "../state.ts";
+import { rollupView } from "./checks.ts";
+import { commitView, refView } from "./commit.ts";
+import { connection, none } from "./connection.ts";
 import { threadView } from "./thread.ts";
-import { actorView, commentView, writingView } from "./writing.ts";
+import type { Context, View } from "./view.ts";
+import { actorView, ownerView } from "./writing.ts";
 
 export function pullView(context: Context, pull: Pull): View {
-  const { hub } = context, { merge, fork } = pull;
-  const changes = () => hub.git.changes(baseTip(hub, pull), pull.headSha);
-  const review = (review: Review) => reviewView(context, review);
+  const { hub, view } = context, { merge, fork } = pull;
+  const changes = () => changesOf(hub, pull);
   return Object.assign(threadView(context, pull), {
     __typename: "PullRequest",
     isDraft: pull.draft,
@@ -21,14 +19,14 @@ export function pullView(context: Context, pull: Pull): View {
     maintainerCanModify: false,
     headRefName: pull.head,
     headRefOid: pull.headSha,
-    headRef: () => refView(context, pull.head, fork ? pull.headSha : hub.branches.get(pull.head)),
-    headRepository: () => repositoryView(context, fork ? `${pull.author}/${NAME}` : undefined),
+    headRef: () => refView(context, pull.head, headTip(hub, pull)),
+    headRepository: () => context.repository(fork ? `${pull.author}/${NAME}` : undefined),
     headRepositoryOwner: () => ownerView(context, fork ? pull.author : OWNER),
     baseRefName: pull.base,
     baseRefOid: pull.baseSha,
     baseRef: () => refView(context, pull.base, hub.branches.get(pull.base)),
-    baseRepository: () => repositoryView(context),
-    mergeable: () => pull.state !== "open" ? "UNKNOWN" : isMergeable(hub, pull) ? "MERGEABLE" : "CONFLICTING",
+    baseRepository: () => context.repository(),
+    mergeable: () => mergeability(context, pull),
     mergeStateStatus: () => mergeState(hub, pull),
     merged: merge !== undefined,
     mergedAt: merge && pull.closedAt,
@@ -46,65 +44,26 @@ export function pullView(context: Context, pull: Pull): View {
       ({ sha }) => ({ id: `PRC_${sha}`, commit: commitView(context, sha) }),
     ),
     statusCheckRollup: () => rollupView(context, pull.headSha),
-    closingIssuesReferences: connection(() => pull.closes, (issue) => issueView(context, issue)),
+    closingIssuesReferences: connection(() => pull.closes, view),
     reviewDecision: () => reviewDecision(hub, pull),
     reviewRequests: none,
     reviews: connection(
       ({ states, author }) =>
         pull.reviews.filter((r) => (!states || states.includes(r.state)) && (!author || r.author === author)),
-      review,
+      view,
     ),
-    latestReviews: connection(() => latestByAuthor(pull.reviews), review),
-    latestOpinionatedReviews: connection(({ writersOnly }) => opinions(hub, pull, writersOnly), review),
-    reviewThreads: connection(() => pull.reviewThreads, (thread) => reviewThreadView(context, thread)),
+    latestReviews: connection(() => latestByAuthor(pull.reviews), view),
+    latestOpinionatedReviews: connection(({ writersOnly }) => opinions(hub, pull, { writersOnly }), view),
+    reviewThreads: connection(() => pull.reviewThreads, view),
   });
+}
+
+function mergeability({ hub }: Context, pull: Pull): string {
+  if (pull.state !== "open") return "UNKNOWN";
+  return isMergeable(hub, pull) ? "MERGEABLE" : "CONFLICTING";
 }
 
 function changeType({ hub }: Context, pull: Pull, path: string): string {
   if (!hub.git.files(pull.headSha).includes(path)) return "DELETED";
   return hub.git.files(pull.baseSha).includes(path) ? "MODIFIED" : "ADDED";
-}
-
-export function reviewView(context: Context, review: Review): View {
-  return {
-    ...writingView(context, review),
-    __typename: "PullRequestReview",
-    url: `${threadUrl(context.hub, review.pull)}#pullrequestreview-${review.databaseId}`,
-    state: review.state,
-    submittedAt: review.createdAt,
-    isMinimized: false,
-    authorCanPushToRepository: canPush(context.hub, review.author),
-    commit: () => commitView(context, review.sha),
-    comments: connection(() => review.comments, (comment) => lineCommentView(context, comment)),
-  };
-}
-
-function placeView({ hub }: Context, thread: ReviewThread): View {
-  return { path: thread.path, originalLine: thread.line, line: () => isOutdated(hub, thread) ? null : thread.line };
-}
-
-export function reviewThreadView(context: Context, thread: ReviewThread): View {
-  return {
-    ...placeView(context, thread),
-    __typename: "PullRequestReviewThread",
-    id: thread.id,
-    startLine: null,
-    isResolved: thread.resolved,
-    isOutdated: () => isOutdated(context.hub, thread),
-    comments: connection(() => thread.comments, (comment) => lineCommentView(context, comment)),
-  };
-}
-
-export function lineCommentView(context: Context, comment: Comment): View {
-  const { thread, review } = comment.line!, first = thread.comments[0]!;
-  return {
-    ...commentView(context, comment),
-    ...placeView(context, thread),
-    __typename: "PullRequestReviewComment",
-    state: "SUBMITTED",
-    outdated: () => isOutdated(context.hub, thread),
-    originalCommit: () => commitView(context, thread.sha),
-    replyTo: () => comment === first ? null : lineCommentView(context, first),
-    pullRequestReview: () => reviewView(context, review),
-  };
 }

@@ -1,37 +1,31 @@
 import { isBot, roleOf } from "../access.ts";
-import { findLabel } from "../issues.ts";
-import { DEFAULT_BRANCH, issueAt, issuesOf, OWNER, pullAt, pullsOf, REPO, repoUrl, threadAt } from "../state.ts";
-import type { Hub, Issue, Pull, Thread } from "../state.ts";
+import { findLabel } from "../labels.ts";
+import { DEFAULT_BRANCH, type Hub, issueAt, pullAt, pullsOf, REPO, repoUrl, threadAt } from "../state.ts";
 import { objectView, refView } from "./commit.ts";
-import { type Args, connection, type Context, none, ordered, type Resolver, type View } from "./connection.ts";
-import { issueView } from "./issue.ts";
-import { pullView } from "./pull.ts";
-import { actorView, labelView } from "./writing.ts";
+import { connection, none, ordered } from "./connection.ts";
+import { issueConnection, pullConnection } from "./lists.ts";
+import type { Args, Context, View } from "./view.ts";
+import { ownerView } from "./writing.ts";
 
 export const REPO_ID = "R_1";
 
-export function ownerView(context: Context, login: string): View {
-  return { ...actorView(context, login), __typename: login === OWNER ? "Organization" : "User" };
-}
-
-export function anyThreadView(context: Context, thread: Thread): View {
-  return thread.kind === "issue" ? issueView(context, thread) : pullView(context, thread);
-}
-
-/** The stage's repository. Of any `other`, only the name is known. */
-export function repositoryView(context: Context, other?: string): View {
-  const { hub, login } = context, { repo } = hub;
-  const nameWithOwner = other ?? REPO, [owner, name] = nameWithOwner.split("/");
-  const naming = {
+/** All that is known of a repository other than the stage's. */
+export function namedRepositoryView(context: Context, nameWithOwner: string): View {
+  const [owner, name] = nameWithOwner.split("/");
+  return {
     __typename: "Repository",
-    id: other ? `R_${other}` : REPO_ID,
+    id: `R_${nameWithOwner}`,
     name,
     nameWithOwner,
     owner: () => ownerView(context, owner!),
-    url: repoUrl(hub, nameWithOwner),
+    url: repoUrl(context.hub, nameWithOwner),
   };
-  if (other) return naming;
-  return Object.assign(naming, {
+}
+
+export function repositoryView(context: Context): View {
+  const { hub, login, view } = context, { repo } = hub;
+  return Object.assign(namedRepositoryView(context, REPO), {
+    id: REPO_ID,
     databaseId: 1,
     description: "",
     sshUrl: `git@${hub.host}:${REPO}.git`,
@@ -52,42 +46,43 @@ export function repositoryView(context: Context, other?: string): View {
     autoMergeAllowed: false,
     defaultBranchRef: () => refView(context, DEFAULT_BRANCH, hub.branches.get(DEFAULT_BRANCH)),
     ref: ({ qualifiedName }: Args) => findRef(context, qualifiedName),
-    refs: connection(
-      ({ refPrefix, query }) =>
-        [...hub.git.refs(refPrefix)].filter(([name]) => name.includes(query ?? "")).map(([name, sha]) => ({
-          ...findRef(context, refPrefix + name, sha),
-          name,
-        })),
-      (view) => view,
-    ),
+    refs: connection((args) => matchingRefs(context, args), (ref) => ref),
     object({ expression, oid }: Args) {
       const found = findObject(hub, expression ?? oid);
       return found && objectView(context, found);
     },
     label({ name }: Args) {
       const label = findLabel(hub, name);
-      return label && labelView(context, label);
+      return label && view(label);
     },
-    labels: connection(
-      ({ query, orderBy }) =>
-        ordered([...hub.labels].filter(([key]) => key.includes(query?.toLowerCase() ?? "")).map(([, l]) => l), orderBy),
-      (label) => labelView(context, label),
-    ),
+    labels: connection(({ query, orderBy }) => {
+      const matching = [...hub.labels.values()].filter(({ name }) => contains(name, query));
+      return ordered(hub, matching, orderBy);
+    }, view),
     issueTemplates: () => issueTemplates(context),
     pullRequestTemplates: [],
     milestones: none,
-    issue: ({ number }: Args) => issueView(context, issueAt(hub, number)),
-    pullRequest: ({ number }: Args) => pullView(context, pullAt(hub, number)),
-    issueOrPullRequest: ({ number }: Args) => anyThreadView(context, threadAt(hub, number)),
-    issues: connection((args) => matchingIssues(hub, args), (issue) => issueView(context, issue)),
+    issue: ({ number }: Args) => view(issueAt(hub, number)),
+    pullRequest: ({ number }: Args) => view(pullAt(hub, number)),
+    issueOrPullRequest: ({ number }: Args) => view(threadAt(hub, number)),
+    issues: issueConnection(context),
     pullRequests: pullConnection(context, () => pullsOf(hub)),
   });
 }
 
+function contains(name: string, query?: string | null): boolean {
+  return name.toLowerCase().includes(query?.toLowerCase() ?? "");
+}
+
 /** Every snapshot asks for a dozen files of HEAD. A git process for each would be most of the stand-in's time. */
 function findObject({ git, branches }: Hub, expression: string): string | undefined {
-  const [path, tip] = [/^HEAD:(.*)$/s.exec(expression)?.[1], branches.get(DEFAULT_BRANCH)];
+  const path = expression.match(/^HEAD:(.*)$/s)?.[1], tip = branches.get(DEFAULT_BRANCH);
   return path === undefined || !tip ? git.resolve(expression) : git.objectAt(tip, path);
+}
+
+function matchingRefs(context: Context, { refPrefix, query }: Args): View[] {
+  const refs = [...context.hub.git.refs(refPrefix)].filter(([name]) => name.includes(query ?? ""));
+  return refs.map(([name, sha]) => ({ ...findRef(context, refPrefix + name, sha), name }));
 }
 
 function findRef(context: Context, qualifiedName: string, sha?: string): View | null {
@@ -95,31 +90,6 @@ function findRef(context: Context, qualifiedName: string, sha?: string): View | 
   const target = sha ??
     (prefix === "refs/heads/" ? context.hub.branches.get(name!) : context.hub.git.resolve(qualifiedName));
   return refView(context, name!, target, prefix);
-}
-
-/** As on GitHub, a list of labels matches a thread that has any of them. */
-function filtered<T extends Thread>(threads: T[], states?: string[], labels?: string[]): T[] {
-  const wantedStates = states?.map((state) => state.toLowerCase()), wanted = labels?.map((name) => name.toLowerCase());
-  return threads.filter((thread) =>
-    (!wantedStates || wantedStates.includes(thread.state)) &&
-    (!wanted || thread.labels.some((label) => wanted.includes(label.name.toLowerCase())))
-  );
-}
-
-function matchingIssues(hub: Hub, { states, labels, orderBy, filterBy }: Args): Issue[] {
-  const { createdBy, since, states: alsoStates, labels: alsoLabels } = filterBy ?? {};
-  const issues = filtered(issuesOf(hub), states ?? alsoStates, labels ?? alsoLabels).filter((issue) =>
-    (!createdBy || issue.author === createdBy) && (!since || Date.parse(issue.updatedAt) >= Date.parse(since))
-  );
-  return ordered(issues, orderBy);
-}
-
-export function pullConnection(context: Context, pulls: () => Pull[]): Resolver {
-  return connection(({ states, labels, headRefName, baseRefName, orderBy }) => {
-    const onBranches = (pull: Pull) =>
-      pull.head === (headRefName ?? pull.head) && pull.base === (baseRefName ?? pull.base);
-    return ordered(filtered(pulls(), states, labels).filter(onBranches), orderBy);
-  }, (pull) => pullView(context, pull));
 }
 
 /** Markdown templates only: GitHub's API leaves issue forms out. */
@@ -137,7 +107,7 @@ function issueTemplates(context: Context): View[] {
       about: unquote(field("about")),
       title: unquote(field("title")),
       body,
-      labels: connection(() => labels, (label) => labelView(context, label)),
+      labels: connection(() => labels, context.view),
     };
   });
 }

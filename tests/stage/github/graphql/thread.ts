@@ -1,26 +1,24 @@
 // What issues and pull requests have in common.
+import { sorted } from "../sorted.ts";
 import { type Event, gap, type Label, type Thread, threadUrl } from "../state.ts";
 import { commitView } from "./commit.ts";
-import { type Args, connection, type Context, none, ordered, type Resolver, type View } from "./connection.ts";
-import { reviewView } from "./pull.ts";
-import { repositoryView } from "./repository.ts";
-import { actorView, commentView, labelView, writingView } from "./writing.ts";
+import { connection, none, ordered } from "./connection.ts";
+import type { Args, Context, Resolver, View } from "./view.ts";
+import { actorView, writingView } from "./writing.ts";
 
 export function threadView(context: Context, thread: Thread): View {
+  const { hub, view } = context;
   return Object.assign(writingView(context, thread), {
     number: thread.number,
     title: thread.title,
-    url: () => threadUrl(context.hub, thread),
+    url: () => threadUrl(hub, thread),
     state: thread.state.toUpperCase(),
     closed: thread.state !== "open",
     closedAt: thread.closedAt,
     locked: false,
-    repository: () => repositoryView(context, thread.kind === "issue" ? thread.foreign : undefined),
-    labels: connection(({ orderBy }) => ordered(thread.labels, orderBy), (label) => labelView(context, label)),
-    comments: connection(
-      ({ orderBy }) => ordered(thread.comments, orderBy),
-      (comment) => commentView(context, comment),
-    ),
+    repository: () => context.repository(thread.kind === "issue" ? thread.foreign : undefined),
+    labels: connection(({ orderBy }) => ordered(hub, thread.labels, orderBy), view),
+    comments: connection(({ orderBy }) => ordered(hub, thread.comments, orderBy), view),
     timelineItems: timeline(context, thread),
     milestone: null,
     assignees: none,
@@ -45,20 +43,16 @@ interface Item {
 }
 
 function timeline(context: Context, thread: Thread): Resolver {
+  const { view } = context, reviews = thread.kind === "pull" ? thread.reviews : [];
   const all = (): Item[] => [
-    ...thread.events.map((event) => ({ ...event, view: () => eventView(context, event) })),
-    ...thread.comments.map((c) => ({ type: "IssueComment", at: c.createdAt, view: () => commentView(context, c) })),
-    ...(thread.kind === "pull" ? thread.reviews : []).map((review) => ({
-      type: "PullRequestReview",
-      at: review.createdAt,
-      view: () => reviewView(context, review),
-    })),
+    ...thread.events.map((event) => ({ type: event.type, at: event.at, view: () => eventView(context, event) })),
+    ...thread.comments.map((comment) => ({ type: "IssueComment", at: comment.createdAt, view: () => view(comment) })),
+    ...reviews.map((review) => ({ type: "PullRequestReview", at: review.createdAt, view: () => view(review) })),
   ];
   const matching = ({ itemTypes, since }: Args) =>
-    all()
+    sorted(all(), "at", "asc")
       .filter(({ type }) => !itemTypes || itemTypes.includes(type.replace(/\B[A-Z]/g, "_$&").toUpperCase()))
-      .filter(({ at }) => !since || Date.parse(at) >= Date.parse(since))
-      .sort((a, b) => a.at < b.at ? -1 : 1);
+      .filter(({ at }) => !since || Date.parse(at) >= Date.parse(since));
   return (args, info) => {
     const unknown = args.itemTypes?.find((type: string) => !ITEM_TYPES.includes(type));
     if (unknown) throw gap(context.hub, `the timeline item ${unknown}`);
@@ -75,7 +69,7 @@ function eventView(context: Context, { type, actor, at, details }: Event): View 
     id: `E_${Date.parse(at)}`,
     createdAt: at,
     actor: () => actorView(context, actor),
-    label: () => labelView(context, details.label as Label),
+    label: () => context.view(details.label as Label),
     commit: commit("commit"),
     beforeCommit: commit("beforeCommit"),
     afterCommit: commit("afterCommit"),

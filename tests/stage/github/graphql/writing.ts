@@ -1,11 +1,16 @@
 // Views of people, and of what they write.
 import { association, canPush, isBot } from "../access.ts";
-import { type Comment, commentUrl, type Label, repoUrl, type Writing } from "../state.ts";
-import { connection, type Context, type View } from "./connection.ts";
+import { type Comment, commentUrl, type Label, OWNER, repoUrl, type Writing } from "../state.ts";
+import { connection } from "./connection.ts";
+import type { Context, View } from "./view.ts";
 
 export function actorView({ hub }: Context, login: string): View {
   const name = login.replace(/\[bot\]$/, "");
   return { __typename: isBot(login) ? "Bot" : "User", id: `U_${name}`, login: name, name, url: repoUrl(hub, name) };
+}
+
+export function ownerView(context: Context, login: string): View {
+  return { ...actorView(context, login), __typename: login === OWNER ? "Organization" : "User" };
 }
 
 export function labelView({ hub }: Context, label: Label): View {

@@ -1,23 +1,30 @@
 import { canPush } from "../access.ts";
-import * as issues from "../issues.ts";
-import { update } from "../pulls.ts";
+import { addComment, createIssue, editComment } from "../issues.ts";
+import { addLabels, createLabel, findLabel, labelsNamed, removeLabels, setLabels } from "../labels.ts";
 import { type Comment, type Hub, Refusal, type Thread, threadAt } from "../state.ts";
-import { chronological, created, paged, PAGING, type Route } from "./route.ts";
+import { update } from "../threads.ts";
+import { type Call, checkChoice, chronological, created, notFound, paged, PAGING, type Route } from "./route.ts";
 import { commentJson, issueJson, labelJson } from "./shapes.ts";
 
-export function inState(thread: Thread, state = "open"): boolean {
-  return state === "all" || (thread.state === "open") === (state === "open");
+/** Here a merged pull request is a closed one. */
+export function inState<T extends Thread>(threads: T[], state = "open"): T[] {
+  checkChoice("state", state, ["open", "closed", "all"]);
+  return threads.filter((thread) => state === "all" || state === (thread.state === "open" ? "open" : "closed"));
 }
 
 export function commentAt(hub: Hub, prefix: "IC" | "PRRC", id: string | number): Comment {
   const comment = hub.nodes.get(`${prefix}_${id}`);
-  if (comment?.kind !== "comment") throw new Refusal(404, "Not Found");
+  if (comment?.kind !== "comment") throw notFound();
   return comment;
 }
 
+export function commentPage(call: Call, comments: Comment[]): Response {
+  return paged(call, chronological(call, comments, "asc"), (comment) => commentJson(call.hub, comment));
+}
+
 function labelAt(hub: Hub, name: string) {
-  const label = issues.findLabel(hub, name);
-  if (!label) throw new Refusal(404, "Not Found");
+  const label = findLabel(hub, name);
+  if (!label) throw notFound();
   return label;
 }
 
@@ -28,9 +35,9 @@ export const ISSUE_ROUTES: Route[] = [
     answer(call) {
       const { hub, input: { state, labels, creator } } = call;
       const wanted: string[] = labels?.split(",") ?? [];
-      const matching = [...hub.threads.values()].filter((thread) =>
-        inState(thread, state) && (!creator || thread.author === creator) &&
-        wanted.every((name) => thread.labels.includes(issues.findLabel(hub, name)!))
+      const matching = inState([...hub.threads.values()], state).filter((thread) =>
+        (!creator || thread.author === creator) &&
+        wanted.every((name) => thread.labels.includes(findLabel(hub, name)!))
       );
       return paged(call, chronological(call, matching, "desc"), (thread) => issueJson(hub, thread));
     },
@@ -39,25 +46,22 @@ export const ISSUE_ROUTES: Route[] = [
     at: "POST ~/issues",
     takes: "title body labels",
     answer({ hub, login, input: { title, body, labels = [] } }) {
-      const issue = issues.createIssue(hub, login, { title, body });
-      if (canPush(hub, login)) issues.addLabels(hub, login, issue, issues.labelsNamed(hub, login, labels));
+      const issue = createIssue(hub, login, { title, body });
+      if (canPush(hub, login)) addLabels(hub, login, issue, labelsNamed(hub, login, labels));
       return created(issueJson(hub, issue));
     },
   },
   {
     at: "GET ~/issues/comments",
     takes: `sort direction since ${PAGING}`,
-    answer(call) {
-      const comments = [...call.hub.threads.values()].flatMap((thread) => thread.comments);
-      return paged(call, chronological(call, comments, "asc"), (comment) => commentJson(call.hub, comment));
-    },
+    answer: (call) => commentPage(call, [...call.hub.threads.values()].flatMap((thread) => thread.comments)),
   },
   { at: "GET ~/issues/comments/:", answer: ({ hub }, id) => commentJson(hub, commentAt(hub, "IC", id)) },
   {
     at: "PATCH ~/issues/comments/:",
     takes: "body",
     answer({ hub, login, input }, id) {
-      issues.editComment(hub, login, commentAt(hub, "IC", id), input.body);
+      editComment(hub, login, commentAt(hub, "IC", id), input.body);
       return commentJson(hub, commentAt(hub, "IC", id));
     },
   },
@@ -69,7 +73,7 @@ export const ISSUE_ROUTES: Route[] = [
       const thread = threadAt(hub, +number);
       update(hub, login, thread, { ...input, stateReason: input.state_reason });
       if (input.labels && canPush(hub, login)) {
-        issues.setLabels(hub, login, thread, issues.labelsNamed(hub, login, input.labels));
+        setLabels(hub, login, thread, labelsNamed(hub, login, input.labels));
       }
       return issueJson(hub, thread);
     },
@@ -77,14 +81,13 @@ export const ISSUE_ROUTES: Route[] = [
   {
     at: "GET ~/issues/:/comments",
     takes: `since ${PAGING}`,
-    answer: (call, number) =>
-      paged(call, chronological(call, threadAt(call.hub, +number).comments, "asc"), (c) => commentJson(call.hub, c)),
+    answer: (call, number) => commentPage(call, threadAt(call.hub, +number).comments),
   },
   {
     at: "POST ~/issues/:/comments",
     takes: "body",
     answer: ({ hub, login, input }, number) =>
-      created(commentJson(hub, issues.addComment(hub, login, threadAt(hub, +number), input.body))),
+      created(commentJson(hub, addComment(hub, login, threadAt(hub, +number), input.body))),
   },
   {
     at: "GET ~/issues/:/labels",
@@ -97,16 +100,16 @@ export const ISSUE_ROUTES: Route[] = [
     answer({ hub, login, input }, number) {
       const thread = threadAt(hub, +number);
       if (!Array.isArray(input.labels)) throw new Refusal(422, "labels must be an array");
-      issues.addLabels(hub, login, thread, issues.labelsNamed(hub, login, input.labels));
+      addLabels(hub, login, thread, labelsNamed(hub, login, input.labels));
       return thread.labels.map(labelJson);
     },
   },
   {
     at: "DELETE ~/issues/:/labels/*",
     answer({ hub, login }, number, name) {
-      const thread = threadAt(hub, +number), label = issues.findLabel(hub, name);
+      const thread = threadAt(hub, +number), label = findLabel(hub, name);
       if (!label || !thread.labels.includes(label)) throw new Refusal(404, "Label does not exist");
-      issues.removeLabels(hub, login, thread, [label]);
+      removeLabels(hub, login, thread, [label]);
       return thread.labels.map(labelJson);
     },
   },
@@ -116,6 +119,6 @@ export const ISSUE_ROUTES: Route[] = [
     at: "POST ~/labels",
     takes: "name color description",
     answer: ({ hub, login, input }) =>
-      created(labelJson(issues.createLabel(hub, login, input.name, input.color, input.description))),
+      created(labelJson(createLabel(hub, login, input.name, input.color, input.description))),
   },
 ];

@@ -1,9 +1,10 @@
 import { mergePull, mergeState } from "../merge.ts";
-import { baseTip, createPull, isMergeable, update } from "../pulls.ts";
+import { changesOf, createPull, isMergeable } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
-import { type Hub, type Pull, pullAt, pullsOf, Refusal } from "../state.ts";
-import { commentAt, inState } from "./issues.ts";
-import { type Call, chronological, created, paged, PAGING, type Route } from "./route.ts";
+import { type Hub, type Pull, pullAt, pullsOf } from "../state.ts";
+import { update } from "../threads.ts";
+import { commentAt, commentPage, inState } from "./issues.ts";
+import { type Call, checkChoice, chronological, created, paged, PAGING, type Route } from "./route.ts";
 import { commentJson, pullJson, reviewJson } from "./shapes.ts";
 
 function fullPullJson(hub: Hub, pull: Pull) {
@@ -26,8 +27,8 @@ export const PULL_ROUTES: Route[] = [
     answer(call) {
       const { hub, input: { state, head, base, sort = "created" } } = call;
       // As on GitHub, a head without its owner filters nothing.
-      const matching = pullsOf(hub).filter((pull) =>
-        inState(pull, state) && (!base || pull.base === base) &&
+      const matching = inState(pullsOf(hub), state).filter((pull) =>
+        (!base || pull.base === base) &&
         (!head?.includes(":") || pullJson(hub, pull).head.label === head)
       );
       return paged(call, chronological(call, matching, sort === "created" ? "desc" : "asc"), (p) => pullJson(hub, p));
@@ -53,7 +54,7 @@ export const PULL_ROUTES: Route[] = [
     at: "PUT ~/pulls/:/merge",
     takes: "merge_method commit_title commit_message sha",
     answer({ hub, login, input: { merge_method: style = "merge", ...input } }, number) {
-      if (!["merge", "squash", "rebase"].includes(style)) throw new Refusal(422, `merge_method cannot be "${style}"`);
+      checkChoice("merge_method", style, ["merge", "squash", "rebase"]);
       const pull = pullAt(hub, +number);
       mergePull(hub, login, pull, style, {
         title: input.commit_title,
@@ -67,12 +68,8 @@ export const PULL_ROUTES: Route[] = [
     at: "GET ~/pulls/:/files",
     takes: PAGING,
     answer(call, number) {
-      const { hub } = call, pull = pullAt(hub, +number);
-      return paged(
-        call,
-        hub.git.changes(baseTip(hub, pull), pull.headSha),
-        ({ path, ...n }) => ({ filename: path, ...n }),
-      );
+      const changes = changesOf(call.hub, pullAt(call.hub, +number));
+      return paged(call, changes, ({ path, ...counts }) => ({ filename: path, ...counts }));
     },
   },
   {
@@ -91,7 +88,7 @@ export const PULL_ROUTES: Route[] = [
     takes: `sort direction since ${PAGING}`,
     answer(call, number) {
       const comments = pullAt(call.hub, +number).reviewThreads.flatMap((thread) => thread.comments);
-      return paged(call, chronological(call, comments, "asc"), (comment) => commentJson(call.hub, comment));
+      return commentPage(call, comments);
     },
   },
   {

@@ -1,4 +1,5 @@
-import type { Hub } from "../state.ts";
+import { sorted } from "../sorted.ts";
+import { gap, type Hub, Refusal } from "../state.ts";
 
 export interface Call {
   hub: Hub;
@@ -20,6 +21,8 @@ export interface Route {
 }
 
 export const PAGING = "page per_page";
+
+export const notFound = (): Refusal => new Refusal(404, "Not Found");
 
 export const created = (value: unknown): Response => Response.json(value, { status: 201 });
 
@@ -44,12 +47,17 @@ export function paged<T>(
 
 /** Applies a list's `since`, `sort` and `direction`. */
 export function chronological<T extends { createdAt: string; updatedAt: string }>(
-  { input }: Call,
+  { hub, input }: Call,
   items: T[],
   defaultDirection: "asc" | "desc",
 ): T[] {
-  const key = input.sort === "updated" ? "updatedAt" : "createdAt";
-  const sign = (input.direction ?? defaultDirection) === "asc" ? 1 : -1;
-  const recent = input.since ? items.filter((item) => Date.parse(item.updatedAt) >= Date.parse(input.since)) : items;
-  return recent.toSorted((a, b) => a[key] < b[key] ? -sign : a[key] > b[key] ? sign : 0);
+  const { since, sort = "created", direction = defaultDirection } = input;
+  if (sort !== "created" && sort !== "updated") throw gap(hub, `sorting by "${sort}"`);
+  checkChoice("direction", direction, ["asc", "desc"]);
+  const recent = since ? items.filter((item) => Date.parse(item.updatedAt) >= Date.parse(since)) : items;
+  return sorted(recent, sort === "updated" ? "updatedAt" : "createdAt", direction);
+}
+
+export function checkChoice(name: string, value: string, choices: string[]): void {
+  if (!choices.includes(value)) throw new Refusal(422, `${name} cannot be "${value}"`);
 }

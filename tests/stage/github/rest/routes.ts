@@ -1,10 +1,12 @@
 import { gap, Refusal, REPO } from "../state.ts";
+import { CHECK_ROUTES } from "./checks.ts";
+import { CONTENT_ROUTES } from "./contents.ts";
 import { ISSUE_ROUTES } from "./issues.ts";
 import { PULL_ROUTES } from "./pulls.ts";
 import { REPOSITORY_ROUTES } from "./repository.ts";
-import type { Call } from "./route.ts";
+import { type Call, notFound } from "./route.ts";
 
-const ROUTES = [...REPOSITORY_ROUTES, ...ISSUE_ROUTES, ...PULL_ROUTES].map((route) => {
+const ROUTES = [REPOSITORY_ROUTES, CONTENT_ROUTES, CHECK_ROUTES, ISSUE_ROUTES, PULL_ROUTES].flat().map((route) => {
   const source = route.at.replace("~", `/repos/${REPO}`).replaceAll(":", "([^/]+)").replace("*", "(.+)");
   return { ...route, pattern: new RegExp(`^${source}/?$`, "i"), takes: route.takes?.split(" ") ?? [] };
 });
@@ -13,7 +15,7 @@ export function answerRest(method: string, path: string, request: Omit<Call, "in
   const { hub, url, body } = request;
   try {
     if (path.startsWith("/repos/") && !`${path.toLowerCase()}/`.startsWith(`/repos/${REPO}/`)) {
-      throw new Refusal(404, "Not Found");
+      throw notFound();
     }
     const line = `${method} ${path || "/"}`, route = ROUTES.find(({ pattern }) => pattern.test(line));
     if (!route) throw gap(hub, line, 404);
@@ -39,6 +41,7 @@ function parseBody(body: string): object {
   }
 }
 
+/** Refusals are worded as GraphQL words them. REST differs in these. */
 function errorBody({ status, message }: Refusal): object {
   if (status === 404 && message.startsWith("Could not resolve")) return { message: "Not Found" };
   if (status !== 422 || message === "Reference does not exist") return { message };

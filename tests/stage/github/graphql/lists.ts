@@ -1,0 +1,31 @@
+// Lists of issues and of pull requests, with their filters.
+import { issuesOf, type Pull, type Thread } from "../state.ts";
+import { connection, ordered } from "./connection.ts";
+import type { Context, Resolver } from "./view.ts";
+
+/** As on GitHub, a list of labels matches a thread that has any of them. */
+function filtered<T extends Thread>(threads: T[], states?: string[], labels?: string[]): T[] {
+  const wantedStates = states?.map((state) => state.toLowerCase()), wanted = labels?.map((name) => name.toLowerCase());
+  return threads.filter((thread) =>
+    (!wantedStates || wantedStates.includes(thread.state)) &&
+    (!wanted || thread.labels.some((label) => wanted.includes(label.name.toLowerCase())))
+  );
+}
+
+export function issueConnection({ hub, view }: Context): Resolver {
+  return connection(({ states, labels, orderBy, filterBy }) => {
+    const { createdBy, since, states: alsoStates, labels: alsoLabels } = filterBy ?? {};
+    const issues = filtered(issuesOf(hub), states ?? alsoStates, labels ?? alsoLabels)
+      .filter(({ author }) => !createdBy || author === createdBy)
+      .filter(({ updatedAt }) => !since || Date.parse(updatedAt) >= Date.parse(since));
+    return ordered(hub, issues, orderBy);
+  }, view);
+}
+
+export function pullConnection({ hub, view }: Context, all: () => Pull[]): Resolver {
+  return connection(({ states, labels, headRefName, baseRefName, orderBy }) => {
+    const pulls = filtered(all(), states, labels)
+      .filter(({ head, base }) => head === (headRefName ?? head) && base === (baseRefName ?? base));
+    return ordered(hub, pulls, orderBy);
+  }, view);
+}
