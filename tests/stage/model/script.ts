@@ -1,6 +1,6 @@
 import type { ScriptEntry } from "../scenario.ts";
 
-export interface Block {
+interface Block {
   type: string;
   text?: string;
   tool_use_id?: string;
@@ -30,11 +30,17 @@ export interface Run {
   toolResults: string[];
 }
 
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
 export interface Turn {
   entry: ScriptEntry;
   fail?: ScriptEntry["fail"];
   text?: string;
-  call?: { id: string; name: string; input: unknown };
+  call?: ToolCall;
 }
 
 interface Playing {
@@ -42,14 +48,24 @@ interface Playing {
   entry: ScriptEntry;
   /** How many resume prompts the conversation held at its last request. */
   resumes: number;
+  /** How many of the entry's tool calls have had their result. */
   step: number;
+  /** The id of the call whose result is due. */
   awaiting?: string;
+  /** Claude Code has accepted the structured output. */
   delivered?: boolean;
 }
 
 const RESUME_PROMPT = "polako: continue";
-const SKILL_KEYS: Record<string, string> = { "plan-backlog": "plan", "review-health": "health" };
-const NAMED_SKILLS = ["plan-backlog", "review-health", "spec", "wave", "preflight"];
+const COMPACTION_PROMPT = "CRITICAL: Respond with TEXT ONLY";
+/** The `agent` key of each skill that works no issue. */
+const SKILL_KEYS: Record<string, string> = {
+  "plan-backlog": "plan",
+  "review-health": "health",
+  "spec": "spec",
+  "wave": "wave",
+  "preflight": "preflight",
+};
 
 /** Plays the scenario's `agent` entries, one tool call a turn. */
 export class Script {
@@ -65,7 +81,7 @@ export class Script {
     const playing = this.#playing(session, request);
     const { run, entry } = playing;
     noteResult(playing, request);
-    if (textOf(request.messages.at(-1)?.content).includes("CRITICAL: Respond with TEXT ONLY")) {
+    if (textOf(request.messages.at(-1)?.content).includes(COMPACTION_PROMPT)) {
       return { entry: {}, text: "<summary>The work so far.</summary>" };
     }
     if (request.model !== run.model) run.fallback = request.model;
@@ -76,7 +92,8 @@ export class Script {
     };
     const step = stepsOf(entry)[playing.step];
     if (step) return { entry, call: call(step.name, step.input) };
-    if (entry.fail && !(entry.fail === "overloaded" && run.fallback)) return { entry, fail: entry.fail };
+    const isRescued = entry.fail === "overloaded" && run.fallback;
+    if (entry.fail && !isRescued) return { entry, fail: entry.fail };
     if (playing.delivered || entry.output === null || !run.tools.includes("StructuredOutput")) {
       return { entry, text: entry.say ?? "Done." };
     }
@@ -130,9 +147,10 @@ function textOf(content: string | Block[] = ""): string {
   return typeof content === "string" ? content : content.flatMap((block) => block.text ?? []).join("\n");
 }
 
+/** Which of the scenario's `agent` lists a run plays. */
 function keyOf(prompt: string): string {
   const skill = (prompt.match(/<command-name>\/polako:([\w-]+)/) ?? prompt.match(/^\/polako:([\w-]+)/m))?.[1] ?? "";
-  if (NAMED_SKILLS.includes(skill)) return SKILL_KEYS[skill] ?? skill;
+  if (SKILL_KEYS[skill]) return SKILL_KEYS[skill];
   const number = prompt.match(/^Issue: #(\d+)/m) ?? prompt.match(/(?:<command-args>|^\/polako:[\w-]+ )#?(\d+)/m);
   return number?.[1] ?? (skill || "other");
 }
