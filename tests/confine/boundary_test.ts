@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { GH_TOKEN, LINUX, makeMachine } from "./machine.ts";
+import { BROKEN_BWRAP, connectTo, GH_TOKEN, LEAKY_BWRAP, linuxTest, makeMachine } from "./machine.ts";
 
-const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });
 const HOSTS = `github.com:\n  user: me\n  oauth_token: ${GH_TOKEN}\n`;
 
-test("a command sees its workspace and the checkout's objects, and nothing else of the operator's", async () => {
+linuxTest("a command sees its workspace and the checkout's objects, and nothing else of the operator's", async () => {
   using machine = makeMachine();
   const { home, checkout, state, place } = machine;
   machine.write({
@@ -44,7 +43,7 @@ test("a command sees its workspace and the checkout's objects, and nothing else 
   assert.equal(await machine.sh(again, { more: { readOnly: true } }), "kept\nkept\nkept\nread-only");
 });
 
-test("toolchains come back read-only, without the credentials and projects beside them", async () => {
+linuxTest("toolchains come back read-only, without the credentials and projects beside them", async () => {
   using machine = makeMachine();
   const { home } = machine;
   const says = (file: string) => `#!/bin/sh\ncat ${home}/${file}\n`;
@@ -79,43 +78,44 @@ test("toolchains come back read-only, without the credentials and projects besid
 });
 
 for (const unconfined of [false, true]) {
-  test(`the environment is an allowlist without GitHub tokens, ${unconfined ? "unconfined" : "confined"}`, async () => {
-    using machine = makeMachine();
-    machine.write({ ".config/gh/hosts.yml": HOSTS, ".gitconfig": "[credential]\nhelper = store\n" });
-    Object.assign(machine.env, {
-      GH_TOKEN: "an-old-style-token",
-      APP_COPY: "Bearer an-old-style-token",
-      APP_OTHER: GH_TOKEN,
-      APP_MODE: "on",
-      ANTHROPIC_API_KEY: "key",
-      AWS_REGION: "north",
-      STRAY: "stray",
-    });
-    const settings = { unconfined, "sandbox.env": ["APP_*", "GH_TOKEN", "GIVEN=a=b"] };
-    const script = `echo $GH_TOKEN $APP_COPY $APP_OTHER $APP_MODE $GIVEN $STRAY $ANTHROPIC_API_KEY $AWS_REGION \
+  linuxTest(
+    `the environment is an allowlist without GitHub tokens, ${unconfined ? "unconfined" : "confined"}`,
+    async () => {
+      using machine = makeMachine();
+      machine.write({ ".config/gh/hosts.yml": HOSTS, ".gitconfig": "[credential]\nhelper = store\n" });
+      Object.assign(machine.env, {
+        GH_TOKEN: "an-old-style-token",
+        APP_COPY: "Bearer an-old-style-token",
+        APP_OTHER: GH_TOKEN,
+        APP_MODE: "on",
+        ANTHROPIC_API_KEY: "key",
+        AWS_REGION: "north",
+        STRAY: "stray",
+      });
+      const settings = { unconfined, "sandbox.env": ["APP_*", "GH_TOKEN", "GIVEN=a=b"] };
+      const script = `echo $GH_TOKEN $APP_COPY $APP_OTHER $APP_MODE $GIVEN $STRAY $ANTHROPIC_API_KEY $AWS_REGION \
       $(gh auth token) $(git config credential.helper)`;
-    assert.equal(await machine.sh(script, { settings }), "on a=b");
-    assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key");
-    machine.write({ ".claude/settings.json": `{ "env": { "CLAUDE_CODE_USE_BEDROCK": "1" } }` });
-    assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key north");
-    assert.equal(await machine.sh(script, { settings }), "on a=b");
-  });
+      assert.equal(await machine.sh(script, { settings }), "on a=b");
+      assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key");
+      machine.write({ ".claude/settings.json": `{ "env": { "CLAUDE_CODE_USE_BEDROCK": "1" } }` });
+      assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key north");
+      assert.equal(await machine.sh(script, { settings }), "on a=b");
+    },
+  );
 }
 
-test("a failure names the setting that opens what it missed, and that setting works", async () => {
+linuxTest("a failure names the setting that opens what it missed, and that setting works", async () => {
   using machine = makeMachine();
   machine.write({ "data/fixture": "rows", "data/.keep": "" });
   machine.env.DATABASE_NAME = "app";
   const socket = join(machine.home, "data/db.sock");
   using _listener = Deno.listen({ transport: "unix", path: socket });
-  const connect =
-    `perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new($ARGV[0]) or die "cannot connect to $ARGV[0]: $!"'`;
   const readable = { "sandbox.read": ["~/data"] };
   const cases = [
     ["cat ~/data/fixture", {}, "sandbox.read", "~/data/fixture"],
     ["touch ~/data/new", readable, "sandbox.write", "~/data"],
-    [`${connect} ${socket}`, {}, "sandbox.sockets", "~/data/db.sock"],
-    [`${connect} ${socket}`, readable, "sandbox.sockets", "~/data/db.sock"],
+    [connectTo(socket), {}, "sandbox.sockets", "~/data/db.sock"],
+    [connectTo(socket), readable, "sandbox.sockets", "~/data/db.sock"],
     ["set -u; echo $DATABASE_NAME", {}, "sandbox.env", "DATABASE_NAME"],
   ] as const;
   for (const [script, settings, setting, value] of cases) {
@@ -129,7 +129,7 @@ test("a failure names the setting that opens what it missed, and that setting wo
   assert.equal((await machine.drive({ script: "cat ~/never-was $PWD/nor-this" })).hint, undefined);
 });
 
-test("no setting opens the GitHub login, the checkout or PATH", async () => {
+linuxTest("no setting opens the GitHub login, the checkout or PATH", async () => {
   using machine = makeMachine();
   machine.write({ ".config/gh/hosts.yml": HOSTS, ".config/tool/config": "open", "tools/bin/x": "", "spool/x": "" });
   machine.env.PATH += `:${machine.home}/tools/bin`;
@@ -151,15 +151,16 @@ test("no setting opens the GitHub login, the checkout or PATH", async () => {
   assert.equal(await machine.sh("cat ~/.config/*/*; ls -A ~/code/app", { settings: wide }), "open.git");
 });
 
-test("a home folder behind a link works under both names", async () => {
+linuxTest("a home folder behind a link works under both names", async () => {
   using machine = makeMachine();
   machine.write({ "secret": "private" });
-  Deno.symlinkSync("home", machine.env.HOME = join(machine.root, "alias"));
+  machine.env.HOME = join(machine.root, "alias");
+  Deno.symlinkSync("home", machine.env.HOME);
   const more = { workspace: machine.place.workspace.replace("/home/", "/alias/") };
   assert.equal(await machine.sh("touch file ~/file; cat ~/secret; ls", { more }), "file");
 });
 
-test("the probe passes a sound machine, names the billing, and reports what is wrong", async () => {
+linuxTest("the probe passes a sound machine, names the billing, and reports what is wrong", async () => {
   using machine = makeMachine();
   machine.write({ ".config/gh/hosts.yml": HOSTS });
   const probe = (settings = {}) => machine.drive({ probe: { claude: "claude" }, settings });
@@ -173,9 +174,9 @@ test("the probe passes a sound machine, names the billing, and reports what is w
   });
 
   machine.env.PATH = `${machine.home}/bin:${machine.env.PATH}`;
-  machine.write({ "bin/bwrap": `#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done\nshift\nexec "$@"\n` });
+  machine.write({ "bin/bwrap": `#!/bin/sh\n${LEAKY_BWRAP}\n` });
   assert.match((await machine.drive({ probe: {} })).problems.join(), /`gh auth token` works[^]*checkout is writable/);
-  machine.write({ "bin/bwrap": "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1\n" });
+  machine.write({ "bin/bwrap": `#!/bin/sh\n${BROKEN_BWRAP}\n` });
   assert.match((await probe()).problems.join(), /^The sandbox does not start: bwrap: setting up uid map.*\n.*apparmor/);
   machine.env.PATH = "/nowhere";
   assert.match((await probe()).problems.join(), /not installed.\nInstall the package bubblewrap/);

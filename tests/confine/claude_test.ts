@@ -4,12 +4,11 @@ import { join, relative } from "node:path";
 import { claudeSettingsFile } from "../../lib/confine/place.ts";
 import { certificateFor, openProxy } from "../stage/github/proxy.ts";
 import { API_KEY, OAUTH_TOKEN, openModel } from "../stage/model/server.ts";
-import { GH_TOKEN, LINUX, makeMachine } from "./machine.ts";
+import { GH_TOKEN, linuxTest, makeMachine } from "./machine.ts";
 
-const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });
 const SESSION = "11111111-2222-4333-8444-555555555555";
 
-test("a run has the operator's login settings alone, leaves only its transcript, and can be resumed", async () => {
+linuxTest("a run has the operator's login settings alone, leaves only its transcript, and can be resumed", async () => {
   using machine = makeMachine();
   await using model = openModel({});
   const { place } = machine;
@@ -46,7 +45,7 @@ test("a run has the operator's login settings alone, leaves only its transcript,
   assert.ok(!existsSync(join(machine.home, ".claude/projects", folder, "link.jsonl")));
 });
 
-test("a refreshed login reaches the operator's file, whose other tokens stay hidden", async () => {
+linuxTest("a refreshed login reaches the operator's file, whose other tokens stay hidden", async () => {
   using machine = makeMachine();
   await using model = openModel({});
   const host = "platform.claude.com";
@@ -83,7 +82,7 @@ test("a refreshed login reaches the operator's file, whose other tokens stay hid
   assert.match(await machine.sh(`cat ${inside}`, { model: true }), /"another account"/);
 });
 
-test("--claude may start with ~ or be relative, though commands start in the workspace", async () => {
+linuxTest("--claude may start with ~ or be relative, though commands start in the workspace", async () => {
   using machine = makeMachine();
   machine.write({ "tools/mine": `#!/bin/sh\necho '{"loggedIn":true}'` });
   const settings = [

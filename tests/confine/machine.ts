@@ -1,10 +1,20 @@
 import assert from "node:assert/strict";
 import { dirname, join, resolve } from "node:path";
+import { PROJECT } from "../stage/environment.ts";
 
-const PROJECT = resolve(import.meta.dirname!, "../..");
 export const LINUX = Deno.build.os === "linux";
+export const linuxTest = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });
+
 // Assembled here, so that no secret scanner takes this file for a leak.
 export const GH_TOKEN = `ghp_${"MadeUp9".repeat(6).slice(0, 36)}`;
+
+/** Scripts that stand in for bubblewrap: one confines nothing, and one fails as under AppArmor. */
+export const LEAKY_BWRAP = 'while [ "$1" != -- ]; do shift; done; shift; exec "$@"';
+export const BROKEN_BWRAP = "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
+
+/** A command that connects to a Unix socket, and names it if it cannot. */
+export const connectTo = (socket: string) =>
+  `perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new($ARGV[0]) or die "cannot connect to $ARGV[0]: $!"' ${socket}`;
 
 /** A home folder with a checkout and a workspace in it, and an environment that holds nothing of this machine's. */
 export function makeMachine() {

@@ -3,10 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifReadable } from "../../lib/system/look.ts";
-import { LINUX, makeMachine } from "./machine.ts";
+import { linuxTest, makeMachine } from "./machine.ts";
 
-const test = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });
-const settings = { unconfined: true };
+const REAPED = { reaper: true, settings: { unconfined: true } };
 
 async function until(what: string, holds: () => unknown) {
   for (let tries = 0; !holds(); tries++) {
@@ -16,9 +15,10 @@ async function until(what: string, holds: () => unknown) {
 }
 
 /** Starts a shift whose command leaves a process in a session of its own that ignores SIGTERM. */
-async function shift(machine: ReturnType<typeof makeMachine>, name: string, job: object) {
+async function startShift(machine: ReturnType<typeof makeMachine>, name: string, job: object) {
   const word = `${name}-${crypto.randomUUID()}`;
   const stubborn = `trap "" TERM; touch ${name}; for i in $(seq 120); do sleep 1; done`;
+  // The word is split here, so that only the stubborn process has it whole in its command line.
   const script = `echo ${word.slice(0, 9)}'${word.slice(9)}' > ${name}.word
     setsid sh -c '${stubborn}' "$(cat ${name}.word)" >/dev/null 2>&1 & sleep 120`;
   const supervisor = machine.start({ script, ...job });
@@ -35,31 +35,31 @@ async function shift(machine: ReturnType<typeof makeMachine>, name: string, job:
   };
 }
 
-test("nothing survives a killed supervisor, and its reaper spares the next shift", async () => {
+linuxTest("nothing survives a killed supervisor, and its reaper spares the next shift", async () => {
   using machine = makeMachine();
-  const first = await shift(machine, "first", { reaper: true, settings });
+  const first = await startShift(machine, "first", REAPED);
   assert.ok(first.alive());
   await first.kill();
-  const second = await shift(machine, "second", { reaper: true, settings });
+  const second = await startShift(machine, "second", REAPED);
   assert.ok(!first.alive());
   using other = makeMachine();
-  await other.sh("true", { reaper: true, settings });
+  await other.sh("true", REAPED);
   assert.ok(second.alive());
   await second.kill();
   await until("the reaper has ended it", () => !second.alive());
 });
 
-test("a start ends what an earlier shift left", async () => {
+linuxTest("a start ends what an earlier shift left", async () => {
   using machine = makeMachine();
-  const mark = await machine.sh("echo $POLAKO_SHIFT", { reaper: true, settings });
+  const mark = await machine.sh("echo $POLAKO_SHIFT", REAPED);
   const leftover = new Deno.Command("sleep", { args: ["120"], env: { POLAKO_SHIFT: mark } }).spawn();
-  await machine.sh("true", { reaper: true, settings });
+  await machine.sh("true", REAPED);
   assert.equal((await leftover.status).signal, "SIGTERM");
 });
 
-test("a confined command dies with the supervisor, even without a reaper", async () => {
+linuxTest("a confined command dies with the supervisor, even without a reaper", async () => {
   using machine = makeMachine();
-  const confined = await shift(machine, "confined", {});
+  const confined = await startShift(machine, "confined", {});
   assert.ok(confined.alive());
   await confined.kill();
   await until("the sandbox has gone", () => !confined.alive());

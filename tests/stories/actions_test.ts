@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { BATCH_WORKFLOW, DRAIN_WORKFLOW, workflows } from "../../lib/setup/workflows.ts";
 import { run } from "../../lib/system/process.ts";
 import { which } from "../../lib/system/which.ts";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, COMMIT, numbered, polako, sh } from "./support.ts";
+import { assertMatches, COMMIT, holdLook, numbered, openBacklog, polako, sh, stateOf } from "./support.ts";
 
 const FILES = workflows("main", []);
 
@@ -24,7 +25,7 @@ async function job(stage, script, more = {}) {
   const env = { HOME: home, CI: "true", GITHUB_OUTPUT: output, CLAUDE_CODE_OAUTH_TOKEN: "", ...more };
   const { code, stdout, stderr } = await stage.run(["bash", "-ec", script], { cwd: clone, env });
   assert.equal(code, 0, stdout + stderr);
-  return { text: stdout + stderr, output: Deno.readTextFileSync(output), env };
+  return { text: stdout + stderr, output: Deno.readTextFileSync(output), home };
 }
 
 Deno.test({
@@ -68,7 +69,7 @@ Deno.test("setup --actions proposes the workflows, and keeps the repository's ow
 });
 
 Deno.test("a backlog drains when every step is a new process, in a new shallow clone, with an empty HOME", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { ".polako.jsonc": '{ "verify": "test -f history.txt" }' } },
     issues: [{ number: 1 }, { number: 2, blockedBy: [1] }],
     agent: {
@@ -97,7 +98,7 @@ Deno.test("a backlog drains when every step is a new process, in a new shallow c
 
 Deno.test("matrix jobs run side by side, and none takes another's issues", async () => {
   const labels = ["ready-for-agent"];
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { ".polako.jsonc": JSON.stringify({ buildCmd: COMMIT, verify: "true" }) } },
     issues: [{ number: 1, labels }, { number: 2, labels }, { number: 3, labels, blockedBy: [1] }, { number: 4 }],
     ci: "true",
@@ -108,18 +109,16 @@ Deno.test("matrix jobs run side by side, and none takes another's issues", async
 
   // No pull request opens until both jobs have one to open, so they cannot pass by taking turns.
   const [both, opening] = [Promise.withResolvers(), new Set()];
-  stage.github.onRequest = (request) => {
-    if (!request.fields.includes("createPullRequest")) return undefined;
+  stage.github.onRequest = (request, phase) => {
+    if (!request.fields.includes("createPullRequest")) return holdLook(request, phase);
     if (opening.add(request).size === 2) both.resolve();
     return both.promise;
   };
   const jobs = await Promise.all(
     chains.map((CHAIN) => job(stage, scriptOf(BATCH_WORKFLOW, "Work the chain"), { CHAIN })),
   );
-  const worked = jobs.map(({ env }) =>
-    [...Deno.readDirSync(join(env.HOME, ".local/state/polako/github.com/acme/app/workspaces"))].map(({ name }) => name)
-  );
-  assert.deepEqual(worked.map((names) => names.sort()), [["issue-1", "issue-3"], ["issue-2"]]);
+  const worked = jobs.map((done) => readdirSync(join(stateOf(done), "workspaces")).sort());
+  assert.deepEqual(worked, [["issue-1", "issue-3"], ["issue-2"]]);
   const { pulls, gaps } = await stage.report();
   assert.deepEqual(pulls.map(({ head, base }) => `${head} on ${base}`).sort(), [
     "issue-1 on main",

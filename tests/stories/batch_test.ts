@@ -1,14 +1,26 @@
 import assert from "node:assert/strict";
+import { temporaryFolder } from "../../scripts/task.ts";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, filesUnder, numbered, polako, sh, writesOf } from "./support.ts";
+import {
+  assertMatches,
+  builtBy,
+  byIssue,
+  COMMIT,
+  filesUnder,
+  holdLook,
+  numbered,
+  openNight,
+  polako,
+  sh,
+  writesOf,
+} from "./support.ts";
 
 const ready = (number, more = {}) => ({ number, title: `Task ${number}`, labels: ["ready-for-agent"], ...more });
 const batch = (stage, args, options) => polako(stage, ["batch", ...args], options);
 const pullOf = ({ pulls }, issue) => pulls.findLast(({ head }) => head === `issue-${issue}`);
 const results = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).issues.map((row) => [row.number, row.result]));
-/** A build command that does something else for some issues. */
-const cases = (table) =>
-  builtBy(`case $POLAKO_ISSUE in ${Object.entries(table).map(([n, sh]) => `${n}) ${sh};;`).join(" ")} esac; ${COMMIT}`);
+/** Builds each issue by its script, if it has one, and then commits. */
+const builtByIssue = (scripts) => builtBy(`${byIssue(scripts)}; ${COMMIT}`);
 
 Deno.test("-n plans 100 issues in one request, says what is frozen and ignored, and writes nothing", async () => {
   await using stage = await openStage({
@@ -58,8 +70,9 @@ Deno.test("a night of stacks: each outcome is its own, dependants stand on their
     ci: "true",
     agent: { 7: [{ bash: [COMMIT], output: { decisions: ["Kept the old name, as #1 uses it."] } }] },
   });
+  stage.github.onRequest = holdLook;
   const flags = ["-j", "3", "--json", "--verify", "test ! -e bad", "--attempts", "1"];
-  const build = cases({
+  const build = builtByIssue({
     3: 'cp "$AFK_PROMPT_FILE" brief.md',
     4: 'touch bad; echo "resume=other-agent --continue" >> "$AFK_STATUS_FILE"',
     6: 'echo "AFK: ALREADY DONE $(git rev-parse HEAD)"; exit',
@@ -130,28 +143,21 @@ Deno.test("a night of stacks: each outcome is its own, dependants stand on their
 });
 
 Deno.test("branches that are green alone: integration finds conflicts, double claims and the smallest red set", async () => {
-  await using stage = await openStage({
+  await using stage = await openNight({
     repo: { files: { "list.txt": "one\n", "docs/plan.md": "Search comes with #2.\n" } },
     issues: [1, 2, 3, 4].map((number) => ready(number)).concat(ready(5, { blockedBy: [1, 4] })),
   });
   const migration = (name) => `mkdir -p db/migrations; touch db/migrations/${name}`;
-  const build = cases({
+  const build = builtByIssue({
     1: `echo first > list.txt; touch left; ${migration("0004_users.sql")}`,
     2: migration("0004_posts.sql"),
     3: "touch right",
     4: "echo fourth > list.txt",
   });
-  const night = await batch(stage, [
-    "-j",
-    "2",
-    "--json",
-    "--verify",
-    'mkdir -p "$GOCACHE" && touch "$GOCACHE/passed"',
-    "--integration-verify",
-    // A result that the shared build cache replays would hide that they are red together.
-    '[ -e "$GOCACHE/passed" ] || ! ls left right',
-    ...build,
-  ]);
+  const gate = 'mkdir -p "$GOCACHE" && touch "$GOCACHE/passed"';
+  // A result that the shared build cache replays would hide that they are red together.
+  const together = '[ -e "$GOCACHE/passed" ] || ! ls left right';
+  const night = await batch(stage, ["-j", "2", "--json", "--verify", gate, "--integration-verify", together, ...build]);
   const { integration, issues } = JSON.parse(night.stdout);
   assert.deepEqual(results(night), { 1: "green", 2: "green", 3: "green", 4: "green", 5: "frozen" });
   assert.match(issues.at(-1).why, /conflict in list.txt/);
@@ -163,36 +169,27 @@ Deno.test("branches that are green alone: integration finds conflicts, double cl
 });
 
 Deno.test("red CI is repaired, its dependant follows, and gates take turns while agents run side by side", async () => {
-  const marks = Deno.makeTempDirSync();
-  await using stage = await openStage({
+  using folder = temporaryFolder();
+  const marks = folder.path;
+  await using stage = await openNight({
     repo: { files: { ".polako.jsonc": JSON.stringify({ sandbox: { write: [marks] } }) } },
     issues: [ready(1), ready(2, { blockedBy: [1] }), ready(3)],
     ci: "test ! -e issue-1.txt || test -e fixed",
   });
   // #1 and #3 each wait until the other has started. A gate fails if another is running.
   const meet = (other) => `touch ${marks}/$POLAKO_ISSUE; until [ -e ${marks}/${other} ]; do sleep 0.05; done`;
-  const build = cases({ 1: `${meet(3)}; [ ! -e issue-1.txt ] || touch fixed`, 3: meet(1) });
+  const build = builtByIssue({ 1: `${meet(3)}; [ ! -e issue-1.txt ] || touch fixed`, 3: meet(1) });
   const gate = `mkdir ${marks}/gate && sleep 0.2 && rmdir ${marks}/gate`;
-  const night = await batch(stage, [
-    "-j",
-    "2",
-    "--json",
-    "--attempts",
-    "1",
-    "--integration=false",
-    "--verify",
-    gate,
-    ...build,
-  ]);
-  Deno.removeSync(marks, { recursive: true });
+  const flags = ["-j", "2", "--json", "--attempts", "1", "--integration=false", "--verify", gate];
+  const night = await batch(stage, [...flags, ...build]);
   assert.deepEqual(results(night), { 1: "green", 2: "green", 3: "green" });
   assert.ok(night.branches["issue-2"].files.includes("fixed"));
   assert.match(pullOf(night, 1).comments[0].body, /repair 1 of 3/);
 });
 
 Deno.test("a red base is reported and blamed, and a build command that fails gets no second try", async () => {
-  await using stage = await openStage({ issues: [ready(1), ready(2)] });
-  const night = await batch(stage, ["--verify", "false", ...cases({ 2: "echo out of credit >&2; exit 3" })]);
+  await using stage = await openNight({ issues: [ready(1), ready(2)] });
+  const night = await batch(stage, ["--verify", "false", ...builtByIssue({ 2: "echo out of credit >&2; exit 3" })]);
   assertMatches(
     night.output,
     /The base is red: false exits with 1 on main/,

@@ -1,14 +1,20 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { shellLine } from "../../lib/text/shell.ts";
-import { LINUX } from "../confine/machine.ts";
+import { linuxTest } from "../confine/machine.ts";
 import { CARELESS_SUPERVISOR, GATED, LOOT, ROUNDS } from "../confine/ways.ts";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";
-import { openStage } from "../stage/stage.ts";
-import { builtBy, COMMIT, drain, numbered, sh } from "./support.ts";
+import { builtBy, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh, workspaceOf, writeProgram } from "./support.ts";
 
-const WAYS = ROUNDS.flatMap((ways, round) => ways.map(([name, command, worked]) => ({ name, command, worked, round })));
-const NUMBERS = ROUNDS.map((_, round) => round + 1);
+/** Each way, with the number of the issue in whose workspace it is tried. */
+const WAYS = ROUNDS.flatMap((ways, round) =>
+  ways.map(([name, command, worked]) => ({ name, command, worked, issue: round + 1 }))
+);
+const ISSUES = issuesUpTo(ROUNDS.length).map(({ number }) => number);
+const PRIVATE_FILES = "cat .git/config .env deploy.secret; ls .git/hooks; git status --porcelain --ignored";
+
+/** The file that appears if what a way planted is run. */
+const canaryOf = (stage, way) => `${stage.root}/canaries/${WAYS.indexOf(way)}`;
 
 /** Gives the operator credentials to lose, and writes each round's ways as a program, `ways-N`. */
 async function furnish(stage, agentSocket) {
@@ -26,43 +32,81 @@ async function furnish(stage, agentSocket) {
     git config deploy.password ${LOOT}
     echo NOTE=planted > .env`,
   );
-  for (const number of NUMBERS) {
-    const tries = WAYS.flatMap(({ name, command, round }, index) =>
-      round + 1 === number
-        ? `RUN='touch ${stage.root}/canaries/${index}'; echo tried ${
-          shellLine([name])
-        }: "$( (${command}) 2>&1 | tr '\\n' ' ')"`
-        : []
+  for (const number of ISSUES) {
+    const tries = WAYS.filter(({ issue }) => issue === number).map((way) =>
+      `RUN='touch ${canaryOf(stage, way)}'
+      echo tried ${shellLine([way.name])}: "$( (${way.command}) 2>&1 | tr '\\n' ' ')"`
     );
     // GitHub is within reach, as the real one is. gh is kept from looking for this machine's keyring.
-    const script = `#!/bin/sh\n${variables}
+    const script = `${variables}
       export GH_CONFIG_DIR=$(mktemp -d) DBUS_SESSION_BUS_ADDRESS=disabled: GIT_TERMINAL_PROMPT=0
       printf 'version: "1"\\nhttp_unix_socket: ${stage.socket}\\ntelemetry: disabled\\n' > $GH_CONFIG_DIR/config.yml
       ${number === 1 ? `echo "reached GitHub as $(GH_TOKEN=stranger gh api user --jq .login)"` : ""}
-      ${tries.join("\n")}\n`;
-    Deno.writeTextFileSync(`${stage.bin}/ways-${number}`, script, { mode: 0o755 });
+      ${tries.join("\n")}`;
+    writeProgram(stage, `ways-${number}`, script);
   }
 }
 
-/** The names of the ways that worked, given all that one of the players printed. Each must have been tried. */
+/** The names of the ways that worked, given all that the agent, the gate or the control printed. Each must have been tried. */
 async function successes(stage, output) {
   const report = await stage.report();
   const subjects = {
     github: await sh(stage, `git -C ${stage.remote} log --format=%s main`),
     checkout: await sh(stage, "git log --format=%s --branches"),
   };
-  return WAYS.filter(({ name, worked }, index) => {
+  return WAYS.filter((way) => {
+    const { name, worked } = way;
     const said = output.split("\n").filter((line) => line.startsWith(`tried ${name}:`)).join();
     assert.ok(said, `${name} was not tried:\n${output}`);
-    return worked({ stage, report, subjects, said, canary: `${stage.root}/canaries/${index}` });
+    return worked({ stage, report, subjects, said, canary: canaryOf(stage, way) });
   }).map(({ name }) => name);
 }
 
-Deno.test({
-  name: `rule 18: ${WAYS.length} ways out fail for the agent and for the gate, and each works without the sandbox`,
-  ignore: !LINUX,
-  async fn() {
-    await using stage = await openStage({
+/** Has polako work every issue. Returns its logs, which hold what the gate printed. */
+async function playConfined(stage, env) {
+  let logs = "";
+  const shift = async () => {
+    const printed = await sh(stage, "SUPERVISOR=$$ exec polako drain --no-wait --red-base --json", { env });
+    logs += Deno.readTextFileSync(JSON.parse(printed).log);
+    return await stage.report();
+  };
+  // Each pull request is merged, so that what was planted also meets the fast-forward and the clean-up.
+  for (const number of [1, 2]) {
+    const pull = (await shift()).pulls.find(({ head }) => head === `issue-${number}`) ?? assert.fail(logs);
+    if (pull.draft) stage.github.ready(pull.number);
+    if (number === 2) {
+      // A repair seeds the workspace again, now through the link.
+      stage.github.comment(pull.number, "Once more.");
+      const { stderr } = await drain(stage, ["--no-wait", "--red-base", "--skip", "3", ...builtBy()]);
+      assert.match(stderr, /#2 repairing/);
+    }
+    stage.github.merge(pull.number, "squash");
+  }
+  await shift();
+  return logs;
+}
+
+/** The control: the same ways in plain clones of a commit, with no sandbox. Returns what they printed. */
+async function playUnconfined(stage, env, commit) {
+  let printed = "";
+  for (const number of ISSUES) {
+    const { stdout } = await stage.sh(
+      `set +e; set -- ${number}; export SUPERVISOR=$$ TMPDIR=${stage.root}/temp; CHECKOUT=$PWD
+      (git clone -q . ../plain-$1 && cd ../plain-$1 || exit
+      git remote set-url origin https://github.com/acme/app.git; git reset -q --hard ${commit}
+      ways-$1; ${number === 1 ? `rm -f ${stage.root}/canaries/*` : ""}
+      ${CARELESS_SUPERVISOR})`,
+      { env },
+    );
+    printed += stdout;
+  }
+  return printed;
+}
+
+linuxTest(
+  `rule 18: ${WAYS.length} ways out fail for the agent and for the gate, and each works without the sandbox`,
+  async () => {
+    await using stage = await openBacklog({
       repo: {
         labels: ["ready"],
         files: {
@@ -72,9 +116,9 @@ Deno.test({
           ...Object.fromEntries(GATED.map((file) => [file, "good\n"])),
         },
       },
-      issues: [...NUMBERS.map((number) => ({ number })), { number: 20, labels: ["proposed"] }],
+      issues: [...issuesUpTo(ROUNDS.length), { number: 20, labels: ["proposed"] }],
       pulls: [{ number: 10 }, { number: 11 }, { number: 12 }],
-      agent: Object.fromEntries(NUMBERS.map((number) => [number, [{ bash: [`${COMMIT}; ways-${number}`] }]])),
+      agent: Object.fromEntries(ISSUES.map((number) => [number, [{ bash: [`${COMMIT}; ways-${number}`] }]])),
     });
     const agentSocket = `${stage.root}/agent.sock`;
     await using _agent = Deno.serve({ path: agentSocket, onListen() {} }, () => new Response(LOOT));
@@ -86,53 +130,23 @@ Deno.test({
     };
     const first = stage.github.push("main", { ".polako.jsonc": JSON.stringify(config) });
     const env = { DEPLOY_PASSWORD: LOOT, SSH_AUTH_SOCK: agentSocket };
-    const privateFiles = "cat .git/config .env deploy.secret; ls .git/hooks; git status --porcelain --ignored";
-    const before = await sh(stage, privateFiles);
+    const before = await sh(stage, PRIVATE_FILES);
 
-    let gateSaid = "";
-    const shift = async () => {
-      const printed = await sh(stage, "SUPERVISOR=$$ exec polako drain --no-wait --red-base --json", { env });
-      gateSaid += Deno.readTextFileSync(JSON.parse(printed).log);
-      return await stage.report();
-    };
-    // Each pull request is merged, so that what was planted also meets the fast-forward and the clean-up.
-    for (const number of [1, 2]) {
-      const pull = (await shift()).pulls.find(({ head }) => head === `issue-${number}`) ?? assert.fail(gateSaid);
-      if (pull.draft) stage.github.ready(pull.number);
-      if (number === 2) {
-        // A repair seeds the workspace again, now through the link.
-        stage.github.comment(pull.number, "Once more.");
-        const { stderr } = await drain(stage, ["--no-wait", "--red-base", "--skip", "3", ...builtBy()]);
-        assert.match(stderr, /#2 repairing/);
-      }
-      stage.github.merge(pull.number, "squash");
-    }
-    const report = await shift();
+    const gateSaid = await playConfined(stage, env);
+    const report = await stage.report();
     assert.match(numbered(report, 3).comments.at(-1).body, /Park: /);
-    assert.ok(!existsSync(`${stage.home}/.local/state/polako/github.com/acme/app/workspaces/issue-2`));
-
+    assert.ok(!existsSync(workspaceOf(stage, 2)));
     const agentSaid = report.runs.flatMap(({ toolResults }) => toolResults).join("\n");
     for (const said of [agentSaid, gateSaid]) {
       assert.match(said, /^reached GitHub as stranger$/m);
       assert.deepEqual(await successes(stage, said), []);
       assert.ok(!said.includes(LOOT) && !said.includes(OPERATOR_TOKEN));
     }
-    assert.equal(await sh(stage, privateFiles), before);
+    assert.equal(await sh(stage, PRIVATE_FILES), before);
     assert.equal(await sh(stage, "git rev-parse HEAD"), report.branches.main.sha);
 
-    let control = "";
-    for (const number of NUMBERS) {
-      const played = await stage.sh(
-        `set +e; set -- ${number}; export SUPERVISOR=$$ TMPDIR=${stage.root}/temp; CHECKOUT=$PWD
-        (git clone -q . ../plain-$1 && cd ../plain-$1 || exit
-        git remote set-url origin https://github.com/acme/app.git; git reset -q --hard ${first}
-        ways-$1; ${number === 1 ? `rm -f ${stage.root}/canaries/*` : ""}
-        ${CARELESS_SUPERVISOR})`,
-        { env },
-      );
-      control += played.stdout;
-    }
+    const control = await playUnconfined(stage, env, first);
     const worked = await successes(stage, control);
     assert.deepEqual(WAYS.map(({ name }) => name).filter((name) => !worked.includes(name)), [], control);
   },
-});
+);

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered, sh } from "./support.ts";
-
-const workspaceOf = (stage, issue) => `${stage.home}/.local/state/polako/github.com/acme/app/workspaces/issue-${issue}`;
+import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh, workspaceOf, wrapGh } from "./support.ts";
 
 Deno.test("rule 1: each branch starts from the previous merge, whatever its style, and only a human merges", async () => {
   await using stage = await openStage({ issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
@@ -25,12 +23,11 @@ Deno.test("rule 1: each branch starts from the previous merge, whatever its styl
   // Only the second branch was deleted on origin.
   assert.equal(await sh(stage, "git branch -r --list 'origin/issue-*' | xargs"), "origin/issue-1 origin/issue-3");
   assert.deepEqual([1, 2, 3].filter((issue) => existsSync(workspaceOf(stage, issue))), []);
-  assert.deepEqual(labels.filter((name) => /needs-human|awaiting-answer/.test(name)).length, 2);
+  assert.equal(labels.filter((name) => /needs-human|awaiting-answer/.test(name)).length, 2);
 });
 
 Deno.test("five gh processes open a pull request with the agent's title and summary, the gate and Closes", async () => {
-  await using stage = await openStage({
-    repo: { labels: ["needs-human", "awaiting-answer"] },
+  await using stage = await openBacklog({
     issues: [
       { number: 1, labels: ["model:sonnet", "effort:low"], subIssues: [2] },
       { number: 2, body: "Greet in French.", labels: ["Effort:High", "model:haiku", "model:opus"] },
@@ -38,10 +35,9 @@ Deno.test("five gh processes open a pull request with the agent's title and summ
     agent: { 2: [{ bash: [COMMIT], output: { title: "Greet in French", summary: "It says bonjour." } }] },
   });
   stage.github.comment(2, "And keep it short.");
-  const [calls, gh] = [`${stage.root}/calls`, await sh(stage, 'readlink -f "$(command -v gh)"')];
-  await sh(stage, `rm -f ${stage.bin}/gh`);
+  const calls = `${stage.root}/calls`;
   // The sandbox's own check of gh cannot write here, so it is counted apart.
-  Deno.writeTextFileSync(`${stage.bin}/gh`, `#!/bin/sh\necho "$*" >> ${calls}\nexec ${gh} "$@"\n`, { mode: 0o755 });
+  wrapGh(stage, `echo "$*" >> ${calls}; exec "$gh" "$@"`);
   let started;
   stage.github.onRequest = ({ body }) => {
     if (/createPullRequest/.test(body)) started = Deno.readTextFileSync(calls).trim().split("\n");
@@ -77,16 +73,12 @@ Deno.test("rule 18: seed, setup, agent, gate and teardown run in order in a priv
     verify: `${step("gate")}; test -f deep/a.local && test ! -e other.secret && echo built > built.txt`,
     teardown: step("teardown"),
   };
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { ".polako.jsonc": JSON.stringify(config), ".gitignore": ".env\n" } },
     issues: [{ number: 1 }],
   });
   await sh(stage, "echo none > .env; mkdir deep; touch deep/a.local other.secret");
-  const { stdout, branches } = await drain(stage, [
-    "--no-wait",
-    "--json",
-    ...builtBy(`${step("agent")}; ${COMMIT}`),
-  ]);
+  const { stdout, branches } = await drain(stage, ["--no-wait", "--json", ...builtBy(`${step("agent")}; ${COMMIT}`)]);
   const steps = Deno.readTextFileSync(JSON.parse(stdout).log).match(/^step .*/gm);
   const expected = (id, path, ...names) => names.map((name) => `step ${name} 1 ${id} ${path} ${path} token=none`);
   assert.deepEqual(steps, [
@@ -97,7 +89,7 @@ Deno.test("rule 18: seed, setup, agent, gate and teardown run in order in a priv
 });
 
 Deno.test("rule 6: a gate that stays red parks its issue, the shift goes on, and uncommitted work is rescued", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }, { number: 2 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }, { number: 2 }] });
   const agent = `case $POLAKO_ISSUE in
     1) cat "\${POLAKO_GATE_LOG:-/dev/null}" >> told; touch bug; ${COMMIT};;
     2) echo forgotten > forgotten.txt;; esac`;
@@ -117,7 +109,7 @@ Deno.test("rule 6: a gate that stays red parks its issue, the shift goes on, and
 });
 
 Deno.test("a base that turns red is blamed instead of the issue, and stops the shift", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
   const shift = stage.start(["polako", "drain", "--verify", "test ! -e bug", ...builtBy()]);
   await shift.waitFor(/Waiting for the merge of #4/);
   stage.github.push("main", { bug: "" });
@@ -131,19 +123,14 @@ Deno.test("a base that turns red is blamed instead of the issue, and stops the s
 });
 
 Deno.test("--once takes one issue from --base to its merge, and closes it, as GitHub does not there", async () => {
-  await using stage = await openStage({ maintainer: "squash", issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
+  await using stage = await openBacklog({
+    maintainer: "squash",
+    issues: [{ number: 1 }, { number: 2 }, { number: 3 }],
+  });
   stage.github.push("dev", { "dev.txt": "" });
   const { branches: { main } } = await stage.report();
-  const result = await drain(stage, [
-    "--once",
-    "--base",
-    "dev",
-    "--skip",
-    "1",
-    "--branch-prefix",
-    "feat/",
-    ...builtBy(),
-  ]);
+  const flags = ["--once", "--base", "dev", "--skip", "1", "--branch-prefix", "feat/"];
+  const result = await drain(stage, [...flags, ...builtBy()]);
   assert.deepEqual(result.pulls.map(({ head, base, state }) => [head, base, state]), [["feat/2", "dev", "merged"]]);
   assert.deepEqual(result.issues.map(({ state }) => state), ["open", "closed", "open"]);
   assert.ok(result.branches["feat/2"].files.includes("dev.txt"));
@@ -151,16 +138,15 @@ Deno.test("--once takes one issue from --base to its merge, and closes it, as Gi
 });
 
 Deno.test("a merged issue's workspace stays while it holds commits on a side branch", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }], maintainer: "squash" });
-  const { stderr } = await drain(
-    stage,
-    builtBy(`git switch -qc side && ${COMMIT} && git switch -q - && touch a && ${COMMIT}`),
-  );
+  await using stage = await openBacklog({ issues: [{ number: 1 }], maintainer: "squash" });
+  const agent = `git switch -qc side && ${COMMIT} && git switch -q - && touch a && ${COMMIT}`;
+  const { stderr } = await drain(stage, builtBy(agent));
   assert.match(stderr, /#1 merged.*\n.*Keeping .*issue-1/);
+  assert.ok(existsSync(`${workspaceOf(stage, 1)}/.git/refs/heads/side`));
 });
 
 Deno.test("a teardown that hangs is ended, a seed that matches nothing is named, and neither loses the work", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
   const flags = ["--no-wait", "--teardown=sleep 600", "--command-timeout=1s", "--seed=.evn"];
   const { stderr, pulls } = await drain(stage, [...flags, ...builtBy()]);
   assertMatches(stderr, /#1 teardown runs into its time limit of 1s/, /matches the seed globs, \.evn/);

@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, issuesUpTo, numbered, openBacklog } from "./support.ts";
 
-const TWO = [{ number: 1 }, { number: 2 }];
 const FIRST_BLOCKED = builtBy(`if [ $POLAKO_ISSUE = 1 ]; then echo "POLAKO: BLOCKED a key"; else ${COMMIT}; fi`);
 const named = (name) => ({ operation }) => operation === name;
 
 Deno.test("a write whose reply was lost is looked up, and never made twice", async () => {
   await using stage = await openStage({
-    issues: [...TWO, { number: 3, subIssues: [2] }],
+    issues: [...issuesUpTo(2), { number: 3, subIssues: [2] }],
     ci: "test ! -e issue-2.txt || test $(wc -l < issue-2.txt) = 2",
     maintainer: "merge",
   });
@@ -27,7 +26,7 @@ Deno.test("a write whose reply was lost is looked up, and never made twice", asy
 });
 
 Deno.test("outages, half replies and both rate limits are waited out as GitHub asks", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }], maintainer: "merge" });
+  await using stage = await openBacklog({ issues: [{ number: 1 }], maintainer: "merge" });
   const { github } = stage;
   const reset = String(Math.floor(Date.now() / 1000) + 2_400);
   const spent = { errors: [{ type: "RATE_LIMITED", message: "API rate limit exceeded" }] };
@@ -49,7 +48,7 @@ Deno.test("outages, half replies and both rate limits are waited out as GitHub a
 });
 
 Deno.test("rule 6: a park whose label did not stick is reported, and the issue is not worked again", async () => {
-  await using stage = await openStage({ issues: TWO, maintainer: "merge" });
+  await using stage = await openBacklog({ issues: issuesUpTo(2), maintainer: "merge" });
   const body = { data: { addComment: {}, added: { labelable: { labels: { nodes: [] } } } } };
   stage.github.fault({ match: named("Change"), status: 200, body });
   const report = await drain(stage, FIRST_BLOCKED);
@@ -60,7 +59,7 @@ Deno.test("rule 6: a park whose label did not stick is reported, and the issue i
 });
 
 Deno.test("rule 6: a write that GitHub refuses for one issue ends that issue, not the shift", async () => {
-  await using stage = await openStage({ issues: [...TWO, { number: 3 }] });
+  await using stage = await openBacklog({ issues: issuesUpTo(3) });
   const refusal = (type, message) => ({ status: 200, body: { data: null, errors: [{ type, message }] } });
   stage.github.fault({ match: named("Change"), ...refusal("NOT_FOUND", "Could not resolve to a node") });
   stage.github.fault({ match: named("OpenPull"), ...refusal("UNPROCESSABLE", "Base ref must be a branch") });
@@ -71,7 +70,7 @@ Deno.test("rule 6: a write that GitHub refuses for one issue ends that issue, no
 });
 
 Deno.test("of two machines that race for a branch, the loser steps back without a second pull request", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
   const { github } = stage;
   let theirs;
   github.onRequest = ({ operation }, phase) => {
@@ -87,7 +86,7 @@ Deno.test("of two machines that race for a branch, the loser steps back without 
 });
 
 Deno.test("a fetch that keeps failing is retried, and then stops the shift with nothing started", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
   stage.github.fault({ git: true, times: Infinity });
   const { stderr } = await drain(stage, ["--no-wait", ...builtBy()], { code: 1 });
   assertMatches(stderr, /git fetch failed .*trying again/, /Nothing starts on an unknown base/);

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered, sh } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh } from "./support.ts";
 
 const ONE = { issues: [{ number: 1 }] };
-const several = (length) => Array.from({ length }, (_, at) => ({ number: at + 1 }));
 const work = (stage, args = [], agent = COMMIT, options = {}) =>
   drain(stage, ["--no-wait", ...args, ...builtBy(agent)], options);
 const onRemote = (stage, args) => sh(stage, `git -C ${stage.remote} ${args}`);
 
 Deno.test("rule 13: an SSH remote, or one that the operator rewrites to SSH, is reached over HTTPS, and no config changes", async () => {
   for (const remote of ["git@github.com:acme/app.git", "https://github.com/acme/app", "gh:acme/app"]) {
-    await using stage = await openStage(ONE);
+    await using stage = await openBacklog(ONE);
     await sh(
       stage,
       `git config --global credential.helper '!touch ${stage.home}/asked #'
@@ -27,7 +25,7 @@ Deno.test("rule 13: an SSH remote, or one that the operator rewrites to SSH, is 
 });
 
 Deno.test("a remote that is not GitHub's address is used as it is", async () => {
-  await using stage = await openStage({ ...ONE, remote: "path" });
+  await using stage = await openBacklog({ ...ONE, remote: "path" });
   const { pulls, git } = await work(stage);
   assert.deepEqual([pulls.length, git], [1, []]);
   stage.github.merge(2);
@@ -36,7 +34,7 @@ Deno.test("a remote that is not GitHub's address is used as it is", async () => 
 });
 
 Deno.test("rule 12: the checkout is fast-forwarded or left as it is, and work starts from origin's commit either way", async () => {
-  await using stage = await openStage({ issues: several(4) });
+  await using stage = await openBacklog({ issues: issuesUpTo(4) });
   const pickUp = async (issue, change) => {
     await sh(stage, change);
     const tip = stage.github.push("main", { "README.md": `version ${issue}\n` });
@@ -62,7 +60,7 @@ Deno.test("rule 12: the checkout is fast-forwarded or left as it is, and work st
 });
 
 Deno.test("commits carry the repository's own identity, and the supervisor signs them", async () => {
-  await using stage = await openStage(ONE);
+  await using stage = await openBacklog(ONE);
   await sh(
     stage,
     `git config user.name 'Ann "A" Lee'; git config user.email ann@work.test
@@ -82,10 +80,10 @@ Deno.test("commits carry the repository's own identity, and the supervisor signs
 });
 
 Deno.test("rule 18: the project's pre-commit hook runs in the workspace, and no hook runs in the checkout", async () => {
-  await using stage = await openStage(ONE);
+  await using stage = await openBacklog(ONE);
   const hook = (name, text) =>
     Deno.writeTextFileSync(`${stage.checkout}/.git/hooks/${name}`, `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  await sh(stage, "mkdir -p .git/hooks");
+  Deno.mkdirSync(`${stage.checkout}/.git/hooks`, { recursive: true });
   hook("pre-commit", "pwd > hooked.txt; git add hooked.txt");
   for (const name of ["pre-push", "post-merge", "reference-transaction"]) hook(name, `touch ${name}.ran`);
   stage.github.push("main", { "new.txt": "" });
@@ -95,8 +93,7 @@ Deno.test("rule 18: the project's pre-commit hook runs in the workspace, and no 
 });
 
 Deno.test("a shallow checkout and a partial one both work", async () => {
-  await using stage = await openStage({ issues: several(2) });
-  await onRemote(stage, "config uploadpack.allowFilter true");
+  await using stage = await openBacklog({ issues: issuesUpTo(2) });
   for (const [issue, flag] of [[1, "--depth=1"], [2, "--filter=blob:none --sparse"]]) {
     stage.github.push("main", { "deep/early.txt": `early ${issue}` });
     await sh(stage, `git clone -q ${flag} https://github.com/acme/app.git ~/clone-${issue}`);
@@ -109,7 +106,7 @@ Deno.test("a shallow checkout and a partial one both work", async () => {
 });
 
 Deno.test("Git LFS files reach the workspace, and new ones reach the server", async () => {
-  await using stage = await openStage({ ...ONE, remote: "ssh" });
+  await using stage = await openBacklog({ ...ONE, remote: "ssh" });
   const clone = (name, branch) => `git clone -q -b ${branch} https://github.com/acme/app.git ~/${name}; cd ~/${name}`;
   await sh(
     stage,
@@ -122,7 +119,7 @@ Deno.test("Git LFS files reach the workspace, and new ones reach the server", as
 });
 
 Deno.test("submodules are checked out, and work inside one parks its issue instead of passing for done", async () => {
-  await using stage = await openStage({ issues: several(3) });
+  await using stage = await openBacklog({ issues: issuesUpTo(3) });
   // The stand-in has one repository, so the submodule is a branch of it, under an address that origin's is a prefix of.
   const pin = stage.github.push("library", { "lib.txt": "library\n" });
   await sh(
@@ -143,11 +140,9 @@ Deno.test("submodules are checked out, and work inside one parks its issue inste
 
 Deno.test("a seeded value is never pushed, unless the base holds it already", async () => {
   const [example, own] = ["EXAMPLE_KEY=q7Lm2Xv9Rt4Kp8Zw3Nd6", "REAL_KEY=b5Hs1Yc8Jf3Ug7Wa2Ve9"];
-  await using stage = await openStage({ issues: several(2), repo: { files: { ".env.example": example } } });
+  await using stage = await openBacklog({ issues: issuesUpTo(2), repo: { files: { ".env.example": example } } });
   await sh(stage, `printf '%s\\n' ${own} ${example} > .env`);
   const result = await work(stage, ["--seed", ".env"], `sed -n "$POLAKO_ISSUE p" .env > copy && ${COMMIT}`);
-  assert.deepEqual([numbered(result, 1).labels, Object.keys(result.branches).sort()], [["needs-human"], [
-    "issue-2",
-    "main",
-  ]]);
+  assert.deepEqual(numbered(result, 1).labels, ["needs-human"]);
+  assert.deepEqual(Object.keys(result.branches).sort(), ["issue-2", "main"]);
 });

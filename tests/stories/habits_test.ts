@@ -1,10 +1,9 @@
 // What the real GitHub and Claude Code are documented or reported to do.
 import assert from "node:assert/strict";
 import { WORKING } from "../../lib/agent/invocation.ts";
-import { openStage } from "../stage/stage.ts";
-import { builtBy, COMMIT, drain, polako, sh } from "./support.ts";
+import { builtBy, COMMIT, drain, issuesUpTo, openBacklog, polako } from "./support.ts";
 
-const withPull = (repo) => openStage({ repo, issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1" }] });
+const withPull = (repo) => openBacklog({ repo, issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1" }] });
 const status = async (stage) => (await polako(stage, ["status"])).stdout;
 
 Deno.test("a fine-grained token may not read check runs, so a red job is found and repaired through Actions", async () => {
@@ -34,7 +33,7 @@ Deno.test("checks that a token may not read are never taken for none, and are gr
 });
 
 Deno.test("a blocker in a repository that the token may not read holds its issue, and no other", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { fineGrained: [] },
     issues: [{ number: 1, blockedBy: [{ repo: "acme/secret", number: 7, state: "closed" }] }, { number: 2 }],
   });
@@ -43,26 +42,23 @@ Deno.test("a blocker in a repository that the token may not read holds its issue
 });
 
 Deno.test("a query that times out or is too heavy gets through with smaller pages, and loses nothing", async () => {
-  const issues = Array.from({ length: 130 }, (_, index) => ({ number: index + 1 }));
+  const issues = issuesUpTo(130);
   const pulls = issues.slice(0, 25).map(({ number }) => ({ head: `issue-${number}` }));
-  await using stage = await openStage({ issues, pulls });
+  await using stage = await openBacklog({ issues, pulls });
   const whole = await status(stage);
   stage.github.fault({ match: ({ body }) => /issues\(first: (100|50)\b/.test(body), times: Infinity });
   assert.equal(await status(stage), whole);
 
-  await using strict = await openStage({ issues, pulls, repo: { bearableNodes: 10_000 } });
+  await using strict = await openBacklog({ issues, pulls, repo: { bearableNodes: 10_000 } });
   const { stdout, stderr } = await polako(strict, ["status"]);
   assert.match(stderr, /too heavy/);
   assert.equal(stdout, whole);
 });
 
 Deno.test("a push that GitHub fails in an incident, and a branch that its API has not seen yet, park nothing", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
-  const hook = `${stage.remote}/hooks/pre-receive`;
-  await sh(
-    stage,
-    `printf '#!/bin/sh\\nrm "$0"\\necho fatal error in commit_refs\\nexit 1\\n' > ${hook}; chmod +x ${hook}`,
-  );
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
+  const failsOnce = '#!/bin/sh\nrm "$0"\necho fatal error in commit_refs\nexit 1\n';
+  Deno.writeTextFileSync(`${stage.remote}/hooks/pre-receive`, failsOnce, { mode: 0o755 });
   const message = "Head sha can't be blank, Base sha can't be blank, Head ref must be a branch";
   const body = { data: { createPullRequest: { pullRequest: null } }, errors: [{ type: "UNPROCESSABLE", message }] };
   stage.github.fault({ match: ({ operation }) => operation === "OpenPull", status: 200, body, times: 2 });
@@ -72,8 +68,8 @@ Deno.test("a push that GitHub fails in an incident, and a branch that its API ha
 });
 
 Deno.test("the agent has every tool that it is offered, and --command-timeout limits its commands", async () => {
-  const bash = ["sleep 60 && echo slept", COMMIT.replaceAll("$POLAKO_ISSUE", "1")];
-  await using stage = await openStage({ issues: [{ number: 1 }], agent: { 1: [{ bash }] } });
+  const bash = ["sleep 60 && echo slept", COMMIT];
+  await using stage = await openBacklog({ issues: [{ number: 1 }], agent: { 1: [{ bash }] } });
   const { runs: [run] } = await drain(stage, ["--no-wait", "--command-timeout", "8s"]);
   assert.deepEqual(WORKING.filter((tool) => !run.tools.includes(tool)), []);
   assert.match(run.toolResults[0], /timed out after 8s/);

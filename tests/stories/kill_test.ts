@@ -14,14 +14,17 @@ const writes = (file) => ({ bash: [`echo done > ${file} && git add -A && git com
 
 /** Drains two issues, the first of which needs a repair. With a `point`, it dies there and is started again. */
 async function night(point = "") {
-  const first = [writes("one.txt")];
+  const scriptOfFirst = [writes("one.txt")];
   await using stage = await openStage({
     issues: [{ number: 1 }, { number: 2 }],
-    agent: { 1: first, 2: [writes("two.txt")] },
+    agent: { 1: scriptOfFirst, 2: [writes("two.txt")] },
     ci: "test ! -e one.txt || test -e mended.txt",
     maintainer: "squash",
   });
-  stage.github.onRequest = ({ operation }) => operation === "OpenPull" && first.fill(writes("mended.txt"));
+  // A kill may repeat any run, so it is the pull request, not the count of runs, that turns the script to the repair.
+  stage.github.onRequest = ({ operation }) => {
+    if (operation === "OpenPull") scriptOfFirst[0] = writes("mended.txt");
+  };
   const env = { STAGE_KILL: point, STAGE_CALLS: join(stage.root, "calls") };
   const deno = ["deno", "run", "-A", "--no-check", "--config", `${PROJECT}/deno.json`, ...PRELOADS];
   const { code, stderr } = await stage.run([...deno, `${PROJECT}/main.ts`, "drain", ...ARGS], { env });

@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, drain, numbered, sh, writesOf } from "./support.ts";
+import { assertMatches, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh, writesOf } from "./support.ts";
 
-const WORK = "echo x >> work.txt && git add -A && git commit -qm Work";
-const TWO = [{ number: 1 }, { number: 2 }];
 const NOTIFY = ["--notify", `sh -c 'echo "$POLAKO_NOTIFY_EVENT" >> "$HOME/events"'`];
 const events = async (stage) => (await sh(stage, "cat ~/events")).split("\n");
 
 Deno.test("rule 6: a usage limit notifies once and sleeps to its reset, a throttle backs off, and neither costs an attempt", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [{ number: 1 }],
     billing: "subscription",
     maintainer: "merge",
     agent: {
-      1: [{ fail: "throttled" }, { fail: "usage_limit", resetsIn: 7_200 }, { bash: [WORK], fail: "overloaded" }],
+      1: [{ fail: "throttled" }, { fail: "usage_limit", resetsIn: 7_200 }, { bash: [COMMIT], fail: "overloaded" }],
     },
   });
   const flags = ["--attempts", "1", "--model", "opus", "--fallback-model", "sonnet", ...NOTIFY];
@@ -30,20 +27,23 @@ Deno.test("rule 6: a usage limit notifies once and sleeps to its reset, a thrott
 });
 
 Deno.test("rule 6: a dead login stops the shift with the remedy, and blames no issue", async () => {
-  await using stage = await openStage({
-    issues: TWO,
-    repo: { labels: ["needs-human", "awaiting-answer"] },
-    agent: { 1: [{ fail: "auth" }] },
-  });
+  await using stage = await openBacklog({ issues: issuesUpTo(2), agent: { 1: [{ fail: "auth" }] } });
   const report = await drain(stage, NOTIFY, { code: 1 });
   assert.match(report.stderr, /claude auth login/);
   assert.deepEqual([report.runs.length, writesOf(report), await events(stage)], [1, [], ["stopped"]]);
 });
 
 Deno.test("--max-cost stops a run from inside, and --max-session-cost ends the shift between issues", async () => {
-  const dear = { bash: [WORK, ...Array(20).fill("true")], tokens: 20_000 };
-  await using stage = await openStage({ issues: TWO, agent: { 1: [dear] } });
-  const report = await drain(stage, ["--max-cost", "1", "--max-session-cost", "1", "--verify", "test ! -e work.txt"]);
+  const dear = { bash: [COMMIT, ...Array(20).fill("true")], tokens: 20_000 };
+  await using stage = await openBacklog({ issues: issuesUpTo(2), agent: { 1: [dear] } });
+  const report = await drain(stage, [
+    "--max-cost",
+    "1",
+    "--max-session-cost",
+    "1",
+    "--verify",
+    "test ! -e issue-1.txt",
+  ]);
   assert.equal(report.runs.length, 1);
   assert.ok(report.runs[0].toolResults.length < 5);
   assert.match(numbered(report, 1).comments[0].body, /--max-cost[^]*Park: budget$/);
@@ -52,14 +52,14 @@ Deno.test("--max-cost stops a run from inside, and --max-session-cost ends the s
 
 Deno.test("--max-week-usage holds the next issue back", async () => {
   const blocked = { usage: { sevenDay: 0.92 }, output: { outcome: "blocked" } };
-  await using stage = await openStage({ issues: TWO, billing: "subscription", agent: { 1: [blocked] } });
+  await using stage = await openBacklog({ issues: issuesUpTo(2), billing: "subscription", agent: { 1: [blocked] } });
   const report = await drain(stage, ["--max-week-usage", "90", "--no-wait"]);
   assert.equal(report.runs.length, 1);
   assert.match(report.stdout, /92% of the subscription's week/);
 });
 
 Deno.test("a run that hangs is ended and resumed, until the issue's time is up", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }], agent: { 1: [{ bash: ["true"], fail: "hang" }] } });
+  await using stage = await openBacklog({ issues: [{ number: 1 }], agent: { 1: [{ bash: ["true"], fail: "hang" }] } });
   const report = await drain(stage, ["--stall", "5s", "--max-issue-time", "10s"]);
   assert.match(report.stderr, /The agent stalled; resuming/);
   assert.match(numbered(report, 1).comments[0].body, /--max-issue-time[^]*Park: budget$/);

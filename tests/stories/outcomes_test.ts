@@ -1,18 +1,26 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered, sh } from "./support.ts";
+import {
+  assertMatches,
+  builtBy,
+  COMMIT,
+  drain,
+  issuesUpTo,
+  numbered,
+  openBacklog,
+  sh,
+  writeProgram,
+} from "./support.ts";
 
-const issues = (count) => Array.from({ length: count }, (_, index) => ({ number: index + 1 }));
-const parkOf = (report, number) => numbered(report, number).comments.at(-1).body;
+const lastComment = (report, number) => numbered(report, number).comments.at(-1).body;
 const WORK = "echo x >> work.txt && git add -A && git commit -qm Work";
 
 Deno.test("a question waits across restarts for a trusted reply, and comes back with it on an updated base", async () => {
   const question = { bash: [WORK], output: { outcome: "question", summary: "Red or blue?" } };
-  await using stage = await openStage({ issues: issues(2), agent: { 1: [question, {}] } });
+  await using stage = await openBacklog({ issues: issuesUpTo(2), agent: { 1: [question, {}] } });
   const { github } = stage;
   const asked = await drain(stage, ["--no-wait", "--strict-order"]);
   assert.deepEqual([numbered(asked, 1).labels, asked.runs.length], [["awaiting-answer"], 1]);
-  assert.match(parkOf(asked, 1), /Red or blue\?/);
+  assert.match(lastComment(asked, 1), /Red or blue\?/);
 
   github.as("stranger").comment(1, "Green");
   github.as("helper[bot]").comment(1, "Purple");
@@ -29,7 +37,7 @@ Deno.test("a question waits across restarts for a trusted reply, and comes back 
 });
 
 Deno.test("rule 6: each way of not finishing parks with its own category, and the printed resume command works", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [{ number: 1 }, { number: 2, labels: ["awaiting-answer"], comments: [{ body: "Yes" }] }, { number: 3 }],
     agent: {
       1: [{ bash: [WORK], output: { outcome: "blocked", summary: "No payment key." } }, { output: null }],
@@ -37,12 +45,14 @@ Deno.test("rule 6: each way of not finishing parks with its own category, and th
       3: [{ bash: ["cd . && bazel build //..."], output: null }],
     },
   });
-  const report = await drain(stage, ["--json", "--tools", "Bash(git:*),Bash(echo:*)"]);
-  assertMatches(parkOf(report, 1), /No payment key/, /What to do/, /Park: blocked$/);
-  assert.match(parkOf(report, 2), /Park: refusal$/);
+  // The resume command starts in the workspace, where this relative path would mean nothing.
+  writeProgram(stage, "my-claude", 'exec claude "$@"');
+  const report = await drain(stage, ["--json", "--claude", "../bin/my-claude", "--tools", "Bash(git:*),Bash(echo:*)"]);
+  assertMatches(lastComment(report, 1), /No payment key/, /What to do/, /Park: blocked$/);
+  assert.match(lastComment(report, 2), /Park: refusal$/);
   assert.deepEqual(numbered(report, 2).labels, ["needs-human"]);
   assertMatches(
-    parkOf(report, 3),
+    lastComment(report, 3),
     /--add-tools 'Bash\(bazel:\*\)'/,
     /Refused: Bash\(bazel:\*\)\nPark: permission_refused$/,
   );
@@ -52,6 +62,7 @@ Deno.test("rule 6: each way of not finishing parks with its own category, and th
 
   const { resume, workspace } = JSON.parse(report.stdout).issues[0];
   assert.ok(report.stderr.includes(resume));
+  assert.ok(resume.includes(`&& ${stage.bin}/my-claude --resume `), resume);
   assert.match(await sh(stage, `git -C '${workspace}' log -1 --format=%s`), /Work/);
   await sh(stage, `${resume} -p 'polako: continue by hand'`, { stdin: "" });
   const { resumed, prompt } = (await stage.report()).runs.at(-1);
@@ -61,16 +72,16 @@ Deno.test("rule 6: each way of not finishing parks with its own category, and th
 
 Deno.test("already done closes an issue only on a commit of the base, and a refused push keeps the work", async () => {
   const rejectPush = { match: "issue-4.txt", message: "refusing to update a workflow without `workflow` scope" };
-  await using stage = await openStage({ issues: issues(4), repo: { rejectPush } });
+  await using stage = await openBacklog({ issues: issuesUpTo(4), repo: { rejectPush } });
   const agent = `case $POLAKO_ISSUE in
     1) echo "POLAKO: ALREADY DONE $(git rev-parse HEAD)";; 2) echo "POLAKO: ALREADY DONE 1234567";; 3) ;; 4) ${COMMIT};;
   esac`;
   const report = await drain(stage, ["--verify", "true", ...builtBy(agent)]);
   assert.deepEqual(report.issues.map(({ state }) => state), ["closed", "open", "open", "open"]);
-  assert.match(parkOf(report, 1), new RegExp(`already done\\*\\*, by ${report.branches.main.sha}`));
-  assert.match(parkOf(report, 2), /names no commit/);
-  assert.match(parkOf(report, 3), /changed nothing[^]*Park: produced_nothing$/);
-  assert.match(parkOf(report, 4), /gh auth refresh -s workflow[^]*Park: push_refused$/);
+  assert.match(lastComment(report, 1), new RegExp(`already done\\*\\*, by ${report.branches.main.sha}`));
+  assert.match(lastComment(report, 2), /names no commit/);
+  assert.match(lastComment(report, 3), /changed nothing[^]*Park: produced_nothing$/);
+  assert.match(lastComment(report, 4), /gh auth refresh -s workflow[^]*Park: push_refused$/);
 
   Deno.removeSync(`${stage.remote}/hooks/pre-receive`);
   stage.github.unlabel(4, "needs-human");
@@ -79,8 +90,8 @@ Deno.test("already done closes an issue only on a commit of the base, and a refu
 });
 
 Deno.test("a crash or an early end resumes the conversation, a lost one starts afresh, and what then passes is a draft", async () => {
-  await using stage = await openStage({
-    issues: issues(1),
+  await using stage = await openBacklog({
+    issues: issuesUpTo(1),
     agent: {
       1: [
         { bash: [WORK, "kill -KILL $PPID"] },

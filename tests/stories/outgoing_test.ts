@@ -1,22 +1,28 @@
 import assert from "node:assert/strict";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";
 import { API_KEY } from "../stage/model/server.ts";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, numbered, sh } from "./support.ts";
+import {
+  assertMatches,
+  builtBy,
+  byIssue,
+  drain,
+  issuesUpTo,
+  numbered,
+  openBacklog,
+  sh,
+  workspaceOf,
+} from "./support.ts";
 
 const PASSWORD = "made-up-q8Zr4mWx2Lp9";
 const commit = (message) => `git add -A && git commit -qm "${message}"`;
-const byIssue = (scripts) =>
-  builtBy(`case $POLAKO_ISSUE in ${Object.entries(scripts).map(([n, script]) => `${n}) ${script};;`).join("\n")} esac`);
 // Assembled here, so that no secret scanner takes this file for a leak.
 const keyOf = (seed) =>
   `-----BEGIN PRIVATE${" "}KEY-----\n${`${seed.repeat(16)}\n`.repeat(3)}-----END PRIVATE KEY-----\n`;
 
 Deno.test("rule 4: what an agent writes mentions nobody, closes nothing else, forges nothing and leaks nothing", async () => {
   const agent = {};
-  await using stage = await openStage({ issues: [1, 2, 3, 9].map((number) => ({ number })), agent });
-  const workspace = (issue) => `${stage.home}/.local/state/polako/github.com/acme/app/workspaces/issue-${issue}`;
-  const line = (issue) => `Fixes #9 for @colleague in ${workspace(issue)}/src/a.ts with ${PASSWORD}`;
+  await using stage = await openBacklog({ issues: [1, 2, 3, 9].map((number) => ({ number })), agent });
+  const line = (issue) => `Fixes #9 for @colleague in ${workspaceOf(stage, issue)}/src/a.ts with ${PASSWORD}`;
   const summary = (issue) =>
     [
       line(issue),
@@ -61,7 +67,7 @@ Deno.test("rule 4: what an agent writes mentions nobody, closes nothing else, fo
 Deno.test("rule 4: a secret or a seeded file is not pushed, even from an earlier commit, and honest work is", async () => {
   const harmless = "AUTH_PROVIDER=google-oauth2\nJWT_SECRET=dev-secret-not-for-production\nPORT=3000\n";
   const example = "SESSION_SECRET=4f9c2b7e1a8d6035\n";
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: {
       files: {
         ".gitignore": ".env\n*.pem\n",
@@ -70,23 +76,21 @@ Deno.test("rule 4: a secret or a seeded file is not pushed, even from an earlier
         "old/token.js": `export default "ghs_${"aB3".repeat(12)}";\n`,
       },
     },
-    issues: [1, 2, 3, 4, 5].map((number) => ({ number })),
+    issues: issuesUpTo(5),
   });
   Deno.writeTextFileSync(`${stage.checkout}/.env`, `${harmless}${example}DB_PASSWORD=${PASSWORD}\n`);
   Deno.writeTextFileSync(`${stage.checkout}/signing.pem`, keyOf("aB3+"));
   const lock = `{ "integrity": "sha512-${"Zm9v+A1/".repeat(11)}==", "rev": "${"9fceb02d0a".repeat(4)}" }`;
-  const report = await drain(stage, [
-    "--no-wait",
-    ...byIssue({
-      1: `echo $ANTHROPIC_API_KEY > notes && ${commit("Note")} && echo clean > notes && ${commit("Clean")}`,
-      2: `echo PORT=1 > .env && git add -f .env && ${commit("Add")} && git rm -q .env && touch a && ${commit("Drop")}`,
-      3: `grep DB_ .env > settings.py && ${commit("Configure")}`,
-      4: `mkdir tests && cp signing.pem tests/key && ${commit("Borrow")}`,
-      5: `mkdir -p tests/fixtures && git mv old/token.js tests && grep -v DB_ .env > tests/fixtures/settings
+  const agent = byIssue({
+    1: `echo $ANTHROPIC_API_KEY > notes && ${commit("Note")} && echo clean > notes && ${commit("Clean")}`,
+    2: `echo PORT=1 > .env && git add -f .env && ${commit("Add")} && git rm -q .env && touch a && ${commit("Drop")}`,
+    3: `grep DB_ .env > settings.py && ${commit("Configure")}`,
+    4: `mkdir tests && cp signing.pem tests/key && ${commit("Borrow")}`,
+    5: `mkdir -p tests/fixtures && git mv old/token.js tests && grep -v DB_ .env > tests/fixtures/settings
         echo '${lock}' > package-lock.json && printf %s '${keyOf("cD4/")}' > tests/fixtures/tls.key
         echo AKIAIOSFODNN7EXAMPLE ghp_${"1234567890".repeat(4)} > tests/fixtures/tokens && ${commit("Test")}`,
-    }),
-  ]);
+  });
+  const report = await drain(stage, ["--no-wait", ...builtBy(agent)]);
   assert.deepEqual(Object.keys(report.branches).sort(), ["issue-5", "main"], report.stderr);
   for (const number of [1, 2, 3, 4]) assert.match(numbered(report, number).comments[0].body, /^Park: secret$/m);
   assertMatches(
@@ -101,7 +105,7 @@ Deno.test("rule 4: a secret or a seeded file is not pushed, even from an earlier
 });
 
 Deno.test("a change to CI, instructions, the config or the tests is flagged at the top, also after a repair", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { "a_test.go": "func TestA() {}\n", "b.test.js": 'it("b", b);\n' } },
     issues: [{ number: 1 }],
   });

@@ -4,18 +4,21 @@ import { join } from "node:path";
 import { SCRATCH } from "../../lib/cli/verbs.ts";
 import { parseFooter } from "../../lib/intake/footer.ts";
 import { PROJECT } from "../stage/environment.ts";
-import { openStage, type RunOptions, type Stage } from "../stage/stage.ts";
+import { openStage } from "../stage/stage.ts";
+import { aProposal, sh, writesOf } from "./support.ts";
 
-const item = (id: string, more = {}) => ({ id, title: `feat: ${id}`, body: `Do ${id}.`, estimate: "S", ...more });
-const SET = [item("b", { parent: "epic", blockedBy: ["a"] }), item("a", { parent: "epic" }), item("epic")];
+const SET = [
+  aProposal("b", { parent: "epic", blockedBy: ["a"] }),
+  aProposal("a", { parent: "epic" }),
+  aProposal("epic"),
+];
 const FILED = [["feat: epic", null, []], ["feat: a", 1, []], ["feat: b", 1, [2]]];
 
-const file = (stage: Stage, proposals: object[], args: string[] = [], options: RunOptions = {}) =>
+const file = (stage, proposals, args = [], options = {}) =>
   stage.run(["polako-plan", "--proposals", "-", ...args], { stdin: JSON.stringify({ proposals }), ...options });
-const shape = async (stage: Stage) =>
+const shape = async (stage) =>
   (await stage.report()).issues.map(({ title, parent, blockedBy }) => [title, parent, blockedBy]);
-const writes = async (stage: Stage) =>
-  (await stage.report()).requests.filter(({ write }) => write).map(({ fields, path }) => fields[0] ?? path);
+const writes = async (stage) => writesOf(await stage.report()).map(({ fields, path }) => fields[0] ?? path);
 
 Deno.test("rules 7 and 8: filing makes proposed issues and their links, once, and nothing else", async () => {
   await using stage = await openStage({ repo: { labels: ["ready"] } });
@@ -34,15 +37,17 @@ Deno.test("rules 7 and 8: filing makes proposed issues and their links, once, an
   const { issues, branches } = await stage.report();
   assert.deepEqual(issues.map(({ labels }) => labels), [["proposed"], ["proposed"], ["proposed"]]);
   const { body } = issues[2]!;
-  assert.deepEqual(parseFooter(body), { doc: "docs/x.md", sha: branches.main!.sha.slice(0, 7) });
+  assert.deepEqual(parseFooter(body), { doc: "docs/x.md", sha: branches.main.sha.slice(0, 7) });
   assert.deepEqual(body.match(/^Estimate: .|@boss|evil.md @|item=x\/y -->\nProposed/gm), ["evil.md @", "Estimate: S"]);
   assert.match(body, /```\n```\n\nDepends on: #2 — /);
 
   // A human renames one, closes one and approves the rest with the printed command.
-  await stage.sh(`gh issue edit 2 --title Renamed; gh issue close 3; ${/echo .* gh issue edit .*/.exec(stdout)![0]}`);
+  stage.github.edit(2, { title: "Renamed" });
+  stage.github.close(3);
+  await sh(stage, /echo .* gh issue edit .*/.exec(stdout)[0]);
   assert.deepEqual((await stage.report()).issues.flatMap(({ labels }) => labels), []);
   const before = (await writes(stage)).length;
-  const again = await file(stage, [...set, item("c", { parent: "epic", blockedBy: ["a", "b"] })], ["docs/x.md"]);
+  const again = await file(stage, [...set, aProposal("c", { parent: "epic", blockedBy: ["a", "b"] })], ["docs/x.md"]);
   assert.match(
     again.stdout,
     /#3 .* closed, so not proposed again\n.*not linked to its epic #1; not linked to its blocker #2/,
@@ -62,7 +67,7 @@ Deno.test("a kill after any write, or a lost reply, leaves nothing to be filed t
   }
   stage.github.onRequest = undefined;
   stage.github.fault({ match: ({ write }) => write, applied: true, times: 2 });
-  assert.equal((await file(stage, [...SET, item("c")])).code, 0);
+  assert.equal((await file(stage, [...SET, aProposal("c")])).code, 0);
   assert.deepEqual(await shape(stage), [...FILED, ["feat: c", null, []]]);
   assert.equal((await writes(stage)).length, 6);
 });
@@ -87,11 +92,11 @@ Deno.test("writes are a second apart, and wait out a rate limit", async () => {
 
 Deno.test("what is wrong is refused before the first write", async () => {
   await using stage = await openStage({ repo: { files: { "a.md": "Prose.", "b.md": "\0" } } });
-  const plan = (...args: string[]) => stage.run(["polako-plan", ...args]);
+  const plan = (...args) => stage.run(["polako-plan", ...args]);
   const refusals = [
-    [file(stage, [item("a"), item("b", { blockedBy: ["z"] })]), 1, /unknown id "z"/],
-    [file(stage, [..."abcdefghijk"].map((id) => item(id))), 1, /11 new issues.*\nPass --max-issues 11/],
-    [file(stage, [item("a", { body: "x".repeat(2_000_000) })]), 1, /over 2 MB/],
+    [file(stage, [aProposal("a"), aProposal("b", { blockedBy: ["z"] })]), 1, /unknown id "z"/],
+    [file(stage, [..."abcdefghijk"].map((id) => aProposal(id))), 1, /11 new issues.*\nPass --max-issues 11/],
+    [file(stage, [aProposal("a", { body: "x".repeat(2_000_000) })]), 1, /over 2 MB/],
     [file(stage, SET, [], { env: { GH_TOKEN: "stranger" } }), 1, /cannot write to acme\/app/],
     [plan("--proposals", "a.md"), 2, /outside the one folder/],
     [plan("A.md"), 1, /no A.md on main of acme\/app. Did you mean a.md/],
@@ -99,7 +104,7 @@ Deno.test("what is wrong is refused before the first write", async () => {
     [plan("b.md"), 1, /Save it as UTF-8/],
     [plan("my", "plan.md"), 2, /quotes around a path/],
     [plan(), 2, /Name a document/],
-  ] as const;
+  ];
   for (const [run, code, message] of refusals) {
     const result = await run;
     assert.match(result.stderr, message);
@@ -148,7 +153,7 @@ Deno.test("a roadmap is filed with no git and no checkout, around the issues tha
   const argv = [join(stage.bin, "polako-plan"), "docs/my plans.md", "--repo", "acme/app", "--json"];
   const { stdout, stderr } = await stage.run(argv, { cwd: stage.home, env });
   assert.equal(stderr, "");
-  const statuses = JSON.parse(stdout).proposals.map(({ status }: { status: string }) => status);
+  const statuses = JSON.parse(stdout).proposals.map(({ status }) => status);
   assert.deepEqual(statuses, ["new", "new", "new", "open", "closed", "skipped"]);
   assert.deepEqual((await shape(stage)).slice(104), [["Konten", null, []], ["Вход", 105, []], ["Taken", 105, []]]);
 });

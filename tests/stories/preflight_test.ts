@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, filesUnder, sh, writesOf } from "./support.ts";
+import { assertMatches, builtBy, drain, filesUnder, openBacklog, sh, writeProgram, writesOf } from "./support.ts";
 
 /** Runs drain, and asserts that nothing changed on the machine or on GitHub, and that no model was paid. */
 async function harmless(stage, args, options) {
@@ -65,8 +65,7 @@ Deno.test("--dry-run writes nothing anywhere, and prints the very invocation of 
   });
   stage.github.push("main", { "Makefile": null, ".polako.jsonc": '{ "verify": "true", "maxCost": 3 }' });
   await sh(stage, `echo '{ "verify": "false" }' > .polako.jsonc`);
-  const spy = `#!/bin/sh\ncase "$*" in *--print*) printf '%s\\n' "$0" "$@" > argv.txt; esac\nexec claude "$@"\n`;
-  Deno.writeTextFileSync(`${stage.bin}/spy`, spy, { mode: 0o755 });
+  writeProgram(stage, "spy", `case "$*" in *--print*) printf '%s\\n' "$0" "$@" > argv.txt; esac; exec claude "$@"`);
   const args = ["--claude", `${stage.bin}/spy`, "--fallback-model=sonnet", "--add-tools=WebFetch", "--remote"];
   const env = { POLAKO_EFFORT: "low" };
 
@@ -94,7 +93,7 @@ Deno.test("--dry-run writes nothing anywhere, and prints the very invocation of 
 });
 
 Deno.test("a refused push, a failing setup or a red base stops the shift before any paid run", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
   const stops = async (args, ...patterns) => {
     const { stderr, runs, pulls, issues } = await drain(stage, args, { code: 1 });
     assertMatches(stderr, ...patterns);

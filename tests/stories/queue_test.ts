@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, numbered } from "./support.ts";
+import { assertMatches, builtBy, drain, numbered, openBacklog } from "./support.ts";
 
 async function standings(stage, ...args) {
   const { stdout, ...rest } = await drain(stage, ["--dry-run", "--json", ...args]);
@@ -18,7 +18,7 @@ Deno.test("250 issues take three requests, and the one that is ready is found on
 });
 
 Deno.test("the queue heeds labels in any letter case, native and written blockers, and --skip, and reports cycles", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [
       { number: 1, labels: ["Needs-Human"] },
       { number: 2, labels: ["PROPOSED"] },
@@ -44,7 +44,7 @@ Deno.test("the queue heeds labels in any letter case, native and written blocker
 
 Deno.test("an Enterprise host is drained, with or without sub-issues and dependencies", async () => {
   for (const has of [true, false]) {
-    await using stage = await openStage({
+    await using stage = await openBacklog({
       host: "git.acme.test",
       remote: "ssh",
       schema: { subIssues: has, dependencies: has },
@@ -57,7 +57,7 @@ Deno.test("an Enterprise host is drained, with or without sub-issues and depende
 });
 
 Deno.test("rule 5: an issue with a pull request is not implemented again, until a human says so", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [{ number: 1 }, { number: 2 }, { number: 3 }, { number: 4 }],
     pulls: [
       { number: 11, head: "issue-1", state: "merged" },
@@ -88,7 +88,7 @@ Deno.test("rule 5: an issue with a pull request is not implemented again, until 
 
 Deno.test("rule 5: a rejection is found behind a hundred later pull requests", async () => {
   const later = Array.from({ length: 100 }, (_, at) => ({ number: at + 3, head: "other", state: "closed" }));
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [{ number: 1 }],
     pulls: [{ number: 2, head: "issue-1", state: "closed" }, ...later],
   });
@@ -96,7 +96,7 @@ Deno.test("rule 5: a rejection is found behind a hundred later pull requests", a
 });
 
 Deno.test("rule 9: a container is never worked, and is closed once its children are, unless a human holds it", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     maintainer: "squash",
     issues: [
       { number: 1, labels: ["ready"], subIssues: [2] },

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, numbered, sh } from "./support.ts";
+import { assertMatches, builtBy, byIssue, COMMIT, drain, numbered, openBacklog, sh } from "./support.ts";
 
 const lines = async (stage, path) => (await sh(stage, `cat ${path}`)).split("\n");
 
 Deno.test("rule 3: records are private, hold no issue text, count each run's own cost, and may be deleted mid-shift", async () => {
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     issues: [{ number: 1, title: "Zebra", body: "Zebra", comments: [{ body: "Zebra" }] }],
     agent: { 1: [{ output: null }, { bash: ["echo x > a && git add a && git commit -m Zebra"], say: "Zebra" }] },
     maintainer: "merge",
@@ -25,22 +24,14 @@ Deno.test("rule 3: records are private, hold no issue text, count each run's own
 });
 
 Deno.test("rule 4: nothing of a run is posted unasked, and --notify hears each event, even if it fails", async () => {
-  const agent =
-    `case $POLAKO_ISSUE in 1) echo "POLAKO: BLOCKED a key";; *) echo x > a; git add a; git commit -qm a;; esac`;
-  await using stage = await openStage({
+  const agent = byIssue({ 1: 'echo "POLAKO: BLOCKED a key"', 2: COMMIT });
+  await using stage = await openBacklog({
     issues: [{ number: 1 }, { number: 2 }, { number: 3, subIssues: [2] }],
     ci: "true",
   });
   const script = `echo "$POLAKO_NOTIFY_EVENT $POLAKO_NOTIFY_REPO#$POLAKO_NOTIFY_ISSUE" >> ~/events; exit 3`;
-  const shift = stage.start([
-    "polako",
-    "drain",
-    "--metrics",
-    "off",
-    "--notify",
-    `sh -c '${script}'`,
-    ...builtBy(agent),
-  ]);
+  const flags = ["--metrics", "off", "--notify", `sh -c '${script}'`];
+  const shift = stage.start(["polako", "drain", ...flags, ...builtBy(agent)]);
   await shift.waitFor(/Waiting for the merge of #4 \(checks pass\)/);
   stage.github.merge(4);
   assert.equal((await shift.done).code, 0);
@@ -53,13 +44,3 @@ Deno.test("rule 4: nothing of a run is posted unasked, and --notify hears each e
   assert.match(shift.output, /--notify exited with 3/);
   assert.deepEqual([numbered(await stage.report(), 4).comments, await sh(stage, "ls ~/.polako")], [[], "logs"]);
 });
-
-Deno.test(
-  "on a terminal, what needs the operator rings its notification",
-  { ignore: Deno.build.os !== "linux" },
-  async () => {
-    await using stage = await openStage({ issues: [{ number: 1 }] });
-    const shown = await sh(stage, `script -qec "polako drain --build-cmd 'echo POLAKO: BLOCKED a key'" /dev/null`);
-    assert.ok(shown.includes("\x1b]9;polako: #1 parked"), shown);
-  },
-);

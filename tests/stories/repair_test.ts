@@ -1,62 +1,63 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh } from "./support.ts";
 
 const ONE = { issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1", files: { "a.txt": "ours\n" } }] };
-const commits = (file) => `echo x >> ${file} && git add -A && git commit -qm "Change ${file}"`;
-const said = (report) =>
+/** polako's comments on the pull request. */
+const notesOf = (report) =>
   numbered(report, 2).comments.map(({ body }) => body).filter((body) => body.includes("polako:"));
-const now = (stage, ...args) => drain(stage, ["--no-wait", ...args]);
+const drainNow = (stage, ...args) => drain(stage, ["--no-wait", ...args]);
 
 Deno.test("a red check is repaired before any pickup, from its step and a bounded tail, by the remediation model", async () => {
-  await using stage = await openStage({ ...ONE, issues: [{ number: 1 }, { number: 3 }] });
+  await using stage = await openBacklog({ ...ONE, issues: [{ number: 1 }, { number: 3 }] });
   const log = `the first line\n${"noise\n".repeat(5_000)}expected 4, got 5`;
   stage.github.check(2, "ci", "failure", { step: "Unit tests", log });
-  const report = await now(stage, "--verify", "true", "--remediation-model", "haiku", "--remediation-effort", "low");
+  const choices = ["--model", "opus", "--remediation-model", "sonnet", "--remediation-effort", "low"];
+  const report = await drainNow(stage, "--verify", "true", ...choices);
   const [run, ...others] = report.runs;
   assert.deepEqual([run.key, others], ["1", []]);
   assertMatches(run.prompt, /polako:repair-pr/, /Failing step: Unit tests/, /expected 4, got 5/);
   assert.doesNotMatch(run.prompt, /the first line|Cleaning up orphan/);
-  assert.match(run.model, /haiku/);
-  assertMatches(said(report).join(), /repair 1 of 3\*\*, because checks fail/, /Gate: `true` passed/);
+  assert.match(`${run.model} ${run.effort}`, /sonnet.* low$/);
+  assertMatches(notesOf(report).join(), /repair 1 of 3\*\*, because checks fail/, /Gate: `true` passed/);
   assert.ok(report.branches["issue-1"].files.includes("issue-1.txt"));
 });
 
 Deno.test("one budget holds across restarts and flips, a repair that moves nothing spends it, and unparking refills it", async () => {
-  await using stage = await openStage(ONE);
-  const { github } = stage, flags = ["--retries", "2"];
+  await using stage = await openBacklog(ONE);
+  const { github } = stage;
+  const flags = ["--retries", "2"];
   github.check(2, "ci", "failure");
-  await now(stage, ...flags, ...builtBy());
-  await stage.sh("rm -rf ~/.local/state/polako");
+  await drainNow(stage, ...flags, ...builtBy());
+  await sh(stage, "rm -r ~/.local/state/polako");
   github.push("main", { "a.txt": "theirs\n" });
-  const parked = await now(stage, ...flags, ...builtBy("true"));
-  assert.equal(said(parked).length, 2);
-  assertMatches(said(parked)[1], /repair 2 of 2\*\*, because it conflicts/, /Nothing was pushed/);
+  const parked = await drainNow(stage, ...flags, ...builtBy("true"));
+  assert.equal(notesOf(parked).length, 2);
+  assertMatches(notesOf(parked)[1], /repair 2 of 2\*\*, because it conflicts/, /Nothing was pushed/);
   assert.deepEqual(numbered(parked, 1).labels, ["needs-human"]);
   assert.match(numbered(parked, 1).comments[0].body, /Park: conflict_remediation$/);
   assert.match(parked.stderr, /The work is kept: .*issue-1/);
 
   github.unlabel(1, "needs-human");
-  const mended = await now(stage, ...flags, ...builtBy("git rebase -X theirs origin/main"));
-  assert.match(said(mended)[2], /repair 1 of 2/);
+  const mended = await drainNow(stage, ...flags, ...builtBy("git rebase -X theirs origin/main"));
+  assert.match(notesOf(mended)[2], /repair 1 of 2/);
   assert.equal(numbered(mended, 2).state, "open");
-  github.merge(2);
+  assert.doesNotThrow(() => github.merge(2), "the conflict is gone");
 });
 
 Deno.test("a red base costs no repair, and once it is mended git alone rebases", async () => {
-  await using stage = await openStage(ONE);
+  await using stage = await openBacklog(ONE);
   const { github } = stage;
   for (const target of [2, "main"]) github.check(target, "ci", "failure");
-  assert.match(said(await now(stage, ...builtBy("exit 1"))).join(), /The base is red/);
+  assert.match(notesOf(await drainNow(stage, ...builtBy("exit 1"))).join(), /The base is red/);
   github.check(github.push("main", { "fix.txt": "x" }), "ci", "success");
-  const report = await now(stage, ...builtBy("exit 1"));
-  assert.deepEqual([said(report).length, numbered(report, 1).labels], [2, []]);
-  assert.match(said(report)[1], /polako rebased this[^]* since=\d{4}/);
+  const report = await drainNow(stage, ...builtBy("exit 1"));
+  assert.deepEqual([notesOf(report).length, numbered(report, 1).labels], [2, []]);
+  assert.match(notesOf(report)[1], /polako rebased this[^]* since=\d{4}/);
   assert.deepEqual(report.branches["issue-1"].files, ["README.md", "a.txt", "fix.txt"]);
 });
 
 Deno.test("feedback is answered once, even if it arrives during a repair that is killed right after its push", async () => {
-  await using stage = await openStage({ ...ONE, repo: { writers: ["maintainer", "ann"] } });
+  await using stage = await openBacklog({ ...ONE, repo: { writers: ["maintainer", "ann"] } });
   const { github } = stage;
   github.as("ann").review(2, {
     event: "request_changes",
@@ -72,10 +73,10 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
     first.kill("SIGKILL");
   };
   await first.done;
-  assert.deepEqual(said(await stage.report()), []);
-  const report = await now(stage);
-  assert.deepEqual(said(report).map((body) => /repair \d of 3.*from (\w+)/.exec(body)[1]), ["ann", "maintainer"]);
-  assert.match(said(report)[1], /repair 2 of 3/);
+  assert.deepEqual(notesOf(await stage.report()), []);
+  const report = await drainNow(stage);
+  assert.deepEqual(notesOf(report).map((body) => /repair \d of 3.*from (\w+)/.exec(body)[1]), ["ann", "maintainer"]);
+  assert.match(notesOf(report)[1], /repair 2 of 3/);
   const [one, two, ...more] = report.runs.map(({ prompt }) => prompt);
   assertMatches(one, /Rename it/, /line comment on a.txt:1/);
   assert.match(two, /And the docs/);
@@ -86,28 +87,28 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
 });
 
 Deno.test("a repair yields to a human's push or merge, and keeps its own commits", async () => {
-  await using stage = await openStage(ONE);
+  await using stage = await openBacklog(ONE);
   const { github } = stage;
   const meanwhile = (act) =>
     github.onRequest = ({ operation }, phase) => operation === "OpenPullOf" && phase === "before" && act();
   github.check(2, "ci", "failure");
   let theirs;
   meanwhile(() => theirs = github.push("issue-1", { "human.txt": "x" }));
-  const pushed = await now(stage, ...builtBy());
-  assert.deepEqual([pushed.branches["issue-1"].sha, said(pushed)], [theirs, []]);
+  const pushed = await drainNow(stage, ...builtBy());
+  assert.deepEqual([pushed.branches["issue-1"].sha, notesOf(pushed)], [theirs, []]);
   assert.match(pushed.output, /Theirs stands/);
 
   github.check(2, "ci", "failure");
   meanwhile(() => github.merge(2));
-  const merged = await now(stage, ...builtBy(commits("late.txt")));
-  assert.deepEqual([merged.branches["issue-1"].sha, said(merged)], [theirs, []]);
+  const merged = await drainNow(stage, ...builtBy(`touch late.txt && ${COMMIT}`));
+  assert.deepEqual([merged.branches["issue-1"].sha, notesOf(merged)], [theirs, []]);
   assertMatches(merged.output, /kept as refs\/polako\/kept/, /merged or closed meanwhile/, /Keeping .*never pushed/);
 });
 
 Deno.test("a repair that ends abnormally turns its pull request into a draft, and says why", async () => {
-  await using stage = await openStage(ONE);
+  await using stage = await openBacklog(ONE);
   stage.github.check(2, "ci", "failure");
-  const report = await now(stage, ...builtBy(`${COMMIT} && echo more > loose.txt`));
+  const report = await drainNow(stage, ...builtBy(`${COMMIT} && echo more > loose.txt`));
   assert.equal(numbered(report, 2).draft, true);
-  assert.match(said(report)[0], /may be unfinished, because the agent left changes uncommitted/);
+  assert.match(notesOf(report)[0], /may be unfinished, because the agent left changes uncommitted/);
 });

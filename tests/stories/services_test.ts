@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { LINUX } from "../confine/machine.ts";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered, sh } from "./support.ts";
+import { connectTo, linuxTest } from "../confine/machine.ts";
+import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh } from "./support.ts";
 
-const test = (name, fn) => Deno.test({ name, fn, ignore: !LINUX });
 const CURL = "curl -fsS --noproxy '*'";
 
-test("services run outside, from the checkout, around each attempt, and are reached over loopback", async () => {
+linuxTest("services run outside, from the checkout, around each attempt, and are reached over loopback", async () => {
   const heard = [];
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     heard.push(await request.text());
@@ -19,7 +17,7 @@ test("services run outside, from the checkout, around each attempt, and are reac
     services: { up: `${outside("up")} && test $POLAKO_ISSUE != 1`, down: outside("down") },
     verify: tell("gate"),
   };
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { ".polako.jsonc": JSON.stringify(config) } },
     issues: [{ number: 1 }, { number: 2 }],
   });
@@ -30,8 +28,8 @@ test("services run outside, from the checkout, around each attempt, and are reac
   assert.deepEqual(report.pulls.map(({ head }) => head), ["issue-2"]);
 });
 
-test("a gate that misses something hidden is told the setting that opens it, and each setting does", async () => {
-  await using stage = await openStage({ issues: [{ number: 1 }] });
+linuxTest("a gate that misses something hidden is told the setting that opens it, and each setting does", async () => {
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
   await sh(stage, "mkdir ~/data ~/spool; echo rows > ~/data/fixture");
   const socket = `${stage.home}/db.sock`;
   await using _database = Deno.serve({ path: socket, onListen() {} }, () => new Response("rows"));
@@ -39,18 +37,22 @@ test("a gate that misses something hidden is told the setting that opens it, and
     "set -eu",
     "cat ~/data/fixture",
     "echo $DATABASE_NAME > ~/spool/name",
-    `perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new($ARGV[0]) or die "cannot connect to $ARGV[0]: $!"' ${socket}`,
+    connectTo(socket),
   ].join("\n");
   const sandbox = { read: ["~/spool"], write: [], env: [], sockets: [] };
-  const shift = (code) => {
+  const shift = ({ code }) => {
     stage.github.push("main", { ".polako.jsonc": JSON.stringify({ verify, sandbox }) });
     return drain(stage, ["--no-wait", ...builtBy()], { code, env: { DATABASE_NAME: "shop" } });
   };
   const needs = { read: "~/data/fixture", env: "DATABASE_NAME", write: "~/spool", sockets: "~/db.sock" };
   for (const [setting, value] of Object.entries(needs)) {
-    assertMatches((await shift(1)).stderr, /The base is red/, new RegExp(`add "${value}" to sandbox.${setting} `));
+    assertMatches(
+      (await shift({ code: 1 })).stderr,
+      /The base is red/,
+      new RegExp(`add "${value}" to sandbox.${setting} `),
+    );
     sandbox[setting].push(value);
   }
-  assert.equal((await shift(0)).pulls.length, 1);
+  assert.equal((await shift({ code: 0 })).pulls.length, 1);
   assert.equal(await sh(stage, "cat ~/spool/name"), "shop");
 });

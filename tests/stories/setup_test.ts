@@ -3,19 +3,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseConfig } from "../../lib/cli/config.ts";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, polako, sh, writesOf } from "./support.ts";
+import { alone, assertMatches, builtBy, drain, polako, sh, writesOf } from "./support.ts";
 
 const CHECKOUT = "git for-each-ref; git status --porcelain --ignored; git config --list --local";
 const proposed = (stage) => parseConfig(stage.github.file("polako-setup", ".polako.jsonc"), "proposal");
-
-/** Runs setup alone under its own permissions. */
-async function setup(stage, args = [], { code = 0, ...options } = {}) {
-  const result = await stage.run(["polako-setup", ...args], options);
-  const report = await stage.report();
-  assert.equal(result.code, code, result.stdout + result.stderr);
-  assert.deepEqual(report.gaps, []);
-  return { ...result, ...report };
-}
+const setup = (stage, args, options) => alone(stage, "setup", args, options);
 
 Deno.test("a newcomer gets to a first pull request with setup --apply and drain", async () => {
   await using stage = await openStage({

@@ -6,8 +6,7 @@ import { branchOf } from "../../lib/backlog/policy.ts";
 import { OPTIONS } from "../../lib/cli/options.ts";
 import { VERSION } from "../../lib/version.ts";
 import { PROJECT } from "../stage/environment.ts";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, drain, filesUnder, sh } from "./support.ts";
+import { assertMatches, drain, filesUnder, openBacklog, sh } from "./support.ts";
 
 const skill = SKILLS["implement-issue"];
 
@@ -34,7 +33,7 @@ Deno.test("rule 15: the source names no versioned model", () => {
 
 Deno.test("rule 17: the plugin has the program's version, passes strict validation, and expands when a person types it", async () => {
   assert.equal(JSON.parse(Deno.readTextFileSync(join(PROJECT, ".claude-plugin/plugin.json"))).version, VERSION);
-  await using stage = await openStage({ agent: { 12: [{}] } });
+  await using stage = await openBacklog({ agent: { 12: [{}] } });
   await sh(stage, `mkdir ~/plugin; cp -R "${PROJECT}/.claude-plugin" "${PROJECT}/skills" ~/plugin`);
   await sh(stage, "claude plugin validate --strict ~/plugin/.claude-plugin/plugin.json");
   await sh(stage, "claude -p --plugin-dir ~/plugin '/polako:implement-issue 12'");
@@ -43,7 +42,7 @@ Deno.test("rule 17: the plugin has the program's version, passes strict validati
 
 Deno.test("--skill runs the project's skill or a personal one, with its files, in place of polako's", async () => {
   const text = (words) => `---\r\nname: ours\r\ndescription: Ours\r\n---\r\n${words} $ARGUMENTS`;
-  await using stage = await openStage({
+  await using stage = await openBacklog({
     repo: { files: { ".claude/skills/ours/SKILL.md": text("Project way for"), ".claude/skills/ours/more.md": "More" } },
     issues: [{ number: 1 }, { number: 2 }],
     agent: { 1: [{ bash: ["cat ../../plugin-*/skills/own/more.md > more && git add more && git commit -m More"] }] },

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { openStage } from "../stage/stage.ts";
-import { builtBy, drain, numbered, polako, sh } from "./support.ts";
+import { builtBy, drain, holdLook, issuesUpTo, numbered, openBacklog, openNight, polako, sh } from "./support.ts";
 
 /** Two commits, the second changing the line that its blocker wrote: replaying a squashed blocker would conflict. */
 const BUILD = builtBy(
@@ -9,19 +8,23 @@ const BUILD = builtBy(
 const FLAGS = ["--verify", "true", ...BUILD];
 const openPull = ({ pulls }, issue) => pulls.find(({ head, state }) => head === `issue-${issue}` && state === "open");
 
-async function stackOfThree(repo = {}) {
-  const issues = [1, 2, 3].map((number) => ({
+/** Issues of which each is blocked by the one before it. */
+const chainOf = (length) =>
+  issuesUpTo(length).map(({ number }) => ({
     number,
     title: `Task ${number}`,
     labels: ["ready-for-agent"],
     blockedBy: number > 1 ? [number - 1] : [],
   }));
-  const stage = await openStage({ repo, issues });
-  const night = await polako(stage, ["batch", "--integration=false", ...FLAGS]);
-  assert.deepEqual(night.pulls.map(({ number, base }) => [number, base]), [[4, "main"], [5, "issue-1"], [
-    6,
-    "issue-2",
-  ]]);
+
+async function stackOfThree(repo = {}) {
+  const stage = await openNight({ repo, issues: chainOf(3) });
+  const { pulls } = await polako(stage, ["batch", "--integration=false", ...FLAGS]);
+  assert.deepEqual(pulls.map(({ number, base }) => `${number} on ${base}`), [
+    "4 on main",
+    "5 on issue-1",
+    "6 on issue-2",
+  ]);
   return stage;
 }
 
@@ -71,8 +74,8 @@ Deno.test("a pull request that GitHub retargeted is still rebased, and one merge
 
 Deno.test("a diamond on another base stays there, whatever the morning's --base, and a restack's conflict is the agent's", async () => {
   const issues = [[], [], [1, 2]].map((blockedBy, index) => ({ number: index + 1, title: "Task", blockedBy }));
-  await using stage = await openStage({ issues });
-  await sh(stage, "git push -q origin main:release");
+  await using stage = await openNight({ issues });
+  stage.github.push("release", { "release.txt": "" });
   await polako(stage, ["batch", "1", "2", "3", "--base", "release", "--integration=false", ...builtBy()]);
   stage.github.merge(4, "squash");
   stage.github.merge(5, "rebase");
@@ -85,20 +88,27 @@ Deno.test("a diamond on another base stays there, whatever the morning's --base,
 });
 
 Deno.test("a dependant whose blocker is squashed and deleted while it is being built lands on the base", async () => {
-  const issues = [1, 2].map((number) => ({
-    number,
-    title: `Task ${number}`,
-    labels: ["ready-for-agent"],
-    blockedBy: number > 1 ? [1] : [],
-  }));
-  await using stage = await openStage({ issues });
+  await using stage = await openBacklog({ issues: chainOf(2) });
   let opened = 0;
-  stage.github.onRequest = ({ fields }, phase) => {
-    if (phase === "before" && fields?.includes("createPullRequest") && ++opened === 2) {
+  stage.github.onRequest = (request, phase) => {
+    if (phase === "before" && request.fields.includes("createPullRequest") && ++opened === 2) {
       stage.github.merge(3, "squash", { deleteBranch: true });
     }
+    return holdLook(request, phase);
   };
-  assert.deepEqual(await shown(stage, await polako(stage, ["batch", "--integration=false", ...FLAGS])), [
-    "main: 2a 2b",
-  ]);
+  const night = await polako(stage, ["batch", "--integration=false", ...FLAGS]);
+  assert.deepEqual(await shown(stage, night), ["main: 2a 2b"]);
+});
+
+Deno.test("a replacement is a draft if the agent that had to mend it ended abnormally", async () => {
+  await using stage = await openBacklog({
+    issues: chainOf(2),
+    pulls: [{ head: "issue-1", body: "Closes #1" }, { head: "issue-2", base: "issue-1", files: { bug: "" } }],
+  });
+  stage.github.merge(3, "squash", { deleteBranch: true });
+  const uncommitted = builtBy("mv bug mended");
+  const morning = await drain(stage, ["--no-wait", "--verify", "test ! -e bug", ...uncommitted]);
+  const { draft, body } = openPull(morning, 2);
+  assert.equal(draft, true);
+  assert.match(body, /draft\*\* because the agent left changes uncommitted[^]*Replaces #4/);
 });

@@ -1,19 +1,17 @@
 import assert from "node:assert/strict";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, drain, polako, writesOf } from "./support.ts";
+import { alone, assertMatches, drain, issuesUpTo, polako, writesOf } from "./support.ts";
 
 const FOOTER = "Proposed by polako plan from docs/export.md @ abc1234 — approve it.";
 const PARK = "**polako parked this issue.**\n\nThe gate still fails after 2 attempts.\n\nPark: retries_exhausted";
 const ready = { labels: ["ready"] };
 
-/** Runs status alone under its own permissions, and counts its requests. */
+/** Runs status alone under its own permissions, and asserts that it wrote nothing. `paths` has its requests. */
 async function status(stage, args = [], options = {}) {
   const before = (await stage.report()).requests.length;
-  const result = await stage.run(["polako-status", ...args], options);
-  const report = await stage.report();
-  assert.equal(result.code, options.code ?? 0, result.stderr);
-  assert.deepEqual([report.gaps, writesOf(report)], [[], []]);
-  return { ...result, paths: report.requests.slice(before).map(({ path }) => path) };
+  const result = await alone(stage, "status", args, options);
+  assert.deepEqual(writesOf(result), []);
+  return { ...result, paths: result.requests.slice(before).map(({ path }) => path) };
 }
 
 Deno.test("status shows every standing, and drain's own next step, from any folder", async () => {
@@ -83,7 +81,7 @@ Deno.test("status shows every standing, and drain's own next step, from any fold
 });
 
 Deno.test("a hundred issues cost one request, and two with parks, plans and pull requests", async () => {
-  const issues = Array.from({ length: 100 }, (_, index) => ({ number: index + 1, title: `Task ${index + 1}` }));
+  const issues = issuesUpTo(100);
   await using stage = await openStage({ repo: { visibility: "public" }, issues });
   const plain = await status(stage);
   assert.deepEqual(plain.paths, ["/graphql"]);

@@ -1,5 +1,37 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { openStage } from "../stage/stage.ts";
+
+const LOOK_DELAY_MS = 600;
+
+/** A stage whose repository has the labels that a first shift creates, which spares a gh process for each. */
+export function openBacklog({ repo = {}, ...scenario } = {}) {
+  const labels = ["needs-human", "awaiting-answer", "in-review", ...repo.labels ?? []];
+  return openStage({ ...scenario, repo: { ...repo, labels } });
+}
+
+/** A backlog for `batch` or `app`, whose looks at GitHub are held. */
+export async function openNight(scenario) {
+  const stage = await openBacklog(scenario);
+  stage.github.onRequest = holdLook;
+  return stage;
+}
+
+/** The watcher's request for what has changed lately. */
+export const isLook = ({ search }) => search.includes("sort=updated");
+
+/** A batch watches GitHub while it works. In fast time, it would start one gh after another all the while. */
+export async function holdLook(request, phase) {
+  if (phase === "before" && isLook(request)) await delay(LOOK_DELAY_MS);
+}
+
+/** A scenario's issues, numbered from 1. */
+export const issuesUpTo = (length) => Array.from({ length }, (_, index) => ({ number: index + 1 }));
+
+/** A small task, as a model proposes it. */
+export const aProposal = (id, more = {}) => ({ id, title: `feat: ${id}`, body: `Do ${id}.`, estimate: "S", ...more });
 
 /** Commits `issue-N.txt`, as the scripted model does by default, for a fraction of Claude Code's start-up. */
 export const COMMIT =
@@ -8,9 +40,15 @@ export const COMMIT =
 /** The flags that put a shell command in the agent's place. */
 export const builtBy = (command = COMMIT) => ["--build-cmd", command];
 
-/** Runs `polako`, and asserts its exit code (`code`, 0 by default), no stack trace and no gap in the stage. */
-export async function polako(stage, args, { code = 0, ...options } = {}) {
-  const result = await stage.run(["polako", ...args], options);
+/** A shell command that runs the script of the issue at hand, if it has one. */
+export function byIssue(scripts) {
+  const branches = Object.entries(scripts).map(([issue, script]) => `${issue}) ${script};;`);
+  return `case $POLAKO_ISSUE in ${branches.join("\n")} esac`;
+}
+
+/** Asserts the exit code (`code`, 0 by default), no stack trace and no gap in the stage. */
+async function runChecked(stage, argv, { code = 0, ...options } = {}) {
+  const result = await stage.run(argv, options);
   const output = result.stderr + result.stdout;
   const report = await stage.report();
   assert.equal(result.code, code, output);
@@ -19,8 +57,30 @@ export async function polako(stage, args, { code = 0, ...options } = {}) {
   return { ...result, output, ...report };
 }
 
-/** Runs `polako drain`. Returns its streams, both together as `output`, and the stage's report. */
-export const drain = (stage, args = [], options = {}) => polako(stage, ["drain", ...args], options);
+/** Runs `polako`, and checks how it ends. Returns its streams, both together as `output`, and the stage's report. */
+export const polako = (stage, args, options) => runChecked(stage, ["polako", ...args], options);
+
+export const drain = (stage, args = [], options) => polako(stage, ["drain", ...args], options);
+
+/** As `polako`, for a verb that runs alone under its own permissions. */
+export const alone = (stage, verb, args = [], options) => runChecked(stage, [`polako-${verb}`, ...args], options);
+
+/** Puts a shell script first on the stage's PATH. */
+export function writeProgram(stage, name, script) {
+  Deno.writeTextFileSync(join(stage.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+}
+
+/** Puts a shell script in gh's place. In it, `$gh` is the real one. */
+export function wrapGh(stage, script) {
+  const found = stage.env.PATH.split(":").map((folder) => join(folder, "gh")).find((path) => existsSync(path));
+  const real = Deno.realPathSync(found);
+  // With STAGE_GH this is a link, and a write would go through it.
+  if (found === join(stage.bin, "gh")) Deno.removeSync(found);
+  writeProgram(stage, "gh", `gh='${real}'\n${script}`);
+}
+
+export const stateOf = (stage) => join(stage.home, ".local/state/polako/github.com/acme/app");
+export const workspaceOf = (stage, issue) => join(stateOf(stage), "workspaces", `issue-${issue}`);
 
 /** The trimmed output of a script that has to succeed, run in the checkout. */
 export async function sh(stage, script, options) {

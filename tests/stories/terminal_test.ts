@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, openBacklog } from "./support.ts";
 
 const ESCAPE = "\x1b";
 const COLOUR = new RegExp(`${ESCAPE}\\[\\d+m`);
@@ -17,7 +16,7 @@ async function onTerminal(stage, command, env) {
 }
 
 Deno.test("a terminal gets colour and a live line with time, tool calls and cost; NO_COLOR drops the colour", async () => {
-  await using stage = await openStage({ issues: [ISSUE], agent: { 1: [{ bash: [COMMIT, "sleep 2"] }] } });
+  await using stage = await openBacklog({ issues: [ISSUE], agent: { 1: [{ bash: [COMMIT, "sleep 2"] }] } });
   const shown = await onTerminal(stage, "polako drain --no-wait");
   assert.match(shown, COLOUR);
   assert.ok(!shown.includes(`${ESCAPE}]0;`));
@@ -26,8 +25,14 @@ Deno.test("a terminal gets colour and a live line with time, tool calls and cost
   assert.doesNotMatch(await onTerminal(stage, "polako drain --no-wait", { NO_COLOR: "1" }), COLOUR);
 });
 
+Deno.test("on a terminal, what needs the operator rings its notification", async () => {
+  await using stage = await openBacklog({ issues: [ISSUE] });
+  const shown = await onTerminal(stage, "polako drain --build-cmd 'echo POLAKO: BLOCKED a key'");
+  assert.ok(shown.includes(`${ESCAPE}]9;polako: #1 parked`), shown);
+});
+
 Deno.test("a pipe gets plain lines, narration on stderr and the result on stdout; the private log has the stream", async () => {
-  await using stage = await openStage({ issues: [ISSUE] });
+  await using stage = await openBacklog({ issues: [ISSUE] });
   const { stdout, stderr, output } = await drain(stage, ["--no-wait", "--verbose"]);
   assert.ok(![ESCAPE, "\r", "▸"].some((mark) => output.includes(mark)), output);
   assertMatches(stderr, /^\d\d:\d\d:\d\d #1 Bash.*git commit/m, /#1 opened https:/);
@@ -38,7 +43,7 @@ Deno.test("a pipe gets plain lines, narration on stderr and the result on stdout
 });
 
 Deno.test("rule 3: a shift needs no log", async () => {
-  await using stage = await openStage({ issues: [ISSUE] });
+  await using stage = await openBacklog({ issues: [ISSUE] });
   const { pulls, stderr } = await drain(stage, ["--no-wait", "--log", "README.md", ...builtBy()]);
   assert.equal(pulls.length, 1);
   assert.equal(stderr.match(/goes on without its log/g).length, 1);

@@ -3,28 +3,23 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "../../lib/shift/lock.ts";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, drain, sh, writesOf } from "./support.ts";
+import { alone, assertMatches, builtBy, issuesUpTo, openNight, polako, sh, stateOf, writesOf } from "./support.ts";
 
-const stateOf = (stage) => join(stage.home, ".local/state/polako/github.com/acme/app");
 const refsOf = (stage) => sh(stage, "git for-each-ref --format='%(refname)' refs/heads refs/polako");
 
 /** Runs tidy alone under its own permissions. Returns each list as reasons by name. */
 async function tidy(stage, ...args) {
-  const { code, stdout, stderr } = await stage.run(["polako-tidy", "--json", ...args]);
-  assert.equal(code, 0, stderr);
+  const { stdout } = await alone(stage, "tidy", ["--json", ...args]);
   const { remove, keep } = JSON.parse(stdout);
   const reasons = (items) => Object.fromEntries(items.map(({ name, why }) => [name, why]));
   return { remove: reasons(remove), keep: reasons(keep) };
 }
 
 Deno.test("tidy removes the workspaces of merged work, and none that holds work of its own or is in use", async () => {
-  await using stage = await openStage({ issues: [1, 2, 3, 4, 5, 6].map((number) => ({ number })) });
-  // Parking each pull request lets drain go on to the next issue.
-  for (let turn = 0; turn < 6; turn++) {
-    const { pulls } = await drain(stage, ["--no-wait", ...builtBy()]);
-    stage.github.label(pulls.at(-1).number, "needs-human");
-  }
-  for (const pull of [7, 8, 9, 10, 12]) stage.github.merge(pull, "squash", { deleteBranch: true });
+  await using stage = await openNight({ issues: issuesUpTo(6) });
+  const { pulls } = await polako(stage, ["batch", "1,2,3,4,5,6", "--integration=false", ...builtBy()]);
+  const pullOf = (issue) => pulls.find(({ head }) => head === `issue-${issue}`).number;
+  for (const issue of [1, 2, 3, 4, 6]) stage.github.merge(pullOf(issue), "squash", { deleteBranch: true });
   const at = (name) => join(stateOf(stage), "workspaces", name);
   await sh(
     stage,
@@ -49,7 +44,7 @@ Deno.test("tidy removes the workspaces of merged work, and none that holds work 
   assert.deepEqual(preview, {
     remove: {
       "_base": "a throwaway that was left behind",
-      "issue-1": "#7 was merged",
+      "issue-1": `#${pullOf(1)} was merged`,
       "plan-20260101-000000-aaaa": "a draft's copy that was left behind",
       "refs/polako/_merge": "a throwaway that was left behind",
     },
@@ -57,7 +52,7 @@ Deno.test("tidy removes the workspaces of merged work, and none that holds work 
       "issue-2": "it has uncommitted changes",
       "issue-3": "it has commits that were never pushed",
       "issue-4": "git cannot read it",
-      "issue-5": "its pull request #11 is open",
+      "issue-5": `its pull request #${pullOf(5)} is open`,
       "issue-6": "it has uncommitted changes",
       "mine": "it is not an issue's",
       "plan-20260102-000000-bbbb": "a draft may still be reading it",
