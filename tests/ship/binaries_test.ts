@@ -12,7 +12,7 @@ import { temporaryFolder } from "../../scripts/task.ts";
 import { succeed } from "../bench/measure.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { sh } from "../stories/support.ts";
-import { assertDrains, assertProposes, DRAFT, openUsersProject, withoutDeno } from "./support.ts";
+import { assertDrains, assertProposes, DRAFT, openUsersProject, VERB_OF, withoutDeno } from "./support.ts";
 
 const OLD_DENO = join(PROJECT, ".tools/bin/old-deno");
 
@@ -28,7 +28,7 @@ Deno.test("deno task compile gives each binary its verb's permissions, and the s
   const env = { ...Deno.env.toObject(), DENORT_BIN: Deno.execPath() };
   await succeed({ argv: [Deno.execPath(), "task", "compile", "--host", "--out", out.path], cwd: PROJECT, env });
 
-  for (const [verb, name] of [["drain", "polako"], ...Object.keys(VERBS).map((verb) => [verb, `polako-${verb}`])]) {
+  for (const [name, verb] of Object.entries(VERB_OF)) {
     const text = payload(join(out.path, "bin", name));
     const { prompt, allow_import: _hosts, ...given } = JSON.parse(/"permissions":(\{.*?\})/.exec(text)[1]);
     const expected = Object.entries(VERBS[verb].grants).map(([kind, grant]) => [

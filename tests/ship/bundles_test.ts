@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { SKILLS } from "../../lib/agent/skills.ts";
-import { permissionFlags, VERBS } from "../../lib/cli/verbs.ts";
+import { permissionFlags } from "../../lib/cli/verbs.ts";
 import { VERSION } from "../../lib/version.ts";
 import { build, firstLine } from "../../scripts/build.ts";
 import { POLAKO, PROGRAMS } from "../../scripts/programs.ts";
@@ -9,7 +9,7 @@ import { archive, checksums } from "../../scripts/release.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { COMMIT, sh } from "../stories/support.ts";
-import { assertDrains, assertProposes, DRAFT, openUsersProject, withoutDeno } from "./support.ts";
+import { assertDrains, assertProposes, DRAFT, openUsersProject, VERB_OF, withoutDeno } from "./support.ts";
 
 const dist = temporaryFolder();
 Deno.test.beforeAll(() => build(dist.path));
@@ -18,7 +18,7 @@ Deno.test.afterAll(() => dist[Symbol.dispose]());
 const textOf = (name) => Deno.readTextFileSync(join(dist.path, name));
 
 Deno.test("a bundle's first line grants what the verb table says, and it loads no module before it needs one", () => {
-  for (const [verb, name] of [["drain", "polako"], ...Object.keys(VERBS).map((verb) => [verb, `polako-${verb}`])]) {
+  for (const [name, verb] of Object.entries(VERB_OF)) {
     const text = textOf(name);
     const words = text.slice(0, text.indexOf("\n")).split(/ |\\_/);
     assert.deepEqual(words.filter((word) => /^(-[A-RT-Z]|--allow)/.test(word)), permissionFlags(verb), name);
@@ -49,23 +49,25 @@ Deno.test("the bundles of a release, checked and unpacked, do every verb's work"
     await assertProposes(stage, "cd /; polako-plan ROADMAP.md --repo acme/app", "Add a kiosk");
     await assertProposes(stage, "polako plan --brief More", "Drafted");
     const denied = await stage.run(["polako-plan", "--proposals", "package.json"]);
-    assert.equal(denied.code > 0, true);
-    assert.match(denied.stderr, /polako-proposals|not granted/);
+    assert.equal(denied.code, 2);
+    assert.match(denied.stderr, /outside the one folder/);
   });
   await test.step("the other verbs, alone and through polako", async () => {
     await sh(stage, `mkdir -p ~/.config/polako; echo '{ "retries": 2, }' > ~/.config/polako/config.jsonc`);
-    const verbs = {
-      "batch --dry-run 1": /#1/,
-      "app --dry-run": /spec/,
-      "health --json": /"totals"/,
-      "status": /#1/,
-      "stats --json": /"runs": [12],/,
-      "tidy --json": /"keep"/,
-      "setup --json": /"acme\/app"/,
-    };
-    for (const [command, expected] of Object.entries(verbs)) {
-      for (const program of ["polako-", "polako "]) {
-        assert.match(await sh(stage, `${program}${command} 2>&1 || true`), expected, program + command);
+    const cases = [
+      ["batch --dry-run 1", 0, /#1/],
+      ["app --dry-run", 1, /origin has no tag polako-spec/],
+      ["health --json", 0, /"totals"/],
+      ["status", 0, /#1/],
+      ["stats --json", 0, /"runs": [12],/],
+      ["tidy --json", 0, /"keep"/],
+      ["setup --json", 0, /"acme\/app"/],
+    ];
+    for (const [command, expectedCode, expected] of cases) {
+      for (const line of [`polako-${command}`, `polako ${command}`]) {
+        const { code, stdout } = await stage.sh(`${line} 2>&1`);
+        assert.match(stdout, expected, line);
+        assert.equal(code, expectedCode, `${line}\n${stdout}`);
       }
     }
   });
@@ -76,28 +78,26 @@ Deno.test("the bundles of a release, checked and unpacked, do every verb's work"
   });
 });
 
-Deno.test("scripts/dev install leaves programs that work after their source is deleted", async (test) => {
-  const sources = {
-    "a fresh clone": `git clone -q file://${PROJECT} source`,
-    "the source archive": `git -C ${PROJECT} archive --prefix=source/ -o ~/source.tgz HEAD; tar -xzf source.tgz`,
-  };
-  for (const [name, fetch] of Object.entries(sources)) {
-    await test.step(name, async () => {
-      await using stage = await openUsersProject();
-      await sh(stage, `cd; ${fetch}; ln -s ${PROJECT}/.tools source/.tools`);
-      const PATH = await withoutDeno(stage);
-      const { code, stdout, stderr } = await stage.sh("source/scripts/dev install --root 'my tools'", {
-        cwd: stage.home,
-        env: { PATH },
-      });
-      assert.equal(code, 0, stderr);
-      assert.match(stdout, /PATH had none/);
-      assert.match(stderr, /my tools\/bin is not on PATH/);
-      await sh(stage, "rm -rf ~/source ~/source.tgz");
-
-      const env = { PATH: `${stage.home}/my tools/bin:${PATH}`, DENO_DIR: undefined };
-      await assertDrains(stage, `polako drain --build-cmd '${COMMIT}'`, { env });
-      await assertProposes(stage, "polako-plan ROADMAP.md", "Add a kiosk", { env });
+Deno.test("scripts/dev install, from a clone or the source archive, leaves programs that outlive their source", async () => {
+  await using stage = await openUsersProject();
+  const PATH = await withoutDeno(stage);
+  /** Returns the checksums of what it installed. */
+  const install = async (fetchSource) => {
+    await sh(stage, `cd; rm -rf 'my tools'; ${fetchSource}; ln -s ${PROJECT}/.tools source/.tools`);
+    const { code, stdout, stderr } = await stage.sh("cd; source/scripts/dev install --root 'my tools'", {
+      env: { PATH },
     });
-  }
+    assert.equal(code, 0, stderr);
+    assert.match(stdout, /PATH had none/);
+    assert.match(stderr, /my tools\/bin is not on PATH/);
+    return await sh(stage, "cd; rm -rf source; cksum 'my tools'/bin/polako*");
+  };
+  const fromClone = await install(`git clone -q file://${PROJECT} source`);
+  const fromArchive = await install(`git -C ${PROJECT} archive --prefix=source/ HEAD | tar -xf -`);
+  // They are the same programs, so one run of them stands for both.
+  assert.equal(fromArchive, fromClone);
+
+  const env = { PATH: `${stage.home}/my tools/bin:${PATH}`, DENO_DIR: undefined };
+  await assertDrains(stage, `polako drain --build-cmd '${COMMIT}'`, { env });
+  await assertProposes(stage, "polako-plan ROADMAP.md", "Add a kiosk", { env });
 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { openStage } from "../stage/stage.ts";
-import { sh } from "../stories/support.ts";
+import { VERBS } from "../../lib/cli/verbs.ts";
+import { aProposal, openBacklog, sh } from "../stories/support.ts";
 
 /**
  * A Node project with one issue, a config and a roadmap, so that Deno finds a package.json and polako needs its
@@ -14,7 +14,7 @@ export async function openUsersProject(scenario = {}) {
     ".polako.jsonc": '{ "setup": "true", "verify": "test -f ROADMAP.md", /* a comment */ }',
     "ROADMAP.md": "# Roadmap\n\n- [ ] Add a kiosk\n",
   };
-  const stage = await openStage({ repo: { files, labels: ["proposed"] }, issues: [{ number: 1 }], ...scenario });
+  const stage = await openBacklog({ repo: { files, labels: ["proposed"] }, issues: [{ number: 1 }], ...scenario });
   await sh(stage, `rm ${join(stage.bin, "polako")}*`);
   return stage;
 }
@@ -51,6 +51,10 @@ export async function assertProposes(stage, command, title, options) {
 }
 
 /** What the model answers when it is asked to plan. */
-export const DRAFT = {
-  plan: [{ output: { proposals: [{ id: "a", title: "Drafted", body: "Do it.", estimate: "S" }] } }],
+export const DRAFT = { plan: [{ output: { proposals: [aProposal("a", { title: "Drafted" })] } }] };
+
+/** Each program's name, with the verb whose permissions it has. */
+export const VERB_OF = {
+  polako: "drain",
+  ...Object.fromEntries(Object.keys(VERBS).map((verb) => [`polako-${verb}`, verb])),
 };
