@@ -1,4 +1,4 @@
-import { EFFORTS } from "../cli/options.ts";
+import { CLAUDE_DEFAULTS, EFFORTS } from "../cli/options.ts";
 import { formatDuration } from "../text/duration.ts";
 import { sequenceOf } from "../text/pattern.ts";
 import { clip, sameName } from "../text/words.ts";
@@ -42,8 +42,6 @@ const LINE = sequenceOf({
 const MAX_IGNORED = 20;
 /** Cheapest first. */
 const TIERS = ["haiku", "sonnet", "opus", "fable"];
-/** The least that Claude Code's own defaults come to. */
-const DEFAULTS = { model: "sonnet", effort: "medium" };
 const SECONDS: Record<string, number> = { "": 1, s: 1, m: 60, h: 3_600, d: 86_400 };
 
 /**
@@ -95,7 +93,7 @@ const READERS: Record<Field, (value: string, ceiling: Ceiling) => Ruling> = {
   model(value, ceiling) {
     if (!/^[a-z\d][\w.-]*$/i.test(value)) return "not a model's name";
     const tier = TIERS.findIndex((name) => sameName(name, value));
-    const limit = ceiling.model ?? DEFAULTS.model;
+    const limit = ceiling.model ?? CLAUDE_DEFAULTS.model;
     const isLower = tier >= 0 && tier <= TIERS.findIndex((name) => limit.toLowerCase().includes(name));
     const set = { model: TIERS[tier] ?? value };
     return isLower ? set : ifTrusted(set, ceiling, `text may only lower the model from ${limit}`);
@@ -103,7 +101,7 @@ const READERS: Record<Field, (value: string, ceiling: Ceiling) => Ruling> = {
   effort(value, ceiling) {
     const level = (name: string): number => EFFORTS.findIndex((effort) => sameName(effort, name));
     if (level(value) < 0) return `not one of ${EFFORTS.join(", ")}`;
-    const limit = ceiling.effort ?? DEFAULTS.effort;
+    const limit = ceiling.effort ?? CLAUDE_DEFAULTS.effort;
     const set = { effort: value.toLowerCase() };
     return level(value) <= level(limit) ? set : ifTrusted(set, ceiling, `text may only lower the effort from ${limit}`);
   },

@@ -17,6 +17,8 @@ export interface Option {
 }
 
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+/** The least that Claude Code's own defaults come to. */
+export const CLAUDE_DEFAULTS = { model: "sonnet", effort: "medium" };
 
 // deno-fmt-ignore
 const TABLE = {

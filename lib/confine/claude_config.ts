@@ -1,6 +1,6 @@
 /** The operator's own configuration of Claude Code. */
 import { join } from "node:path";
-import { EFFORTS } from "../cli/options.ts";
+import { CLAUDE_DEFAULTS, EFFORTS } from "../cli/options.ts";
 import { fatal, messageOf } from "../stop.ts";
 import { homeFolder } from "../system/folders.ts";
 import { ifPresent } from "../system/look.ts";
@@ -43,7 +43,7 @@ export function choicesIn(settings: Saved, shell: Env): Inherited {
 }
 
 /** `/effort` saves a level under a model's full name. Only Claude Code knows which of them an alias stands for. */
-function lowestEffort({ effortLevel = "medium", modelSettings }: Saved): string | undefined {
+function lowestEffort({ effortLevel = CLAUDE_DEFAULTS.effort, modelSettings }: Saved): string | undefined {
   const levels = [effortLevel, ...Object.values(modelSettings ?? {}).map((saved) => saved?.effortLevel)];
   return EFFORTS.find((level) => levels.includes(level));
 }
