@@ -77,7 +77,7 @@ interface SnapshotParts {
   /** By issue. */
   threads?: Record<number, Thread>;
   /** By pull request. An open one that is left out gets `aDetail()`. */
-  reviews?: Record<number, PullDetail>;
+  pullDetails?: Record<number, PullDetail>;
   roles?: Record<string, Role>;
   repo?: Partial<Repository>;
   hasAllPulls?: boolean;
@@ -85,7 +85,7 @@ interface SnapshotParts {
 }
 
 export function aSnapshot(
-  { issues = [], pulls = [], threads, reviews, roles, repo, ...more }: SnapshotParts = {},
+  { issues = [], pulls = [], threads, pullDetails, roles, repo, ...more }: SnapshotParts = {},
 ): Snapshot {
   const open = pulls.filter(({ state }) => state === "open");
   return {
@@ -108,7 +108,7 @@ export function aSnapshot(
     pulls: Map.groupBy(pulls.toSorted((a, b) => a.number - b.number), ({ branch }) => branch),
     hasAllPulls: true,
     threads: new Map(byNumber(threads)),
-    pullDetails: new Map([...open.map(({ number }) => [number, aDetail()] as const), ...byNumber(reviews)]),
+    pullDetails: new Map([...open.map(({ number }) => [number, aDetail()] as const), ...byNumber(pullDetails)]),
     roles: new Map(Object.entries(roles ?? {})),
     now: Date.parse(at(600)),
     ...more,

@@ -10,11 +10,11 @@ const repaired = (minute, fields = {}) => aComment(marker("repair", fields), min
 const review = (state, minute, author = "ann") => ({ ...aComment("Words", minute, author), state });
 
 function care(detail, parts = {}) {
-  const reviews = { [pull.number]: aDetail(detail) };
+  const pullDetails = { [pull.number]: aDetail(detail) };
   return tend(
     issue,
     pull,
-    aSnapshot({ issues: [issue], pulls: [pull], reviews, roles: { ann: "write" }, ...parts }),
+    aSnapshot({ issues: [issue], pulls: [pull], pullDetails, roles: { ann: "write" }, ...parts }),
     aPolicy(),
   );
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { succeed } from "../../tests/bench/measure.ts";
 import { PROJECT } from "../../tests/stage/environment.ts";
 import { openStage } from "../../tests/stage/stage.ts";
+import { succeed } from "../../tests/succeed.ts";
 
 /** A program that starts with every permission, and tries each of them in its filing stage. */
 const PROGRAM = `

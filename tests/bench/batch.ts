@@ -1,5 +1,5 @@
+import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
-import { succeed } from "./measure.ts";
 import { COMMIT, distantStage, onStage, plainIssues, polako, seededRandom } from "./rig.ts";
 
 const [ISSUES, JOBS] = [40, 4];

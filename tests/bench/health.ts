@@ -1,7 +1,8 @@
 import { permissionFlags } from "../../lib/cli/verbs.ts";
 import { openStage } from "../stage/stage.ts";
+import { succeed } from "../succeed.ts";
 import { atMost, type Figure } from "./figure.ts";
-import { peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { peakMemory, timeInTurns } from "./measure.ts";
 import { bundled, onStage } from "./rig.ts";
 
 const [FILES, FUNCTIONS] = [4_000, 25];

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { succeed } from "../succeed.ts";
 import { atMost, type Figure, within } from "./figure.ts";
-import { median, succeed } from "./measure.ts";
+import { median } from "./measure.ts";
 import { COMMIT, distantStage, onStage, opensPull, plainIssues, polako } from "./rig.ts";
 
 const [ISSUES, ROUNDS] = [12, 2];

@@ -1,11 +1,5 @@
-// Runs commands, and measures their time and memory.
-
-/** A command to measure. With `env`, that is its whole environment. It must exit with 0. */
-export interface Measured {
-  argv: readonly string[];
-  cwd?: string;
-  env?: Record<string, string>;
-}
+/** Measures the time and memory of commands. */
+import { type Command, succeed } from "../succeed.ts";
 
 // Prints what macOS's `time -l` does, on Linux. The system call is getrusage, for the children that have been reaped.
 const PEAK_MEMORY = `
@@ -21,7 +15,7 @@ export function median(values: readonly number[]): number {
 
 /** The median milliseconds of each command. They take turns, so that a busy machine slows all of them alike. */
 export async function timeInTurns(
-  commands: readonly Measured[],
+  commands: readonly Command[],
   { rounds = 11, warmUps = 1 } = {},
 ): Promise<number[]> {
   const times = commands.map((): number[] => []);
@@ -36,17 +30,8 @@ export async function timeInTurns(
 }
 
 /** The peak resident memory of a command, or of its largest descendant, in MB. */
-export async function peakMemory(command: Measured): Promise<number> {
+export async function peakMemory(command: Command): Promise<number> {
   const meter = Deno.build.os === "darwin" ? ["/usr/bin/time", "-l"] : ["/usr/bin/perl", "-e", PEAK_MEMORY, "--"];
   const { stderr } = await succeed({ ...command, argv: [...meter, ...command.argv] });
   return Number(/(\d+) +maximum resident set size/.exec(stderr)![1]) / 1e6;
-}
-
-/** Runs a command to its end. A failure throws, so that it is never measured as a quick success. */
-export async function succeed({ argv, cwd, env }: Measured): Promise<{ stdout: string; stderr: string }> {
-  const output = await new Deno.Command(argv[0]!, { args: argv.slice(1), cwd, env, clearEnv: !!env, stdin: "null" })
-    .output();
-  const [stdout, stderr] = [new TextDecoder().decode(output.stdout), new TextDecoder().decode(output.stderr)];
-  if (!output.success) throw new Error(`${argv.join(" ")} exited with ${output.code}:\n${stderr}`);
-  return { stdout, stderr };
 }

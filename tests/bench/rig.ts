@@ -3,7 +3,7 @@ import { build } from "../../scripts/build.ts";
 import { PROGRAMS } from "../../scripts/programs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { openStage, type Scenario, type Stage } from "../stage/stage.ts";
-import type { Measured } from "./measure.ts";
+import type { Command } from "../succeed.ts";
 
 export { COMMIT } from "../stories/support.ts";
 
@@ -27,7 +27,7 @@ export async function bundled(entry: string, permissions: readonly string[] = ["
 }
 
 /** A command in the stage's checkout, with its environment. */
-export function onStage(stage: Stage, argv: readonly string[]): Measured {
+export function onStage(stage: Stage, argv: readonly string[]): Command {
   return { argv, cwd: stage.checkout, env: stage.env };
 }
 

@@ -1,5 +1,6 @@
+import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
-import { median, succeed } from "./measure.ts";
+import { median } from "./measure.ts";
 import { distantStage, opensPull, plainIssues, polako } from "./rig.ts";
 
 const [ISSUES, BACKLOG, SAMPLE] = [500, 10, 50];

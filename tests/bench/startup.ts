@@ -3,8 +3,9 @@ import { messageOf } from "../../lib/stop.ts";
 import { build } from "../../scripts/build.ts";
 import { POLAKO } from "../../scripts/programs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
+import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
-import { succeed, timeInTurns } from "./measure.ts";
+import { timeInTurns } from "./measure.ts";
 
 /** Other tools that run coding agents unattended: the npm package, and its command. */
 const OTHERS = [["ralphy-cli@4.7.2", "ralphy"], ["@ai-hero/sandcastle@0.13.0", "sandcastle"]] as const;

@@ -2,8 +2,9 @@ import { dirname, join } from "node:path";
 import { permissionFlags } from "../../lib/cli/verbs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { writeHistory } from "../stories/stats_history.ts";
+import { succeed } from "../succeed.ts";
 import { atMost, type Figure } from "./figure.ts";
-import { peakMemory, succeed, timeInTurns } from "./measure.ts";
+import { peakMemory, timeInTurns } from "./measure.ts";
 import { bundled } from "./rig.ts";
 
 const RECORDS = 1_000_000;

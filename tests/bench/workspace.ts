@@ -1,7 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Stage } from "../stage/stage.ts";
+import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
-import { median, succeed } from "./measure.ts";
+import { median } from "./measure.ts";
 import { distantStage, onStage, plainIssues, polako } from "./rig.ts";
 
 const [FILES, FOLDERS, ROUNDS] = [50_000, 500, 5];

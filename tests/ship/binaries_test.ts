@@ -9,9 +9,9 @@ import { bundle } from "../../scripts/build.ts";
 import { compileFlags } from "../../scripts/compile.ts";
 import { POLAKO, programOf } from "../../scripts/programs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
-import { succeed } from "../bench/measure.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { sh } from "../stories/support.ts";
+import { succeed } from "../succeed.ts";
 import { assertDrains, assertProposes, DRAFT, openUsersProject, VERB_OF, withoutDeno } from "./support.ts";
 
 const OLD_DENO = join(PROJECT, ".tools/bin/old-deno");

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
 import { VERBS } from "../../lib/cli/verbs.ts";
-import { succeed } from "../bench/measure.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { sh } from "../stories/support.ts";
+import { succeed } from "../succeed.ts";
 import { openRegistry } from "./registry.ts";
 import { assertDrains, assertProposes, DRAFT, openUsersProject } from "./support.ts";
 

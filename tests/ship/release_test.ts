@@ -5,8 +5,8 @@ import { which } from "../../lib/system/which.ts";
 import { VERSION } from "../../lib/version.ts";
 import { TARGETS } from "../../scripts/compile.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
-import { succeed } from "../bench/measure.ts";
 import { PROJECT } from "../stage/environment.ts";
+import { succeed } from "../succeed.ts";
 
 function versionsIn(root) {
   const text = (file) => Deno.readTextFileSync(join(root, file));

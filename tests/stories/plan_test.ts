@@ -5,7 +5,7 @@ import { SCRATCH } from "../../lib/cli/verbs.ts";
 import { parseFooter } from "../../lib/intake/footer.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { openStage } from "../stage/stage.ts";
-import { aProposal, sh, writesOf } from "./support.ts";
+import { alone, aProposal, sh, writesOf } from "./support.ts";
 
 const SET = [
   aProposal("b", { parent: "epic", blockedBy: ["a"] }),
@@ -163,4 +163,15 @@ Deno.test("a server without sub-issues or dependencies gets no epic that could b
   const { stdout } = await file(stage, SET, ["--repo", "git.example.com/acme/app"]);
   assert.match(stdout, /has no sub-issues[^]*not linked to its blocker #1[^]*-R git.example.com\/acme\/app/);
   assert.deepEqual(await shape(stage), [["feat: a", null, []], ["feat: b", null, []]]);
+});
+
+Deno.test("a checkout on an Enterprise host is planned and shown there, though gh's default host is another", async () => {
+  await using stage = await openStage({ host: "git.example.com", repo: { labels: ["proposed"] } });
+  const login = (host) => `${host}:\n  oauth_token: ${stage.env.GH_ENTERPRISE_TOKEN}\n  user: maintainer\n`;
+  Deno.writeTextFileSync(join(stage.env.GH_CONFIG_DIR, "hosts.yml"), login("github.com") + login("git.example.com"));
+  const env = { GH_HOST: undefined };
+  const { code, stderr } = await file(stage, [aProposal("a")], [], { env });
+  assert.equal(code, 0, stderr);
+  assert.deepEqual((await stage.report()).requests.filter(({ path }) => !path.startsWith("/api/")), []);
+  assert.match((await alone(stage, "status", [], { env })).stdout, /#1 +feat: a/);
 });
