@@ -43,6 +43,7 @@ export function acts(hub: Hub, login: string = OPERATOR) {
       mergePull(hub, login, pull, style);
       if (options.deleteBranch && hub.branches.has(pull.head)) deleteBranch(hub, login, pull.head);
     },
+    deleteBranch: (name: string): void => deleteBranch(hub, login, name),
     /** Commits on the branch's tip, or on `from`, which forces the push. Returns the commit. */
     push(branch: string, files: Files, options: { message?: string; from?: string } = {}): string {
       demand(hub, login, "push", "Push");
