@@ -5,7 +5,7 @@ import { SCRATCH } from "../../lib/cli/verbs.ts";
 import { parseFooter } from "../../lib/intake/footer.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { openStage } from "../stage/stage.ts";
-import { alone, aProposal, sh, writesOf } from "./support.ts";
+import { alone, aProposal, sh, usePinnedGh, writesOf } from "./support.ts";
 
 const SET = [
   aProposal("b", { parent: "epic", blockedBy: ["a"] }),
@@ -167,6 +167,7 @@ Deno.test("a server without sub-issues or dependencies gets no epic that could b
 
 Deno.test("a checkout on an Enterprise host is planned and shown there, though gh's default host is another", async () => {
   await using stage = await openStage({ host: "git.example.com", repo: { labels: ["proposed"] } });
+  usePinnedGh(stage);
   const login = (host) => `${host}:\n  oauth_token: ${stage.env.GH_ENTERPRISE_TOKEN}\n  user: maintainer\n`;
   Deno.writeTextFileSync(join(stage.env.GH_CONFIG_DIR, "hosts.yml"), login("github.com") + login("git.example.com"));
   const env = { GH_HOST: undefined };

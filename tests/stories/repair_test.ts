@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh, usePinnedGh } from "./support.ts";
 
 const ONE = { issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1", files: { "a.txt": "ours\n" } }] };
 /** polako's comments on the pull request. */
@@ -9,7 +9,9 @@ const drainNow = (stage, ...args) => drain(stage, ["--no-wait", ...args]);
 
 Deno.test("a red check is repaired before any pickup, from its step and a bounded tail, by the remediation model", async () => {
   await using stage = await openBacklog({ ...ONE, issues: [{ number: 1 }, { number: 3 }] });
-  const log = `the first line\n${"noise\n".repeat(5_000)}expected 4, got 5`;
+  // Newer gh holds back a log with colours in it.
+  usePinnedGh(stage);
+  const log = `the first line\n${"noise\n".repeat(5_000)}\x1b[31mexpected 4, got 5\x1b[0m`;
   stage.github.check(2, "ci", "failure", { step: "Unit tests", log });
   const choices = ["--model", "opus", "--remediation-model", "sonnet", "--remediation-effort", "low"];
   const report = await drainNow(stage, "--verify", "true", ...choices);

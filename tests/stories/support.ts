@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { openStage } from "../stage/stage.ts";
@@ -70,12 +70,17 @@ export function writeProgram(stage, name, script) {
   Deno.writeTextFileSync(join(stage.bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 }
 
+/** Puts the pinned gh back, if STAGE_GH has swapped in another. */
+export function usePinnedGh(stage) {
+  rmSync(join(stage.bin, "gh"), { force: true });
+}
+
 /** Puts a shell script in gh's place. In it, `$gh` is the real one. */
 export function wrapGh(stage, script) {
   const found = stage.env.PATH.split(":").map((folder) => join(folder, "gh")).find((path) => existsSync(path));
   const real = Deno.realPathSync(found);
-  // With STAGE_GH this is a link, and a write would go through it.
-  if (found === join(stage.bin, "gh")) Deno.removeSync(found);
+  // A write would go through STAGE_GH's link.
+  usePinnedGh(stage);
   writeProgram(stage, "gh", `gh='${real}'\n${script}`);
 }
 
