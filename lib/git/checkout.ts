@@ -2,9 +2,9 @@ import { isAbsolute, resolve } from "node:path";
 import { fatal } from "../stop.ts";
 import { expandHome } from "../system/folders.ts";
 import { ifPresent } from "../system/look.ts";
-import type { Output } from "../system/process.ts";
+import { type Output, runAtOnce } from "../system/process.ts";
 import { oneAtATime } from "../system/turns.ts";
-import { complaintOf, git, type GitOptions, parseGitConfig, tryGit } from "./git.ts";
+import { complaintOf, git, gitCommand, type GitOptions, parseGitConfig, tryGit } from "./git.ts";
 
 /** The operator's own clone. Only here does git run unconfined, and nothing is ever authored here. */
 export class Checkout {
@@ -60,7 +60,7 @@ export interface Folder {
   config: ReadonlyMap<string, string>;
 }
 
-export async function readFolder(dir: string): Promise<Folder> {
+export function readFolder(dir: string): Folder {
   // Left to find the current folder itself, resolve loads all of node:process.
   const path = resolve(isAbsolute(expandHome(dir)) ? "/" : Deno.cwd(), expandHome(dir));
   if (!ifPresent(() => Deno.statSync(path))?.isDirectory) {
@@ -68,7 +68,7 @@ export async function readFolder(dir: string): Promise<Folder> {
   }
   // The count is the operator's own, so that the listing holds none of polako's settings.
   const env = { GIT_CONFIG_COUNT: Deno.env.get("GIT_CONFIG_COUNT") ?? "0" };
-  const { stdout } = await tryGit(path, ["config", "--null", "--list"], { env });
+  const { stdout } = runAtOnce(gitCommand(path, ["config", "--null", "--list"], { env }));
   return { path, config: parseGitConfig(stdout) };
 }
 

@@ -35,7 +35,7 @@ export interface Project extends Resolved {
 export async function openProject(invocation: Invocation): Promise<Project> {
   const { settings: early } = await loadSettings(invocation);
   const named = early.repo ? parseAddress(early.repo) : undefined;
-  const folder = await readFolder(early.dir);
+  const folder = readFolder(early.dir);
   const github = await originOnGitHub(folder, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });

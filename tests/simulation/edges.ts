@@ -30,17 +30,28 @@ function sleep(ms, signal) {
   });
 }
 
-export async function run({ argv: [program, ...args], stdin, cwd }) {
-  let output;
+const QUIET_SUCCESS = { code: 0, timedOut: false, stdout: "", stderr: "" };
+
+export async function run(command) {
+  return { ...QUIET_SUCCESS, ...await answer(command) };
+}
+
+export function runAtOnce(command) {
+  const output = answer(command);
+  if (output instanceof Promise) world.fail("stand-in", `${command.argv.join(" ")} does not end at once`);
+  return { ...QUIET_SUCCESS, ...output };
+}
+
+/** What a command prints, or a promise of that if it takes time. */
+function answer({ argv: [program, ...args], stdin, cwd }) {
   try {
-    if (program === "gh") output = gh(world, args, stdin);
-    else if (program === "git") output = git(world, args, stdin);
-    else if (program === "sandbox") output = shell(world, cwd, args.slice(2));
-    else world.fail("18", `${program} ${args.join(" ")} runs outside the sandbox`);
+    if (program === "gh") return gh(world, args, stdin);
+    if (program === "git") return git(world, args, stdin);
+    if (program === "sandbox") return shell(world, cwd, args.slice(2));
+    world.fail("18", `${program} ${args.join(" ")} runs outside the sandbox`);
   } catch (error) {
     world.fail("stand-in", error.stack);
   }
-  return { code: 0, timedOut: false, stdout: "", stderr: "", ...await output };
 }
 
 const encoder = new TextEncoder();

@@ -9,7 +9,7 @@ const asUrl = (code) => `data:application/typescript,${encodeURIComponent(code)}
 /** The exports of lib/ that are swapped, by the file that has their stand-ins. All else is the real code. */
 const SWAPS = {
   "edges.ts": {
-    "system/process.ts": "run, stream",
+    "system/process.ts": "run, runAtOnce, stream",
     "system/which.ts": "which, which as located",
     "agent/run.ts": "runAgent",
     "confine/sandbox.ts": "openSandbox",
