@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
 import { median } from "./measure.ts";
@@ -6,7 +7,7 @@ import { distantStage, opensPull, plainIssues, polako } from "./rig.ts";
 const [ISSUES, BACKLOG, SAMPLE] = [500, 10, 50];
 const BUILD = "echo $POLAKO_ISSUE > latest.txt && git add -A && git commit -qm Work";
 
-/** The backlog is topped up as it drains, and files and branches do not pile up, so that only the shift grows. */
+/** The backlog is topped up as it drains, and files and refs do not pile up, so that only the shift grows. */
 export default async function (): Promise<Figure[]> {
   const scenario = { issues: plainIssues(BACKLOG), maintainer: "squash", repo: { deleteBranchOnMerge: true } } as const;
   await using stage = await distantStage(scenario, { latency: 0 });
@@ -20,6 +21,8 @@ export default async function (): Promise<Figure[]> {
     const isPush = request.method === "POST" && request.path.endsWith("git-receive-pack");
     if (phase === "after" && isPush && openedAt) times.push(performance.now() - openedAt);
     if (phase !== "before" || !opensPull(request)) return;
+    // The stand-in's git reads the ref of every old pull request at each push.
+    rmSync(`${stage.remote}/refs/pull`, { recursive: true, force: true });
     openedAt = performance.now();
     memory.push(residentMegabytes(drain.pid));
     const next = memory.length + BACKLOG;
