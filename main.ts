@@ -7,12 +7,12 @@
  *
  * @module
  */
-import { answer, exitWith } from "./lib/cli/entry.ts";
-import { asksForHelp, overview } from "./lib/cli/help.ts";
-import type { VerbName } from "./lib/cli/verbs.ts";
-import { usage } from "./lib/stop.ts";
-import { didYouMean } from "./lib/text/suggest.ts";
-import { VERSION } from "./lib/version.ts";
+import { answer, exitWith } from "./lib/commands/entry.ts";
+import { asksForHelp, overview } from "./lib/config/help.ts";
+import type { VerbName } from "./lib/config/verbs.ts";
+import { usage } from "./lib/base/stop.ts";
+import { didYouMean } from "./lib/base/text/suggest.ts";
+import { VERSION } from "./lib/config/version.ts";
 
 type Loader = () => Promise<{ main(args: readonly string[], withModel: boolean): Promise<never> }>;
 
@@ -36,7 +36,7 @@ export function main(args: readonly string[]): Promise<never> {
     if (Object.hasOwn(LOADERS, word)) return (await LOADERS[word as VerbName]()).main(rest, true);
     if (word === "help" || asksForHelp(word)) return answer(overview());
     if (/^-{0,2}version$/.test(word)) return answer(`polako ${VERSION}`);
-    if (word === "completions") return answer((await import("./lib/cli/completions.ts")).completions(rest[0]));
+    if (word === "completions") return answer((await import("./lib/config/completions.ts")).completions(rest[0]));
     const hint = word.startsWith("-")
       ? ` Flags follow a verb, as in polako drain ${word}.`
       : didYouMean(word, Object.keys(LOADERS));

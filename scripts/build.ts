@@ -2,8 +2,8 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import config from "../deno.json" with { type: "json" };
-import { exitWith } from "../lib/cli/entry.ts";
-import { fatal } from "../lib/stop.ts";
+import { exitWith } from "../lib/commands/entry.ts";
+import { fatal } from "../lib/base/stop.ts";
 import { dependencies } from "./dependencies.ts";
 import { type Program, PROGRAMS } from "./programs.ts";
 import { deno, DIST, flags, temporaryFolder } from "./task.ts";
@@ -36,7 +36,7 @@ export function firstLine({ name, permissions, tuning }: Program): string {
   const line = tuning.length > 0 ? [needed.padEnd(OLD_FIRST_LINE), ...tuning].join(" ") : needed;
   if (line.length <= LONGEST_FIRST_LINE) return line;
   throw fatal(
-    `The first line of ${name} is over ${LONGEST_FIRST_LINE} bytes.\nShorten its grants in lib/cli/verbs.ts.`,
+    `The first line of ${name} is over ${LONGEST_FIRST_LINE} bytes.\nShorten its grants in lib/config/verbs.ts.`,
   );
 }
 

@@ -1,11 +1,11 @@
 /** Sets the version in every place that holds it. */
 import { join } from "node:path";
-import { exitWith } from "../lib/cli/entry.ts";
-import { fatal, usage } from "../lib/stop.ts";
+import { exitWith } from "../lib/commands/entry.ts";
+import { fatal, usage } from "../lib/base/stop.ts";
 import { ROOT } from "./task.ts";
 
 const PLACES: Record<string, RegExp> = {
-  "lib/version.ts": /(?<=VERSION = ")[^"]+/,
+  "lib/config/version.ts": /(?<=VERSION = ")[^"]+/,
   "deno.json": /(?<="version": ")[^"]+/,
   ".claude-plugin/plugin.json": /(?<="version": ")[^"]+/,
   ".claude-plugin/marketplace.json": /(?<="ref": "v)[^"]+/,

@@ -1,7 +1,7 @@
 /** Compiles the bundles into binaries that need no Deno: every program for this machine, and `polako` for others. */
 import { join, resolve } from "node:path";
-import { exitWith } from "../lib/cli/entry.ts";
-import { homeFolder } from "../lib/system/folders.ts";
+import { exitWith } from "../lib/commands/entry.ts";
+import { homeFolder } from "../lib/base/system/folders.ts";
 import { bundle } from "./build.ts";
 import { POLAKO, type Program, PROGRAMS } from "./programs.ts";
 import { deno, DIST, flags, temporaryFolder } from "./task.ts";

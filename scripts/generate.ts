@@ -1,9 +1,9 @@
 /** Writes the files that are made from the option table and the verb table. */
-import { spelling } from "../lib/cli/help.ts";
-import { isConfigKey, type OptionName, OPTIONS, variableOf } from "../lib/cli/options.ts";
-import { configSchema } from "../lib/cli/schema.ts";
-import { CONFIG_FILE } from "../lib/cli/settings.ts";
-import { optionsOf, permissionFlags, type VerbName, VERBS } from "../lib/cli/verbs.ts";
+import { spelling } from "../lib/config/help.ts";
+import { isConfigKey, type OptionName, OPTIONS, variableOf } from "../lib/config/options.ts";
+import { configSchema } from "../lib/config/schema.ts";
+import { CONFIG_FILE } from "../lib/config/settings.ts";
+import { optionsOf, permissionFlags, type VerbName, VERBS } from "../lib/config/verbs.ts";
 
 const VERB_NAMES = Object.keys(VERBS) as VerbName[];
 const NAMES = Object.keys(OPTIONS) as OptionName[];
@@ -30,7 +30,7 @@ function reference(): string {
   const flagOnly = NAMES.filter((name) => OPTIONS[name].only === "flag");
   const configOnly = NAMES.filter((name) => OPTIONS[name].only === "config");
   const anywhere = NAMES.filter((name) => !flagOnly.includes(name) && !configOnly.includes(name));
-  return `<!-- Made by scripts/dev generate from lib/cli/options.ts and lib/cli/verbs.ts. Edit those. -->
+  return `<!-- Made by scripts/dev generate from lib/config/options.ts and lib/config/verbs.ts. Edit those. -->
 
 # Reference
 

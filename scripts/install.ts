@@ -1,11 +1,11 @@
 /** Puts the bundles on PATH. They need nothing of this folder afterwards. */
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { exitWith } from "../lib/cli/entry.ts";
-import { print, warn } from "../lib/cli/terminal.ts";
-import { usage } from "../lib/stop.ts";
-import { expandHome } from "../lib/system/folders.ts";
-import { VERSION } from "../lib/version.ts";
+import { exitWith } from "../lib/commands/entry.ts";
+import { print, warn } from "../lib/base/terminal.ts";
+import { usage } from "../lib/base/stop.ts";
+import { expandHome } from "../lib/base/system/folders.ts";
+import { VERSION } from "../lib/config/version.ts";
 import { build } from "./build.ts";
 import { flags } from "./task.ts";
 

@@ -1,4 +1,4 @@
-import { permissionFlags, type VerbName, VERBS } from "../lib/cli/verbs.ts";
+import { permissionFlags, type VerbName, VERBS } from "../lib/config/verbs.ts";
 
 /** An executable that polako ships. */
 export interface Program {

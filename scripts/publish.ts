@@ -5,7 +5,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import config from "../deno.json" with { type: "json" };
-import { exitWith } from "../lib/cli/entry.ts";
+import { exitWith } from "../lib/commands/entry.ts";
 import { dependencies } from "./dependencies.ts";
 import { deno, ROOT, temporaryFolder } from "./task.ts";
 

@@ -1,7 +1,7 @@
 /** What the scripts in this folder share. */
 import { resolve } from "node:path";
 import { parseArgs, type ParseArgsOptionsConfig } from "node:util";
-import { fatal, messageOf, usage } from "../lib/stop.ts";
+import { fatal, messageOf, usage } from "../lib/base/stop.ts";
 
 export const ROOT = resolve(import.meta.dirname!, "..");
 export const DIST = resolve(ROOT, "dist");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cyclesOf } from "../lib/backlog/graph.ts";
+import { cyclesOf } from "../lib/core/backlog/graph.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 
@@ -35,16 +35,8 @@ function reachableFrom(start) {
 }
 
 /** The decisions, by their folder in lib/. */
-const PURE_FOLDERS = ["backlog", "text", "trust"];
-const PURE_MODULES = {
-  agent: ["ending", "events", "grants", "invocation", "meter", "next_run", "verdict"],
-  attempt: ["brief", "facts", "infer", "judge", "no_tests", "repair_note", "task"],
-  batch: ["admission", "plan", "clashes", "issue_lines", "results", "terms", "upkeep"],
-  app: ["spec", "progress"],
-  intake: ["brief", "footer", "proposals", "proposals_check", "proposals_parse", "roadmap", "missing"],
-  github: ["address", "fields", "reply", "retry"],
-  report: ["parks", "posts", "needs_you"],
-};
+const PURE_FOLDERS = ["core", "base/text"];
+const PURE_MODULES = {};
 const IMPURE =
   /\bDeno\.|Date\.now|new Date\(\)|performance\.now|set(Timeout|Interval)|console\.|"node:(fs|child_process|process|os|timers)\b/;
 
@@ -75,16 +67,16 @@ const using = (pattern) => SOURCE.filter((file) => pattern.test(CODE.get(file)))
 Deno.test("gh, git and other children are each started in one place", () => {
   // The reaper outlives polako, and the filing stage keeps its terminal.
   assert.deepEqual(using(/Deno\.(Command\(|spawn)|node:child_process/), [
-    "lib/confine/reaper.ts",
-    "lib/intake/narrow.ts",
-    "lib/system/process.ts",
+    "lib/adapters/sandbox/reaper.ts",
+    "lib/base/system/process.ts",
+    "lib/commands/intake/narrow.ts",
   ]);
-  assert.deepEqual(using(/argv: \["gh"/), ["lib/github/gh.ts"]);
-  assert.deepEqual(using(/argv: \["git"/), ["lib/git/git.ts"]);
+  assert.deepEqual(using(/argv: \["gh"/), ["lib/adapters/github/gh.ts"]);
+  assert.deepEqual(using(/argv: \["git"/), ["lib/adapters/git/git.ts"]);
 });
 
 Deno.test("only an entrypoint exits", () => {
-  assert.deepEqual(using(/(Deno|process)\.exit\(/), ["lib/cli/entry.ts", "lib/system/interrupt.ts"]);
+  assert.deepEqual(using(/(Deno|process)\.exit\(/), ["lib/base/system/interrupt.ts", "lib/commands/entry.ts"]);
 });
 
 Deno.test("the program holds a token, so it loads no package but the two that stand in for the standard library", () => {

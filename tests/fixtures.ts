@@ -1,7 +1,16 @@
 /** Builders for unit tests of the pure decisions. Each gives a plain, healthy value, with overrides. */
-import type { Policy } from "../lib/backlog/policy.ts";
-import type { Check, Comment, Issue, Pull, PullDetail, Repository, Snapshot, Thread } from "../lib/backlog/snapshot.ts";
-import type { Role } from "../lib/github/roles.ts";
+import type { Policy } from "../lib/core/backlog/policy.ts";
+import type {
+  Check,
+  Comment,
+  Issue,
+  Pull,
+  PullDetail,
+  Repository,
+  Snapshot,
+  Thread,
+} from "../lib/core/backlog/snapshot.ts";
+import type { Role } from "../lib/adapters/github/roles.ts";
 
 /** The account that polako runs as. */
 export const VIEWER = "maintainer";

@@ -1,4 +1,4 @@
-import { removeFolder } from "../lib/system/remove_folder.ts";
+import { removeFolder } from "../lib/base/system/remove_folder.ts";
 
 /** An empty folder for `await using`, which goes at the end even if the test has locked it. */
 export function scratchFolder() {

@@ -7,11 +7,15 @@
  *
  * @module
  */
-import { enter } from "../lib/cli/entry.ts";
+import { enter } from "../lib/commands/entry.ts";
 
 /** Runs `polako drain` with these arguments, and exits the process. */
 export function main(args: readonly string[]): Promise<never> {
-  return enter("drain", args, async (invocation) => (await import("../lib/drain/start.ts")).startDrain(invocation));
+  return enter(
+    "drain",
+    args,
+    async (invocation) => (await import("../lib/commands/drain/start.ts")).startDrain(invocation),
+  );
 }
 
 if (import.meta.main) await main(Deno.args);

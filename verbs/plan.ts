@@ -7,12 +7,12 @@
  *
  * @module
  */
-import { enter } from "../lib/cli/entry.ts";
+import { enter } from "../lib/commands/entry.ts";
 
 /** Runs `polako-plan` with these arguments, and exits the process. `withModel` has a model draft the issues first. */
 export function main(args: readonly string[], withModel = false): Promise<never> {
   return enter("plan", args, async (invocation) => {
-    return (await import("../lib/intake/start.ts")).startPlan(invocation, args, withModel);
+    return (await import("../lib/commands/intake/start.ts")).startPlan(invocation, args, withModel);
   }, withModel);
 }
 

@@ -7,11 +7,15 @@
  *
  * @module
  */
-import { enter } from "../lib/cli/entry.ts";
+import { enter } from "../lib/commands/entry.ts";
 
 /** Runs `polako status` with these arguments, and exits the process. */
 export function main(args: readonly string[]): Promise<never> {
-  return enter("status", args, async (invocation) => (await import("../lib/status/start.ts")).startStatus(invocation));
+  return enter(
+    "status",
+    args,
+    async (invocation) => (await import("../lib/commands/status/start.ts")).startStatus(invocation),
+  );
 }
 
 if (import.meta.main) await main(Deno.args);

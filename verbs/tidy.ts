@@ -7,11 +7,15 @@
  *
  * @module
  */
-import { enter } from "../lib/cli/entry.ts";
+import { enter } from "../lib/commands/entry.ts";
 
 /** Runs `polako tidy` with these arguments, and exits the process. */
 export function main(args: readonly string[]): Promise<never> {
-  return enter("tidy", args, async (invocation) => (await import("../lib/tidy/start.ts")).startTidy(invocation));
+  return enter(
+    "tidy",
+    args,
+    async (invocation) => (await import("../lib/commands/tidy/start.ts")).startTidy(invocation),
+  );
 }
 
 if (import.meta.main) await main(Deno.args);

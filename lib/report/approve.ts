@@ -1,5 +1,5 @@
-import { PROPOSED } from "../backlog/labels.ts";
-import { shellLine } from "../text/shell.ts";
+import { PROPOSED } from "../core/backlog/labels.ts";
+import { shellLine } from "../base/text/shell.ts";
 
 /** The one command that approves these proposals. Older gh edits one issue at a time. */
 export function approveCommand(repo: string, issues: readonly number[], gateLabel?: string): string {

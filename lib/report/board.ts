@@ -1,8 +1,8 @@
-import { isInteractive, type Line, live, plain, type Span, styled, table } from "../cli/terminal.ts";
-import { clock } from "../clock.ts";
-import { formatDuration } from "../text/duration.ts";
-import { oneLine } from "../text/printable.ts";
-import { count, dollars } from "../text/words.ts";
+import { isInteractive, type Line, live, plain, type Span, styled, table } from "../base/terminal.ts";
+import { clock } from "../base/clock.ts";
+import { formatDuration } from "../base/text/duration.ts";
+import { oneLine } from "../base/text/printable.ts";
+import { count, dollars } from "../base/text/words.ts";
 import type { Log } from "./log.ts";
 
 export interface Activity {

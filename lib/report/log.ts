@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { type Line, plain, say, styled, warn } from "../cli/terminal.ts";
-import { clock } from "../clock.ts";
-import type { Address } from "../github/address.ts";
-import { messageOf } from "../stop.ts";
-import { expandHome, makePrivateFolder } from "../system/folders.ts";
-import type { Sink } from "../system/process.ts";
+import { type Line, plain, say, styled, warn } from "../base/terminal.ts";
+import { clock } from "../base/clock.ts";
+import type { Address } from "../core/address.ts";
+import { messageOf } from "../base/stop.ts";
+import { expandHome, makePrivateFolder } from "../base/system/folders.ts";
+import type { Sink } from "../base/system/process.ts";
 
 /** A shift's narration, on the terminal and in a file that also gets every stream in full. Nothing reads the file. */
 export interface Log {

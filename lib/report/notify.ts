@@ -1,10 +1,10 @@
-import { ring } from "../cli/terminal.ts";
-import { messageOf } from "../stop.ts";
-import { expandHome } from "../system/folders.ts";
-import { regardless } from "../system/interrupt.ts";
-import { run } from "../system/process.ts";
-import { oneLine } from "../text/printable.ts";
-import { shellWords } from "../text/shell.ts";
+import { ring } from "../base/terminal.ts";
+import { messageOf } from "../base/stop.ts";
+import { expandHome } from "../base/system/folders.ts";
+import { regardless } from "../base/system/interrupt.ts";
+import { run } from "../base/system/process.ts";
+import { oneLine } from "../base/text/printable.ts";
+import { shellWords } from "../base/text/shell.ts";
 import type { Log } from "./log.ts";
 
 export interface Notice {

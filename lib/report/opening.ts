@@ -1,13 +1,13 @@
-import { flagOf, type OptionName, OPTIONS } from "../cli/options.ts";
-import type { Resolved } from "../cli/settings.ts";
-import { type Line, styled, table } from "../cli/terminal.ts";
-import { slug } from "../github/address.ts";
-import type { Commands } from "../shift/commands.ts";
-import { baseName, type Project } from "../shift/project.ts";
-import { formatDuration } from "../text/duration.ts";
-import { oneLine } from "../text/printable.ts";
-import { count, dollars } from "../text/words.ts";
-import { VERSION } from "../version.ts";
+import { flagOf, type OptionName, OPTIONS } from "../config/options.ts";
+import type { Resolved } from "../config/settings.ts";
+import { type Line, styled, table } from "../base/terminal.ts";
+import { slug } from "../core/address.ts";
+import type { Commands } from "../core/project/commands.ts";
+import { baseName, type Project } from "../commands/shift/project.ts";
+import { formatDuration } from "../base/text/duration.ts";
+import { oneLine } from "../base/text/printable.ts";
+import { count, dollars } from "../base/text/words.ts";
+import { VERSION } from "../config/version.ts";
 
 const LIMITS: OptionName[] = ["maxCost", "maxIssueTime", "maxSessionCost", "attempts", "retries"];
 /** These need no place among the other settings. */

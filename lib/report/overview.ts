@@ -1,7 +1,7 @@
-import { clock } from "../clock.ts";
-import { slug } from "../github/address.ts";
-import type { Tally } from "../shift/ledger.ts";
-import type { Shift } from "../shift/shift.ts";
+import { clock } from "../base/clock.ts";
+import { slug } from "../core/address.ts";
+import type { Tally } from "../commands/shift/ledger.ts";
+import type { Shift } from "../commands/shift/shift.ts";
 
 /** What the report of a `drain` and of a `batch` both open with. */
 export interface Overview extends Tally {

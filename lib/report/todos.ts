@@ -1,5 +1,5 @@
-import { type Line, styled } from "../cli/terminal.ts";
-import { oneLine } from "../text/printable.ts";
+import { type Line, styled } from "../base/terminal.ts";
+import { oneLine } from "../base/text/printable.ts";
 import type { Todo } from "./needs_you.ts";
 
 const MAX_TODOS = 30;

@@ -1,4 +1,4 @@
-import { permissionFlags } from "../../lib/cli/verbs.ts";
+import { permissionFlags } from "../../lib/config/verbs.ts";
 import { openStage } from "../stage/stage.ts";
 import { succeed } from "../succeed.ts";
 import { atMost, type Figure } from "./figure.ts";

@@ -1,4 +1,4 @@
-import { issueFields } from "../../lib/github/fields.ts";
+import { issueFields } from "../../lib/adapters/github/fields.ts";
 import type { Scenario } from "../stage/stage.ts";
 import { atMost, type Figure, within } from "./figure.ts";
 import { peakMemory, timeInTurns } from "./measure.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { messageOf } from "../../lib/stop.ts";
+import { messageOf } from "../../lib/base/stop.ts";
 import { build } from "../../scripts/build.ts";
 import { POLAKO } from "../../scripts/programs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { permissionFlags } from "../../lib/cli/verbs.ts";
+import { permissionFlags } from "../../lib/config/verbs.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { writeHistory } from "../stories/stats_history.ts";
 import { succeed } from "../succeed.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { which } from "../../lib/system/which.ts";
+import { which } from "../../lib/base/system/which.ts";
 import { LINUX, makeMachine } from "./machine.ts";
 
 const PROJECTS = {

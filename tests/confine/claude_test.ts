@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { claudeSettingsFile } from "../../lib/confine/place.ts";
+import { claudeSettingsFile } from "../../lib/adapters/sandbox/place.ts";
 import { certificateFor, openProxy } from "../stage/github/proxy.ts";
 import { API_KEY, OAUTH_TOKEN, openModel } from "../stage/model/server.ts";
 import { GH_TOKEN, linuxTest, makeMachine } from "./machine.ts";

@@ -1,11 +1,11 @@
 /** Runs one job against the sandbox in a process of its own, which has the made-up machine's environment. */
-import { settingsFromFlags } from "../../lib/cli/settings.ts";
-import { keepTranscript } from "../../lib/confine/claude_home.ts";
-import { probe } from "../../lib/confine/probe.ts";
-import { startReaper } from "../../lib/confine/reaper.ts";
-import { openSandbox } from "../../lib/confine/sandbox.ts";
-import { messageOf } from "../../lib/stop.ts";
-import { run } from "../../lib/system/process.ts";
+import { settingsFromFlags } from "../../lib/config/settings.ts";
+import { keepTranscript } from "../../lib/adapters/sandbox/claude_home.ts";
+import { probe } from "../../lib/adapters/sandbox/probe.ts";
+import { startReaper } from "../../lib/adapters/sandbox/reaper.ts";
+import { openSandbox } from "../../lib/adapters/sandbox/sandbox.ts";
+import { messageOf } from "../../lib/base/stop.ts";
+import { run } from "../../lib/base/system/process.ts";
 
 const { checkout, state, place, settings: given, ...job } = JSON.parse(Deno.args[0]);
 const settings = { ...settingsFromFlags({ verb: "drain", flags: {} } as never), ...given };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifReadable } from "../../lib/system/look.ts";
+import { ifReadable } from "../../lib/base/system/look.ts";
 import { linuxTest, makeMachine } from "./machine.ts";
 
 const REAPED = { reaper: true, settings: { unconfined: true } };

@@ -4,7 +4,7 @@
  */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ifReadable } from "../../lib/system/look.ts";
+import { ifReadable } from "../../lib/base/system/look.ts";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";
 import { numbered } from "../stories/support.ts";
 

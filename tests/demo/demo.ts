@@ -1,10 +1,10 @@
 /** `scripts/dev demo`: drains the sample project on the stage, playing the human who merges. */
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { exitWith } from "../../lib/cli/entry.ts";
-import { type Line, print, styled } from "../../lib/cli/terminal.ts";
-import { fatal } from "../../lib/stop.ts";
-import { shellLine } from "../../lib/text/shell.ts";
+import { exitWith } from "../../lib/commands/entry.ts";
+import { type Line, print, styled } from "../../lib/base/terminal.ts";
+import { fatal } from "../../lib/base/stop.ts";
+import { shellLine } from "../../lib/base/text/shell.ts";
 import { PROJECT } from "../stage/environment.ts";
 import type { Scenario } from "../stage/scenario.ts";
 import { openStage, type Stage } from "../stage/stage.ts";

@@ -1,7 +1,7 @@
 /** Draws docs/demo.svg from what the demo prints on a terminal: `deno run -A tests/demo/picture.ts`. */
 // deno-lint-ignore-file no-control-regex
 import { join } from "node:path";
-import { shellLine } from "../../lib/text/shell.ts";
+import { shellLine } from "../../lib/base/text/shell.ts";
 import { PROJECT } from "../stage/environment.ts";
 
 const COLUMNS = 104;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { SKILLS } from "../../lib/agent/skills.ts";
-import { permissionFlags } from "../../lib/cli/verbs.ts";
-import { VERSION } from "../../lib/version.ts";
+import { SKILLS } from "../../lib/adapters/agents/skills.ts";
+import { permissionFlags } from "../../lib/config/verbs.ts";
+import { VERSION } from "../../lib/config/version.ts";
 import { build, firstLine } from "../../scripts/build.ts";
 import { POLAKO, PROGRAMS } from "../../scripts/programs.ts";
 import { archive, checksums } from "../../scripts/release.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
-import { VERBS } from "../../lib/cli/verbs.ts";
+import { VERBS } from "../../lib/config/verbs.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { sh } from "../stories/support.ts";
 import { succeed } from "../succeed.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { which } from "../../lib/system/which.ts";
-import { VERSION } from "../../lib/version.ts";
+import { which } from "../../lib/base/system/which.ts";
+import { VERSION } from "../../lib/config/version.ts";
 import { TARGETS } from "../../scripts/compile.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { PROJECT } from "../stage/environment.ts";
@@ -11,7 +11,7 @@ import { succeed } from "../succeed.ts";
 function versionsIn(root) {
   const text = (file) => Deno.readTextFileSync(join(root, file));
   return [
-    /"(.+)"/.exec(text("lib/version.ts"))[1],
+    /"(.+)"/.exec(text("lib/config/version.ts"))[1],
     JSON.parse(text("deno.json")).version,
     JSON.parse(text(".claude-plugin/plugin.json")).version,
     JSON.parse(text(".claude-plugin/marketplace.json")).plugins[0].source.ref,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { VERBS } from "../../lib/cli/verbs.ts";
+import { VERBS } from "../../lib/config/verbs.ts";
 import { aProposal, openBacklog, sh } from "../stories/support.ts";
 
 /**

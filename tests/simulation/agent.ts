@@ -1,5 +1,5 @@
 // A run of Claude Code: it may do the work, botch it, lie about it or break off.
-import { nothingObserved } from "../../lib/agent/events.ts";
+import { nothingObserved } from "../../lib/adapters/agents/events.ts";
 import { withFiles, without } from "./graph.ts";
 import { TOKEN, workOf } from "./names.ts";
 import { combine } from "./workspace.ts";

@@ -1,6 +1,6 @@
 // Runs seeds under launch.ts's import map, and prints the result as JSON.
 import { createHash } from "node:crypto";
-import { plain } from "../../lib/cli/terminal.ts";
+import { plain } from "../../lib/base/terminal.ts";
 import { currentWorld } from "./edges.ts";
 import { HOME } from "./names.ts";
 import { simulate } from "./simulate.ts";

@@ -1,5 +1,5 @@
 // What stands in for the modules that touch processes, the disk and the terminal. launch.ts says which is which.
-import { clock } from "../../lib/clock.ts";
+import { clock } from "../../lib/base/clock.ts";
 import * as agent from "./agent.ts";
 import { gh } from "./api.ts";
 import { git } from "./git.ts";

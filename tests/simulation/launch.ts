@@ -9,19 +9,19 @@ const asUrl = (code) => `data:application/typescript,${encodeURIComponent(code)}
 /** The exports of lib/ that are swapped, by the file that has their stand-ins. All else is the real code. */
 const SWAPS = {
   "edges.ts": {
-    "system/process.ts": "run, runAtOnce, stream",
-    "system/which.ts": "which, which as located",
-    "agent/run.ts": "runAgent",
-    "confine/sandbox.ts": "openSandbox",
-    "confine/probe.ts": "probe",
-    "confine/reaper.ts": "startReaper",
-    "confine/claude_config.ts": "inheritedChoices",
-    "confine/claude_home.ts": "keepTranscript",
-    "shift/lock.ts": "tryLock",
-    "shift/own_skill.ts": "carrySkill",
-    "cli/terminal.ts": "say, warn, print, printJson, isInteractive, live, ring",
+    "base/system/process.ts": "run, runAtOnce, stream",
+    "base/system/which.ts": "which, which as located",
+    "adapters/agents/run.ts": "runAgent",
+    "adapters/sandbox/sandbox.ts": "openSandbox",
+    "adapters/sandbox/probe.ts": "probe",
+    "adapters/sandbox/reaper.ts": "startReaper",
+    "adapters/sandbox/claude_config.ts": "inheritedChoices",
+    "adapters/sandbox/claude_home.ts": "keepTranscript",
+    "commands/shift/lock.ts": "tryLock",
+    "commands/shift/own_skill.ts": "carrySkill",
+    "base/terminal.ts": "say, warn, print, printJson, isInteractive, live, ring",
   },
-  "pickups.ts": { "attempt/implement.ts": "implement", "attempt/repair.ts": "repair" },
+  "pickups.ts": { "engine/attempt/implement.ts": "implement", "engine/attempt/repair.ts": "repair" },
 };
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);

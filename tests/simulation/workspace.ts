@@ -1,5 +1,5 @@
 // What runs in a workspace: polako's git scripts, and the project's setup and gate.
-import * as scripts from "../../lib/git/scripts.ts";
+import * as scripts from "../../lib/adapters/git/scripts.ts";
 import { changed, filesOf, withFiles, without } from "./graph.ts";
 import { GATE, SETUP } from "./names.ts";
 
@@ -34,7 +34,7 @@ export function combine(graph, head, args) {
   return graph.merge(head, args.at(-1), "Merge", { mayFastForward: !args.includes("--no-ff") });
 }
 
-/** By their names in lib/git/scripts.ts. One that returns nothing succeeds in silence. */
+/** By their names in lib/adapters/git/scripts.ts. One that returns nothing succeeds in silence. */
 const SCRIPTS = {
   RESTORE() {},
   MOVE(_, workspace, [head]) {

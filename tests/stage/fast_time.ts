@@ -1,5 +1,5 @@
 // Preloaded into the program: a sleep takes an instant of real time, and the clock jumps over the rest.
-import { clock } from "../../lib/clock.ts";
+import { clock } from "../../lib/base/clock.ts";
 
 const LONGEST_SLEEP_MS = 25;
 const real = { ...clock };

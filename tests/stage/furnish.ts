@@ -1,6 +1,6 @@
 // The files that a command on the stage finds: the settings in its HOME, and the programs first on its PATH.
 import { join, resolve } from "node:path";
-import { permissionFlags, VERBS } from "../../lib/cli/verbs.ts";
+import { permissionFlags, VERBS } from "../../lib/config/verbs.ts";
 import { type Layout, PROJECT } from "./environment.ts";
 import { OPERATOR } from "./github/state.ts";
 import type { Scenario } from "./scenario.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { removeFolder } from "../../lib/system/remove_folder.ts";
+import { removeFolder } from "../../lib/base/system/remove_folder.ts";
 import { environment, type Layout, makeLayout, originUrl } from "./environment.ts";
 import { furnishHome, writeLaunchers } from "./furnish.ts";
 import { type GitHub, openGitHub } from "./github/github.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { BATCH_WORKFLOW, DRAIN_WORKFLOW, workflows } from "../../lib/setup/workflows.ts";
-import { run } from "../../lib/system/process.ts";
-import { which } from "../../lib/system/which.ts";
+import { BATCH_WORKFLOW, DRAIN_WORKFLOW, workflows } from "../../lib/commands/setup/workflows.ts";
+import { run } from "../../lib/base/system/process.ts";
+import { which } from "../../lib/base/system/which.ts";
 import { openStage } from "../stage/stage.ts";
 import { assertMatches, COMMIT, holdLook, numbered, openBacklog, polako, sh, stateOf } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { shellLine } from "../../lib/text/shell.ts";
+import { shellLine } from "../../lib/base/text/shell.ts";
 import { linuxTest } from "../confine/machine.ts";
 import { CARELESS_SUPERVISOR, GATED, LOOT, ROUNDS } from "../confine/ways.ts";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { completions } from "../../lib/cli/completions.ts";
+import { completions } from "../../lib/config/completions.ts";
 import { TOOL_PATH } from "../stage/environment.ts";
 import { start } from "../stage/process.ts";
 import { removeTree } from "../stage/stage.ts";

@@ -1,6 +1,6 @@
 // What the real GitHub and Claude Code are documented or reported to do.
 import assert from "node:assert/strict";
-import { WORKING } from "../../lib/agent/invocation.ts";
+import { WORKING } from "../../lib/adapters/agents/invocation.ts";
 import { builtBy, COMMIT, drain, issuesUpTo, openBacklog, polako } from "./support.ts";
 
 const withPull = (repo) => openBacklog({ repo, issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1" }] });

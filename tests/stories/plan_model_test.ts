@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { permissionFlags, SCRATCH } from "../../lib/cli/verbs.ts";
-import { parseFooter } from "../../lib/intake/footer.ts";
+import { permissionFlags, SCRATCH } from "../../lib/config/verbs.ts";
+import { parseFooter } from "../../lib/commands/intake/footer.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { openStage } from "../stage/stage.ts";
 import { aProposal, sh, wrapGh, writesOf } from "./support.ts";

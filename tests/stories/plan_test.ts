@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { SCRATCH } from "../../lib/cli/verbs.ts";
-import { parseFooter } from "../../lib/intake/footer.ts";
+import { SCRATCH } from "../../lib/config/verbs.ts";
+import { parseFooter } from "../../lib/commands/intake/footer.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { openStage } from "../stage/stage.ts";
 import { alone, aProposal, sh, usePinnedGh, writesOf } from "./support.ts";

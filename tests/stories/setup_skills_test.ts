@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { parseInvocation } from "../../lib/cli/args.ts";
-import { isConfigKey } from "../../lib/cli/options.ts";
-import { shellWords } from "../../lib/text/shell.ts";
+import { parseInvocation } from "../../lib/config/args.ts";
+import { isConfigKey } from "../../lib/config/options.ts";
+import { shellWords } from "../../lib/base/text/shell.ts";
 import { PROJECT } from "../stage/environment.ts";
 
 const textOf = (name) => Deno.readTextFileSync(join(PROJECT, "skills", name, "SKILL.md"));

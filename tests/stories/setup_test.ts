@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { parseConfig } from "../../lib/cli/config.ts";
+import { parseConfig } from "../../lib/config/config.ts";
 import { openStage } from "../stage/stage.ts";
 import { alone, assertMatches, builtBy, drain, polako, sh, writesOf } from "./support.ts";
 

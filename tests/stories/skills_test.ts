@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { SKILLS } from "../../lib/agent/skills.ts";
-import { VERDICT_SCHEMA } from "../../lib/agent/verdict.ts";
-import { branchOf } from "../../lib/backlog/policy.ts";
-import { OPTIONS } from "../../lib/cli/options.ts";
-import { VERSION } from "../../lib/version.ts";
+import { SKILLS } from "../../lib/adapters/agents/skills.ts";
+import { VERDICT_SCHEMA } from "../../lib/core/runs/verdict.ts";
+import { branchOf } from "../../lib/core/backlog/policy.ts";
+import { OPTIONS } from "../../lib/config/options.ts";
+import { VERSION } from "../../lib/config/version.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { assertMatches, drain, filesUnder, openBacklog, sh } from "./support.ts";
 

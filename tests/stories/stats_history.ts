@@ -1,4 +1,4 @@
-import type { IssueRecord, RunReason, RunRecord } from "../../lib/records/record.ts";
+import type { IssueRecord, RunReason, RunRecord } from "../../lib/report/records/record.ts";
 
 const MINUTE = 60_000;
 const PARKS = ["budget", "retries_exhausted", "budget", "checks_remediation", "produced_nothing"];

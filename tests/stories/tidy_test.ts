@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { tryLock } from "../../lib/shift/lock.ts";
+import { tryLock } from "../../lib/commands/shift/lock.ts";
 import { openStage } from "../stage/stage.ts";
 import { alone, assertMatches, builtBy, issuesUpTo, openNight, polako, sh, stateOf, writesOf } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { planFooter } from "../../lib/intake/footer.ts";
+import { planFooter } from "../../lib/commands/intake/footer.ts";
 import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, polako, writesOf } from "./support.ts";
 
 const repo = { visibility: "public", labels: ["ready"], writers: ["maintainer", "colleague"], triagers: ["triager"] };

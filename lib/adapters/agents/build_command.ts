@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { clock } from "../../base/clock.ts";
+import { makePrivateFolder } from "../../base/system/folders.ts";
+import { interrupted, regardless } from "../../base/system/interrupt.ts";
+import { lineSplitter } from "../../base/system/lines.ts";
+import { ifReadable } from "../../base/system/look.ts";
+import { type Exit, run as runProcess, stream } from "../../base/system/process.ts";
+import { toAll } from "../../base/system/sinks.ts";
+import { paragraphs } from "../../base/text/paragraphs.ts";
+import { oneLine } from "../../base/text/printable.ts";
+import { lastLines, tailKeeper } from "../../base/text/tail.ts";
+import type { Ending } from "./ending.ts";
+import { nothingObserved, observe, type Observed } from "./events.ts";
+import { writePlugin } from "./plugin.ts";
+import { type Host, type Job, MAX_LINE_BYTES, type Run } from "./run.ts";
+
+/** What `--build-cmd` is told, as `POLAKO_<NAME>` and as `AFK_<NAME>`. */
+export interface BuildFacts {
+  TICKET: string;
+  TITLE: string;
+  ATTEMPT: string;
+  BRANCH: string;
+  BASE: string;
+  /** The end of the failed gate's output, on a retry. */
+  gateLog?: string;
+}
+
+const WITHOUT_A_SCHEMA =
+  "If you cannot return a structured result, end with your summary as plain text. For `blocked` or " +
+  "`already_done`, make its last line `POLAKO: BLOCKED <what is missing>` or `POLAKO: ALREADY DONE <commit>`.";
+
+const FRONT_MATTER = /^---[^]*?---\r?\n/;
+
+/** A file in the workspace's temp folder, as the supervisor sees it and as a confined command does. */
+interface SharedFile {
+  outside: string;
+  inside: string;
+}
+
+/** Runs another coding agent in Claude Code's place, confined in the same way. Exit code 0 goes on to the gate. */
+export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts }: BuildFacts): Promise<Run> {
+  const share = fileSharer(host, job);
+  const status = share("status", "");
+  const env = underBothPrefixes({
+    ...facts,
+    PROMPT_FILE: share("prompt.md", promptOf(host, job)).inside,
+    STATUS_FILE: status.inside,
+    ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
+  });
+  const command = host.sandbox.enclose(job.place, ["sh", "-c", host.settings.buildCmd!], {
+    env: { ...job.env, ...env },
+    model: true,
+  });
+
+  const seen = nothingObserved();
+  const [stdout, stderr] = [tailKeeper(), tailKeeper(1_000)];
+  const started = clock.now();
+  const exit = await stream(
+    { ...command, limit: job.time },
+    toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.log.sink()),
+    toAll(stderr.add, host.log.sink()),
+  ).catch((error) => interrupted.aborted ? undefined : Promise.reject(error));
+  const ended = clock.now();
+  return {
+    // An interrupt comes back as a crash, so that the caller can still record the run.
+    ending: exit ? buildEnding(exit, seen, stdout.text(), stderr.text()) : { kind: "crashed", why: "interrupted" },
+    seen,
+    cost: seen.result?.totalCost,
+    exitCode: exit?.code,
+    started,
+    ended,
+    resumeCommand: await resumeCommandIn(host, job, status),
+  };
+}
+
+/** Writes files for the command into a folder that no earlier command knew. */
+function fileSharer({ sandbox }: Host, { place }: Job): (name: string, text: string) => SharedFile {
+  const temp = sandbox.tempOf(place);
+  const folder = `build-${crypto.randomUUID()}`;
+  return (name, text) => {
+    const outside = join(makePrivateFolder(join(temp.outside, folder)), name);
+    Deno.writeTextFileSync(outside, text);
+    return { outside, inside: join(temp.inside, folder, name) };
+  };
+}
+
+/** Another agent has no plugin, so the skill's text follows the brief. */
+function promptOf({ state }: Host, { brief, skill, argument }: Job): string {
+  const text = Deno.readTextFileSync(join(writePlugin(state), "skills", skill.replace("polako:", ""), "SKILL.md"));
+  return paragraphs(brief, text.replace(FRONT_MATTER, "").replaceAll("$ARGUMENTS", argument), WITHOUT_A_SCHEMA);
+}
+
+function underBothPrefixes(variables: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) => [[`POLAKO_${name}`, value], [`AFK_${name}`, value]]),
+  );
+}
+
+function buildEnding({ timedOut, code }: Exit, { result }: Observed, stdout: string, stderr: string): Ending {
+  if (timedOut) return { kind: "out_of_time" };
+  if (code !== 0) return { kind: "gave_up", why: oneLine(lastLines(stderr, 1)) || `exit code ${code}` };
+  return { kind: "finished", output: result?.output ?? verdictInText(result?.text, stdout) };
+}
+
+/** Only a session's own final text is a summary: the rest of standard output is raw, and is never posted. */
+function verdictInText(final: string | undefined, output: string): object {
+  const [, word, rest = ""] = /^\W{0,4}(?:AFK|POLAKO): (ALREADY DONE|BLOCKED)\b(.*)$/m.exec(final ?? output) ?? [];
+  const verdict = { title: "", summary: final ?? rest.trim(), evidence: rest.trim() };
+  if (!word) return { outcome: "done", ...verdict };
+  return { outcome: word === "BLOCKED" ? "blocked" : "already_done", ...verdict };
+}
+
+/** The status file's last `resume=` line. The file is the command's to change, so only a confined process reads it. */
+async function resumeCommandIn({ sandbox }: Host, { place }: Job, status: SharedFile): Promise<string | undefined> {
+  if (!ifReadable(() => Deno.lstatSync(status.outside))?.size) return undefined;
+  const tail = sandbox.enclose(place, ["tail", "-c", "4000", status.inside]);
+  const { stdout } = await runProcess({ ...tail, limit: 5_000, signal: regardless });
+  return [...stdout.matchAll(/^resume=(.+)$/gm)].at(-1)?.[1];
+}

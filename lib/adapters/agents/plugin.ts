@@ -1,0 +1,24 @@
+import { dirname, join } from "node:path";
+import { makePrivateFolder } from "../../base/system/folders.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import { VERSION } from "../../config/version.ts";
+import { SKILLS } from "./skills.ts";
+
+export function pluginFolder(state: string): string {
+  return join(state, `plugin-${VERSION}`);
+}
+
+/** Lays the embedded skills out for `--plugin-dir`, rewriting only what differs: another run may be reading them. */
+export function writePlugin(state: string): string {
+  const files: [string, string][] = [
+    [".claude-plugin/plugin.json", JSON.stringify({ name: "polako", version: VERSION })],
+    ...Object.entries(SKILLS).map(([name, text]): [string, string] => [`skills/${name}/SKILL.md`, text]),
+  ];
+  for (const [name, text] of files) {
+    const path = join(pluginFolder(state), name);
+    if (ifPresent(() => Deno.readTextFileSync(path)) === text) continue;
+    makePrivateFolder(dirname(path));
+    Deno.writeTextFileSync(path, text);
+  }
+  return pluginFolder(state);
+}

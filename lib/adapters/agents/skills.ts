@@ -1,0 +1,18 @@
+import implementIssue from "../../../skills/implement-issue/SKILL.md" with { type: "text" };
+import planBacklog from "../../../skills/plan-backlog/SKILL.md" with { type: "text" };
+import repairPr from "../../../skills/repair-pr/SKILL.md" with { type: "text" };
+import reviewHealth from "../../../skills/review-health/SKILL.md" with { type: "text" };
+import preflight from "../../../skills/preflight/SKILL.md" with { type: "text" };
+import spec from "../../../skills/spec/SKILL.md" with { type: "text" };
+import wave from "../../../skills/wave/SKILL.md" with { type: "text" };
+
+/** The skills that the program runs, embedded so that the two can never differ in version. */
+export const SKILLS: Readonly<Record<string, string>> = {
+  "implement-issue": implementIssue,
+  "plan-backlog": planBacklog,
+  "repair-pr": repairPr,
+  "review-health": reviewHealth,
+  spec,
+  wave,
+  preflight,
+};

@@ -1,0 +1,30 @@
+import { fatal } from "../../base/stop.ts";
+import { complaintOf } from "./git.ts";
+import type { Origin, Pushed } from "./origin.ts";
+import { NEW_LARGE_FILES } from "./scripts.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Whether the operator has Git LFS, and this commit uses it. */
+async function usesLfs({ checkout }: Origin, commit: string): Promise<boolean> {
+  if (!checkout.config.has("filter.lfs.clean")) return false;
+  const { code } = await checkout.tryGit(["grep", "-q", "-F", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"]);
+  return code === 0;
+}
+
+/** Downloads a commit's large files into the checkout, where a workspace can borrow them. */
+export async function fetchLargeFiles(origin: Origin, commit: string): Promise<void> {
+  if (!await usesLfs(origin, commit)) return;
+  const output = await origin.git(["lfs", "fetch", "origin", commit]);
+  if (output.code !== 0) throw fatal(`Cannot fetch the Git LFS files: ${complaintOf(output)}\nCheck git lfs fetch.`);
+}
+
+/** Copies the large files that were made in a workspace into the checkout, which names each by its hash, and uploads them. */
+export async function pushLargeFiles(origin: Origin, workspace: Workspace, commit: string): Promise<Pushed> {
+  if (!await usesLfs(origin, commit)) return { kind: "pushed" };
+  const listing = await workspace.script(NEW_LARGE_FILES, []);
+  for (const path of listing.match(/^\w\w\/\w\w\/[0-9a-f]{64}$/gm) ?? []) {
+    await workspace.pipe('cat ".git/lfs/objects/$1"', [path], ["lfs", "clean"]);
+  }
+  const output = await origin.git(["lfs", "push", "origin", commit]);
+  return output.code === 0 ? { kind: "pushed" } : { kind: "refused", why: `Git LFS: ${complaintOf(output)}` };
+}

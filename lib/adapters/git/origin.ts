@@ -1,0 +1,157 @@
+import { join } from "node:path";
+import { clock } from "../../base/clock.ts";
+import { type Address, addressOfUrl } from "../../core/address.ts";
+import type { Manners } from "../github/client.ts";
+import { backOff } from "../github/retry.ts";
+import { fatal, Stop } from "../../base/stop.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import type { Output } from "../../base/system/process.ts";
+import { formatDuration } from "../../base/text/duration.ts";
+import { anyOf } from "../../base/text/pattern.ts";
+import { oneLine } from "../../base/text/printable.ts";
+import type { Checkout } from "./checkout.ts";
+import { credentialFor, httpsConfig } from "./credentials.ts";
+import { complaintOf, type GitConfig } from "./git.ts";
+
+export interface Update {
+  /** A branch's name, or a full ref. */
+  branch: string;
+  commit: string;
+  /** The commit that origin must still have there. Undefined makes the push create-only. */
+  expected?: string;
+}
+
+export type Pushed = { kind: "pushed" } | { kind: "overtaken" } | { kind: "refused"; why: string };
+
+/** Trouble that the next try may not meet. */
+const TRANSIENT = anyOf({
+  unreachable: /could not resolve|failed to connect|timed out|TLS/,
+  cutOff: /connection (reset|refused|closed)|early EOF|hung up|empty reply/,
+  busyServer: /(error:|HTTP) (5\d\d|429)/,
+  busyCheckout: /cannot lock ref/,
+}, "i");
+
+/** In an incident, GitHub words its own failure as a rejection of the push. */
+const SERVER_FAULT =
+  /^remote: (Internal Server Error|fatal error in commit_refs)|\(Internal Server Error\)|failed to report status/m;
+
+const ONLY_WHAT_IS_ASKED = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
+
+/** Origin has no such branch. If GitHub has just shown it, someone has merged or deleted it since. */
+export class BranchGone extends Stop {}
+
+/** The remote: the only place where git holds a credential. */
+export class Origin {
+  /** `github` is set when the remote is GitHub's own address. Any other remote is used as it is. */
+  constructor(
+    readonly checkout: Checkout,
+    readonly defaultBranch: string,
+    readonly manners: Pick<Manners, "patience" | "onWait">,
+    readonly github?: Required<Address>,
+  ) {}
+
+  /** What git needs to reach origin, or a submodule's address, without a keyboard. */
+  async config(source = "origin"): Promise<GitConfig> {
+    const [address, spellings] = source === "origin"
+      ? [this.github, ["url", "pushurl"].flatMap((key) => this.checkout.config.get(`remote.origin.${key}`) ?? [])]
+      : [addressOfUrl(source), [source]];
+    if (!address || address.host !== this.github?.host) return [];
+    return httpsConfig(address, spellings, await credentialFor(address.host));
+  }
+
+  /** Runs git with the credential, again and again while the trouble looks like the network's. */
+  async git(args: readonly string[], source = "origin"): Promise<Output> {
+    for (let failures = 0, waited = 0;; failures++) {
+      const config = await this.config(source);
+      const output = await this.checkout.inTurn(() => this.checkout.tryGit(args, { config }));
+      if (output.code === 0 || !isTransient(output) || waited >= this.manners.patience) return output;
+      const pause = backOff(failures);
+      this.manners.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
+      await clock.sleep(pause);
+      waited += pause;
+    }
+  }
+
+  /** Whether origin has the branch, or undefined if it does not answer. Nothing is written. */
+  async has(branch: string): Promise<boolean | undefined> {
+    const ref = `refs/heads/${branch}`;
+    const { code, stdout } = await this.git(["ls-remote", "--heads", "origin", ref]);
+    return code === 0 ? stdout.includes(`\t${ref}\n`) : undefined;
+  }
+
+  /** A partial clone downloads files as git reads them, which a workspace cannot do for itself. */
+  async fetchFiles(commit: string): Promise<void> {
+    if (!this.checkout.isOn("remote.origin.promisor")) return;
+    const nothing = await this.checkout.git(["hash-object", "-t", "tree", "/dev/null"]);
+    const output = await this.git(["diff", "--shortstat", "--no-ext-diff", "--no-textconv", nothing, commit]);
+    if (output.code !== 0) {
+      throw fatal(`Cannot fetch what this partial clone lacks: ${complaintOf(output)}\nCheck git fetch.`);
+    }
+  }
+
+  /** Fetches branches, and returns their tips in the same order. */
+  async fetch(branches: readonly string[], flags: readonly string[] = []): Promise<string[]> {
+    const refspecs = [...new Set(branches)].map((name) => `+refs/heads/${name}:${trackingRef(name)}`);
+    await this.fetchFrom("origin", refspecs, flags);
+    return (await this.checkout.git(["rev-parse", ...branches.map(trackingRef)])).split("\n");
+  }
+
+  /** The same, for questions of ancestry: a shallow checkout is deepened. */
+  fetchWithHistory(branches: readonly string[]): Promise<string[]> {
+    const isShallow = ifPresent(() => Deno.statSync(join(this.checkout.gitDir, "shallow")));
+    return this.fetch(branches, isShallow ? ["--unshallow"] : []);
+  }
+
+  async fetchFrom(source: string, refspecs: readonly string[], flags: readonly string[] = []): Promise<void> {
+    const output = await this.git(
+      ["fetch", ...ONLY_WHAT_IS_ASKED, ...flags, "--end-of-options", source, ...refspecs],
+      source,
+    );
+    if (output.code === 0) return;
+    const message = `Cannot fetch from ${source}: ${complaintOf(output)}\n` +
+      "Nothing starts on an unknown base. Check git fetch and gh auth status.";
+    throw /couldn't find remote ref/.test(output.stderr) ? new BranchGone(1, message) : fatal(message);
+  }
+
+  /** Drops the tracking ref of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
+  async forget(branch: string, tip: string): Promise<void> {
+    await this.checkout.inTurn(() => this.checkout.tryGit(["update-ref", "-d", trackingRef(branch), tip]));
+  }
+
+  /** All the updates or none. No update overwrites a commit that it did not expect. */
+  async push(updates: readonly Update[], { dryRun = false } = {}): Promise<Pushed> {
+    const ref = ({ branch }: Update): string => branch.startsWith("refs/") ? branch : `refs/heads/${branch}`;
+    if (updates.some((update) => ref(update) === `refs/heads/${this.defaultBranch}`)) {
+      throw fatal(
+        `polako never pushes to the default branch, ${this.defaultBranch}.\nChoose another --branch-prefix or --base.`,
+      );
+    }
+    // deno-fmt-ignore
+    const output = await this.git([
+      "push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no",
+      ...(dryRun ? ["--dry-run"] : []), ...(updates.length > 1 ? ["--atomic"] : []),
+      ...updates.map((update) => `--force-with-lease=${ref(update)}:${update.expected ?? ""}`),
+      "origin", ...updates.map((update) => `${update.commit}:${ref(update)}`),
+    ]);
+    return pushResult(output);
+  }
+}
+
+export function trackingRef(branch: string): string {
+  return `refs/remotes/origin/${branch}`;
+}
+
+function isTransient({ timedOut, stdout, stderr }: Output): boolean {
+  const isRejection = /^!/m.test(stdout);
+  return timedOut || SERVER_FAULT.test(`${stdout}\n${stderr}`) || (TRANSIENT.test(stderr) && !isRejection);
+}
+
+export function pushResult(output: Output): Pushed {
+  if (output.code === 0) return { kind: "pushed" };
+  const rejection = /^!\t.*\t(.*)$/m.exec(output.stdout)?.[1];
+  if (/stale info|already exists|but expected|incorrect old value/.test(output.stdout + output.stderr)) {
+    return { kind: "overtaken" };
+  }
+  const remote = [...output.stderr.matchAll(/^remote: (.*)$/gm)].map(([, line]) => line).slice(0, 5).join(" ");
+  return { kind: "refused", why: rejection ? oneLine(`${rejection} ${remote}`) : complaintOf(output) };
+}

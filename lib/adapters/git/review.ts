@@ -1,0 +1,56 @@
+import { fatal } from "../../base/stop.ts";
+import { lineSplitter } from "../../base/system/lines.ts";
+import { stream } from "../../base/system/process.ts";
+import { reviewDiff } from "../../core/trust/diff_review.ts";
+import type { Checkout } from "./checkout.ts";
+import { gitCommand } from "./git.ts";
+
+export interface Review {
+  /** Reasons not to push. */
+  blocks: string[];
+  /** What a reviewer should know first. */
+  flags: string[];
+}
+
+const PATCH = [
+  "-p",
+  "-U0",
+  "--text",
+  "--no-renames",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+];
+const MAX_LINE_BYTES = 16_000_000;
+
+/** Reads the whole change, and each unpublished commit too: a secret that a later commit removed would still go out. */
+export async function reviewChange(
+  checkout: Checkout,
+  change: { base: string; head: string; published: readonly string[] },
+  secrets: string[],
+  seeded: string[],
+): Promise<Review> {
+  const read = async (args: string[]): Promise<Review> => {
+    const review = reviewDiff(secrets, seeded);
+    const { code } = await stream(
+      gitCommand(checkout.root, [...args, "--"]),
+      lineSplitter(review.line, MAX_LINE_BYTES),
+      () => {},
+    );
+    if (code !== 0) {
+      throw fatal(`git ${args[0]} failed in ${checkout.root}, so the change was not checked and is not pushed.`);
+    }
+    // What the base holds is public already: a fixture that moved, or a value from an example file.
+    const stdin = review.suspects().join("\n");
+    const grep = ["grep", "--text", "-h", "-o", "-F", "--no-line-number", "--no-column", "-f", "-", change.base, "--"];
+    return review.result(stdin ? (await checkout.tryGit(grep, { stdin })).stdout.split("\n") : []);
+  };
+  const unpublished = [change.head, ...change.published.map((commit) => `^${commit}`)];
+  const [whole, commits] = await Promise.all([
+    read(["diff", ...PATCH, `${change.base}...${change.head}`]),
+    read(["log", ...PATCH, "--format=", "--root", "--diff-merges=first-parent", ...unpublished]),
+  ]);
+  return { blocks: commits.blocks, flags: whole.flags };
+}

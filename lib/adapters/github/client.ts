@@ -1,0 +1,171 @@
+import { clock } from "../../base/clock.ts";
+import { fatal, Stop } from "../../base/stop.ts";
+import { formatDuration } from "../../base/text/duration.ts";
+import type { Address } from "../../core/address.ts";
+import { gh, NOT_LOGGED_IN } from "./gh.ts";
+import { errorsOf, type GraphqlError, judgeReply, parseReply, reasonOf, type Reply } from "./reply.ts";
+import { FIRST_TRY, nextTry } from "./retry.ts";
+
+/** GitHub understood a request and said no. */
+export class Refusal extends Stop {
+  constructor(readonly reply: Reply) {
+    super(1, `GitHub refused: ${reasonOf(reply)}`);
+  }
+}
+
+export interface Manners {
+  /** How long to go on trying through an outage. */
+  patience: number;
+  /** How many writes may go out back to back before they are spaced a second apart. */
+  burst: number;
+  onWait(message: string): void;
+}
+
+/** Finds what a write made, when its reply was lost. Undefined means that it did not happen. */
+export type Lookup<T> = () => Promise<T | undefined>;
+
+/** GraphQL text. A heavy query is a function of how many items a page may hold, so that a retry can ask for fewer. */
+export type Query = string | ((most: number) => string);
+
+interface Request {
+  args: string[];
+  stdin?: string;
+  cwd?: string;
+}
+
+/** GitHub gives up on a query after ten seconds or too much work, and that looks like any other outage. */
+const PAGES = { largest: 100, smallest: 10, staySmallFor: 15 * 60_000 };
+/** A token may be kept from an issue in another repository, or from Actions. Null will do for those. */
+const DISPENSABLE = /\.(parent|blockedBy\.nodes\.\d+|workflowRun)$/;
+const ANY_PATH = /^/;
+
+/** The GitHub API of one host, through `gh api`: retries, rate limits and the pace of writes. */
+export class Client {
+  readonly manners: Manners;
+  /** The headers of the latest reply, such as the token's scopes. */
+  headers: Record<string, string> = {};
+  #nextWrite = 0;
+  #smallPage = { size: PAGES.largest, until: 0 };
+
+  constructor(readonly host: string | undefined, manners: Partial<Manners> = {}) {
+    this.manners = { patience: 5_000, burst: 5, onWait: () => {}, ...manners };
+  }
+
+  async query<T>(query: Query, variables: object = {}): Promise<T> {
+    return dataOf(await this.#ask(query, (query) => post("graphql", { query, variables })));
+  }
+
+  /** What GitHub cannot find or show comes back as null instead of failing the query. `hidden` has the dotted paths. */
+  async queryPartly<T>(query: Query): Promise<{ data: T; hidden: string[] }> {
+    const reply = await this.#ask(query, (query) => post("graphql", { query, variables: {} }));
+    return { data: dataOf(reply, ANY_PATH), hidden: errorsOf(reply).map(pathOf) };
+  }
+
+  /** A query that takes `$owner` and `$name`. Without an address, gh fills them in from the checkout in `dir`. */
+  async queryRepository<T>(query: Query, address: Address | undefined, dir?: string): Promise<T> {
+    if (address) return this.query(query, { owner: address.owner, name: address.name });
+    const args = ["graphql", "-F", "query=@-", "-F", "owner={owner}", "-F", "name={repo}"];
+    return dataOf(await this.#ask(query, (stdin) => ({ args, stdin, cwd: dir })));
+  }
+
+  /** A REST read. The caller judges the status: 304 and 404 are answers too. */
+  get(path: string, etag?: string): Promise<Reply> {
+    return this.#send(() => ({ args: [path, ...(etag ? ["-H", `If-None-Match: ${etag}`] : [])] }), (reply) => reply);
+  }
+
+  /** A GraphQL write. Leave `lookup` out only when sending it twice does no harm. */
+  mutate<T>(query: string, variables: object, lookup?: Lookup<T>): Promise<T> {
+    return this.#send(() => post("graphql", { query, variables }), dataOf<T>, { lookup });
+  }
+
+  /** A REST write. Leave `lookup` out only when sending it twice does no harm. */
+  write<T>(method: "POST" | "PATCH" | "DELETE", path: string, body: object, lookup?: Lookup<T>): Promise<T> {
+    return this.#send(() => post(path, body, method), (reply) => {
+      if (reply.status >= 300) throw new Refusal(reply);
+      return reply.json as T;
+    }, { lookup });
+  }
+
+  /** The start of a `gh api` command line for this host. */
+  get api(): string[] {
+    return ["api", ...(this.host ? ["--hostname", this.host] : [])];
+  }
+
+  #ask(query: Query, request: (text: string) => Request): Promise<Reply> {
+    let most = clock.now() < this.#smallPage.until ? this.#smallPage.size : PAGES.largest;
+    return this.#send((isAfterOutage) => {
+      if (typeof query === "string") return request(query);
+      if (isAfterOutage) {
+        most = Math.max(PAGES.smallest, most >> 1);
+        this.#smallPage = { size: most, until: clock.now() + PAGES.staySmallFor };
+      }
+      return request(query(most));
+    }, (reply) => reply);
+  }
+
+  async #send<T>(
+    request: (isAfterOutage: boolean) => Request,
+    read: (reply: Reply) => T,
+    write?: { lookup?: Lookup<T> },
+  ): Promise<T> {
+    let tries = FIRST_TRY;
+    while (true) {
+      if (write) await this.#pace();
+      const reply = await this.#exchange(request(tries.outages > 0));
+      const judgement = judgeReply(reply, clock.now(), tries.limits);
+      if (judgement.kind === "answered") return read(reply);
+      if (judgement.kind === "unauthorized") throw this.#loginProblem("GitHub refused gh's token");
+      const next = nextTry(tries, judgement, this.manners.patience);
+      tries = next.tries;
+      this.manners.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
+      await clock.sleep(next.pause);
+      // A rate limit turns a request away whole, except under HTTP 200: its first mutation may have got through.
+      const mayHaveWritten = judgement.kind === "outage" || reply.status === 200;
+      const found = mayHaveWritten ? await write?.lookup?.() : undefined;
+      if (found !== undefined) return found;
+    }
+  }
+
+  /** One gh process. What stops gh before it asks GitHub would stop it again, and is thrown. */
+  async #exchange({ args, stdin, cwd }: Request): Promise<Reply> {
+    const { code, stdout, stderr } = await gh([...this.api, "--include", ...args], { stdin, cwd });
+    const reply = parseReply(stdout, stderr);
+    this.headers = reply.headers;
+    if (reply.status !== 0) return reply;
+    if (code === NOT_LOGGED_IN) throw this.#loginProblem("gh is not logged in");
+    if (/error parsing "(owner|name)" value|placeholder/.test(reply.complaint)) {
+      throw fatal(
+        "This folder is not a checkout of a GitHub repository.\nRun polako in one, or pass --repo OWNER/NAME.",
+      );
+    }
+    return reply;
+  }
+
+  async #pace(): Promise<void> {
+    const turn = Math.max(this.#nextWrite, clock.now() - (this.manners.burst - 1) * 1_000);
+    this.#nextWrite = turn + 1_000;
+    if (turn > clock.now()) await clock.sleep(turn - clock.now());
+  }
+
+  #loginProblem(what: string): Stop {
+    const login = `gh auth login${this.host && this.host !== "github.com" ? ` --hostname ${this.host}` : ""}`;
+    return fatal(`${what}.\nRun ${login}, or set GH_TOKEN.`);
+  }
+}
+
+function post(path: string, body: object, method = "POST"): Request {
+  return { args: [path, "--method", method, "--input", "-"], stdin: JSON.stringify(body) };
+}
+
+/** Fails unless all that GitHub held back lies at `dispensable` paths. */
+function dataOf<T>(reply: Reply, dispensable = DISPENSABLE): T {
+  const { data } = (reply.json ?? {}) as { data?: T };
+  const isBearable = (error: GraphqlError): boolean =>
+    (error.type === "NOT_FOUND" || error.type === "FORBIDDEN") && dispensable.test(pathOf(error));
+  if (!data || !errorsOf(reply).every(isBearable)) throw new Refusal(reply);
+  return data;
+}
+
+function pathOf({ path = [] }: GraphqlError): string {
+  return path.join(".");
+}

@@ -1,0 +1,166 @@
+import { classifyChecks } from "../../core/backlog/checks.ts";
+import type { Needs } from "../../core/backlog/needs.ts";
+import { branchOf, type Policy } from "../../core/backlog/policy.ts";
+import type { Blocker, Check, PullDetail, Snapshot } from "../../core/backlog/snapshot.ts";
+import { slug } from "../../core/address.ts";
+import type { Client } from "./client.ts";
+import * as fields from "./fields.ts";
+import { nodesOf, type Page, type RawComment, type RawIssue, type RawPull, toComment } from "./fields.ts";
+import { allOf, firstPage, type List } from "./pages.ts";
+import { COMMIT, type RawCommit, readChecks } from "./read_checks.ts";
+import { addPulls, ownPulls } from "./read_snapshot.ts";
+
+/** One aliased part of a query, and what to do with its answer. `weight` is its share of what a request can bear. */
+export interface Part {
+  selection(alias: string): string;
+  weight: number;
+  /** `hidden` has the paths that GitHub would not show. */
+  take(answer: never, hidden: string[]): Promise<void> | void;
+}
+
+/** A request bears as much as a page of this weight an item. */
+const ITEM_WEIGHT = 2;
+const COMMENTS: List = { field: "comments", node: fields.COMMENT };
+const REVIEWS: List = { field: "reviews", node: `${fields.COMMENT} submittedAt state` };
+const LINE_THREADS: List = {
+  field: "reviewThreads",
+  size: 10,
+  node: `isResolved path line comments(last: 30) { nodes { ${fields.COMMENT} publishedAt state } }`,
+};
+
+/** Reads what `needs` lists into the snapshot, in as few requests as will hold it. Lookups by number do not lag as lists do. */
+export async function readDetails(
+  client: Client,
+  snapshot: Snapshot,
+  policy: Policy,
+  needs: Needs,
+  more: readonly Part[] = [],
+): Promise<void> {
+  const parts = [
+    ...more,
+    ...needs.threads.map((number) => threadPart(client, snapshot, number, branchOf(number, policy))),
+    ...needs.pulls.map((number) => pullPart(client, snapshot, number)),
+    ...needs.blockers.map(blockerPart),
+  ];
+  while (parts.length > 0) {
+    let count = 0;
+    const { data, hidden } = await client.queryPartly<Record<string, never>>((most) => {
+      let weight = 0;
+      count = parts.filter((part) => (weight += part.weight) <= most * ITEM_WEIGHT).length;
+      const selections = parts.slice(0, count).map((part, index) => part.selection(`part${index}`));
+      return `query Details { ${selections.join("\n")} }`;
+    });
+    for (const [index, part] of parts.splice(0, count).entries()) {
+      await part.take(data[`part${index}`]!, hidden.filter((path) => path.startsWith(`part${index}.`)));
+    }
+  }
+}
+
+export function within({ owner, name }: { owner: string; name: string }, selection: string): Part["selection"] {
+  return (alias) =>
+    `${alias}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(name)}) { ${selection} }`;
+}
+
+interface RawThread {
+  issue: (RawIssue & { comments: Page<RawComment> }) | null;
+  ref: { target: { oid: string } } | null;
+  pullRequests: Page<RawPull>;
+}
+
+function threadPart(client: Client, snapshot: Snapshot, number: number, branch: string): Part {
+  const { repo } = snapshot;
+  const pulls: List = {
+    field: "pullRequests",
+    args: `headRefName: ${JSON.stringify(branch)}`,
+    node: fields.PULL_IN_FULL,
+    size: 5,
+  };
+  const selection = `issue(number: ${number}) { ${fields.issueFields(repo.has)} ${firstPage(COMMENTS)} }
+    ref(qualifiedName: ${JSON.stringify(`refs/heads/${branch}`)}) { target { oid } } ${firstPage(pulls)}`;
+  const take = async (raw: RawThread): Promise<void> => {
+    const listed = snapshot.issues.get(number)?.blockers ?? [];
+    const isOpenPull = (other: number): boolean => listed.some((known) => known.number === other && known.open);
+    if (raw.issue?.state === "OPEN") snapshot.issues.set(number, fields.toIssue(raw.issue, slug(repo), isOpenPull));
+    else snapshot.issues.delete(number);
+    addPulls(snapshot, ownPulls(await allOf(client, repo, [], pulls, raw.pullRequests)));
+    const comments = raw.issue
+      ? await allOf(client, repo, [`issue(number: ${number})`], COMMENTS, raw.issue.comments)
+      : [];
+    snapshot.threads.set(number, { comments: comments.map(toComment), tip: raw.ref?.target.oid });
+  };
+  return { selection: within(repo, selection), weight: 2, take };
+}
+
+interface RawDetail extends RawPull {
+  mergeable: string;
+  labels: Page<{ name: string }>;
+  commits: Page<{ commit: RawCommit }>;
+  baseRef: { target: RawCommit } | null;
+  comments: Page<RawComment>;
+  reviews: Page<RawComment>;
+  reviewThreads: Page<RawLineThread>;
+}
+
+interface RawLineThread {
+  isResolved: boolean;
+  path: string;
+  line: number | null;
+  comments: Page<RawComment>;
+}
+
+const MERGEABLE: Record<string, PullDetail["mergeable"]> = { MERGEABLE: "yes", CONFLICTING: "no" };
+
+function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
+  const path = `pullRequest(number: ${number})`;
+  const selection = `${path} {
+    ${fields.PULL_IN_FULL} mergeable labels(first: 100) { nodes { name } }
+    commits(last: 1) { nodes { commit { ${COMMIT} } } } baseRef { target { ... on Commit { ${COMMIT} } } }
+    ${[COMMENTS, REVIEWS, LINE_THREADS].map((list) => firstPage(list)).join(" ")}
+  }`;
+  const all = <T>(list: List, first: Page<T>): Promise<T[]> => allOf(client, snapshot.repo, [path], list, first);
+  const take = async ({ pullRequest: raw }: { pullRequest: RawDetail }, hidden: string[]): Promise<void> => {
+    addPulls(snapshot, ownPulls([raw]));
+    const head = nodesOf(raw.commits)[0]?.commit;
+    const checksOf = (commit: RawCommit, field: string, byName: boolean): Promise<Check[]> => {
+      const isRefused = hidden.some((path) => path.endsWith(`.${field}.statusCheckRollup`));
+      return readChecks(client, snapshot.repo, commit, { isRefused, byName });
+    };
+    const checks = head?.oid === raw.headRefOid ? await checksOf(head, "commit", true) : undefined;
+    const isRed = classifyChecks(checks, 0).kind === "failing";
+    snapshot.pullDetails.set(number, {
+      labels: nodesOf(raw.labels).map(({ name }) => name),
+      mergeable: MERGEABLE[raw.mergeable] ?? "unknown",
+      checks,
+      committedAt: head?.committedDate ?? raw.createdAt,
+      baseCommit: raw.baseRef?.target.oid,
+      baseChecks: raw.baseRef ? await checksOf(raw.baseRef.target, "target", isRed) : [],
+      comments: (await all(COMMENTS, raw.comments)).map(toComment),
+      reviews: (await all(REVIEWS, raw.reviews)).filter(isSubmitted).map(toReview),
+      unresolved: (await all(LINE_THREADS, raw.reviewThreads)).filter(({ isResolved }) => !isResolved).map(
+        toLineThread,
+      ),
+    });
+  };
+  return { selection: within(snapshot.repo, selection), weight: 5, take };
+}
+
+function isSubmitted({ state }: RawComment): boolean {
+  return state !== "PENDING";
+}
+
+function toReview(raw: RawComment): PullDetail["reviews"][number] {
+  return { ...toComment(raw), state: raw.state! };
+}
+
+function toLineThread({ path, line, comments }: RawLineThread): PullDetail["unresolved"][number] {
+  return { path, line: line ?? undefined, comments: nodesOf(comments).filter(isSubmitted).map(toComment) };
+}
+
+function blockerPart(blocker: Blocker): Part {
+  const [owner = "", name = ""] = blocker.repo!.split("/");
+  const selection = `issueOrPullRequest(number: ${blocker.number}) { ... on Closable { closed } }`;
+  const take = (raw: { issueOrPullRequest: { closed: boolean } | null } | null): void => {
+    blocker.open = !raw?.issueOrPullRequest?.closed;
+  };
+  return { selection: within({ owner, name }, selection), weight: 1, take };
+}

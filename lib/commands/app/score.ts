@@ -1,0 +1,80 @@
+import { describeFailure, inThrowaway } from "../../engine/attempt/base.ts";
+import { runCommand, type Site } from "../../engine/attempt/command.ts";
+import { commitFiles } from "../../adapters/git/commit_files.ts";
+import type { Base } from "../../adapters/git/workspace.ts";
+import { excludeLine } from "../../adapters/git/workspace_config.ts";
+import type { Shift } from "../shift/shift.ts";
+import { fatal } from "../../base/stop.ts";
+import { type Criterion, parseSpec, SPEC_FILE, withTicks } from "./spec.ts";
+import { currentSpec, type Pinned } from "./tag.ts";
+
+const CRITERION_LIMIT = 300_000;
+
+/** The criteria whose commands pass on a workspace's commit. Each starts from its files and from what setup added. */
+export async function passingIn(
+  shift: Shift,
+  site: Site,
+  commit: string,
+  criteria: readonly Criterion[],
+): Promise<Set<string>> {
+  const { workspace } = site;
+  const limit = Math.min(CRITERION_LIMIT, shift.settings.commandTimeout);
+  // Puts back the tracked files that setup changed, and leaves what it added.
+  await workspace.disposably(commit, "keep", () => Promise.resolve());
+  const ignored = await workspace.script("git ls-files -z --others --ignored --exclude-standard --directory", []);
+  const kept = ignored.split("\0").filter(Boolean).map((path) => `--exclude=${excludeLine(path).slice(0, -1)}`);
+  const passing = new Set<string>();
+  for (const { id, command } of criteria) {
+    const { ok } = await workspace.disposably(commit, "clean", () => runCommand(shift, site, id, command, { limit }));
+    if (ok) passing.add(id);
+    // An ignored data file or build that one command left could pass the next.
+    await workspace.script('git clean -q -f -f -d -x "$@"', kept);
+  }
+  return passing;
+}
+
+/**
+ * Runs every criterion's command, as the tag has it, on the landing branch, and pushes the boxes if they changed.
+ * Nothing else ever ticks one. Returns the tag's criteria with today's ticks.
+ */
+export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<Criterion[]> {
+  const { checkout, log } = shift;
+  const text = await currentSpec(checkout, spec, landing);
+  const where = { commit: landing.commit, base: landing, setup: shift.commands.setup };
+  const passing = await inThrowaway(
+    shift,
+    "_score",
+    where,
+    (site) => passingIn(shift, site, landing.commit, spec.criteria),
+  );
+  if (!(passing instanceof Set)) {
+    throw fatal(`${describeFailure(passing, landing.name)}\nNo criterion can be judged until that is fixed.`);
+  }
+
+  const flipped = parseSpec(text).filter(({ id, ticked }) => ticked !== passing.has(id)).map(({ id }) => id);
+  const gained = flipped.filter((id) => passing.has(id)).join(", ");
+  const lost = flipped.filter((id) => !passing.has(id)).join(", ");
+  if (gained) log.say(`Ticked ${gained}.`);
+  if (lost) log.warn(`Unticked ${lost}: a regression.`);
+  if (gained || lost) {
+    const message = [gained && `Tick ${gained}`, lost && `Untick ${lost}`].filter(Boolean).join("; ");
+    const files = new Map([[SPEC_FILE, withTicks(text, passing)]]);
+    const commit = await commitFiles(checkout, landing.commit, files, message, shift.identity);
+    if (!await pushLanding(shift, landing, commit)) {
+      const [moved] = await shift.origin.fetch([landing.name]);
+      return await score(shift, spec, { ...landing, commit: moved! });
+    }
+  }
+  return spec.criteria.map((criterion) => ({ ...criterion, ticked: passing.has(criterion.id) }));
+}
+
+/** False if someone else has moved the branch meanwhile. Where `landing` has no commit, the branch is created. */
+export async function pushLanding({ origin }: Shift, landing: Base, commit: string): Promise<boolean> {
+  const pushed = await origin.push([{ branch: landing.name, commit, expected: landing.commit || undefined }]);
+  if (pushed.kind === "refused") {
+    throw fatal(
+      `The push to ${landing.name} was refused: ${pushed.why}\nLet your account push to it, or pick another --base.`,
+    );
+  }
+  return pushed.kind === "pushed";
+}

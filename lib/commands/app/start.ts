@@ -1,0 +1,144 @@
+import { jobsOf } from "../batch/jobs.ts";
+import type { Invocation } from "../../config/args.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { print, printJson, say, styled, table, warn } from "../../base/terminal.ts";
+import { opening } from "../../report/opening.ts";
+import { costOf } from "../../core/wording/posts.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { preflight } from "../shift/preflight.ts";
+import { baseName, type Project } from "../shift/project.ts";
+import { toTheEnd } from "../shift/run.ts";
+import { createLabels, startShift } from "../shift/shift.ts";
+import { fatal, usage } from "../../base/stop.ts";
+import { oneLine } from "../../base/text/printable.ts";
+import { dollars, numbers, sameName, shortSha } from "../../base/text/words.ts";
+import { App, unfinished } from "./app.ts";
+import { initSpec } from "./init.ts";
+import { outdatedIssues, targetsOf, whyStop } from "./progress.ts";
+import { pushLanding } from "./score.ts";
+import { renderScorecard, scoreOf } from "./scorecard.ts";
+import { type Criterion, parseSpec, SPEC_FILE } from "./spec.ts";
+import { currentSpec, filesAt, landingStart, pin, type Pinned, readRefs, type Refs, retag, TAG } from "./tag.ts";
+
+export async function startApp(invocation: Invocation): Promise<void> {
+  const [word, ...words] = invocation.operands;
+  const idea = words.join(" ").trim();
+  if (word !== undefined && (word !== "init" || !idea)) {
+    throw usage('Run polako app init "YOUR IDEA" to draft a spec, or polako app to build the tagged one.');
+  }
+  // A bad --jobs is refused before anything is read.
+  jobsOf(invocation.flags.jobs ?? "1");
+  const project = await preflight(invocation, landingProblems);
+  const refs = await readRefs(project);
+  await (idea ? init(invocation, project, refs, idea) : build(invocation, project, refs));
+}
+
+function landingProblems(project: Project): string[] {
+  const { defaultBranch } = project.origin;
+  return sameName(baseName(project), defaultBranch)
+    ? [
+      `${defaultBranch} is the default branch, and app lands work on its landing branch unreviewed.\n` +
+      "Pass another, such as --base dev. You merge that at the end.",
+    ]
+    : [];
+}
+
+async function init(invocation: Invocation, project: Project, { tag, landing }: Refs, idea: string): Promise<void> {
+  const { settings } = project;
+  const branch = baseName(project);
+  if (tag) {
+    throw fatal(
+      `The tag ${tag.name} already holds a spec.\n` +
+        `Run polako app to build it, or start again: git push origin :refs/tags/${tag.name}`,
+    );
+  }
+  if (settings.dryRun) {
+    return print(
+      `Next: draft ${SPEC_FILE} and a skeleton, check them, and push them to ${branch} with the tag ${TAG}.`,
+    );
+  }
+  await using shift = await startShift(project);
+  shift.log.show(opening("app init", shift, shift.commands, { gate: "", billing: shift.billing, log: shift.log.file }));
+  const criteria = await initSpec(shift, invocation, idea, landing);
+  if (settings.json) return printJson({ branch, tag: TAG, criteria });
+  print(
+    "",
+    ...renderScorecard(criteria),
+    "",
+    `The spec is on ${branch}, tagged ${TAG}. Read it, and the commands most of all: they alone judge the work.`,
+    styled("cyan", `  git show origin/${branch}:${SPEC_FILE}`),
+    `To change it, push to ${branch} and move the tag:`,
+    styled("cyan", `  ${retag(TAG, `origin/${branch}`)}`),
+    "Starting the build is your approval of it:",
+    styled("cyan", `  polako app${branch === "dev" ? "" : ` --base ${branch}`}`),
+  );
+}
+
+async function build(invocation: Invocation, opened: Project, refs: Refs): Promise<void> {
+  const { checkout, snapshot } = opened;
+  const spec = await pin(checkout, refs.tag);
+  const project = await asTagged(invocation, opened, spec);
+  const { settings } = project;
+  const jobs = jobsOf(settings.jobs);
+  const landing = { name: baseName(project), commit: await landingStart(checkout, spec, refs) };
+  const criteria = parseSpec(await currentSpec(checkout, spec, landing));
+  const facts = { spec: `${spec.name} at ${shortSha(spec.commit)}, ${scoreOf(criteria)} ticked` };
+  const outdated = outdatedIssues(snapshot, spec.commit);
+  if (outdated.length > 0) {
+    warn(
+      `The tag has moved since app filed ${numbers(outdated)}. ` +
+        "It works only what it filed for the tagged commit, so close those.",
+    );
+  }
+  if (settings.dryRun) {
+    say(...opening("app", project, commandsOf(project, project.repo.files), facts));
+    return await preview(project, spec, criteria);
+  }
+
+  await using shift = await startShift(project);
+  shift.log.show(opening("app", shift, shift.commands, { ...facts, billing: shift.billing, log: shift.log.file }));
+  const app = new App(shift, spec, jobs, criteria);
+  await toTheEnd(shift, async () => {
+    await createLabels(shift, [settings.reviewLabel]);
+    if (!refs.landing) await pushLanding(shift, { ...landing, commit: "" }, landing.commit);
+    return await app.run(snapshot);
+  }, (ended) => report(app, ended));
+}
+
+/** The config is the tag's: the landing branch is the agents' work, and must not choose its own gate. */
+async function asTagged(invocation: Invocation, project: Project, spec: Pinned): Promise<Project> {
+  const files = await filesAt(project.checkout, spec.commit);
+  const { settings, sources } = await loadSettings(invocation, files.get(CONFIG_FILE));
+  return { ...project, sources, settings: { ...settings, base: baseName(project) }, repo: { ...project.repo, files } };
+}
+
+function report(app: App, ended: string): void {
+  const { shift: { settings, meter }, criteria, gains, pull } = app;
+  const { reported, unknown } = meter;
+  const left = [...app.left.values()];
+  if (settings.json) return printJson({ ended, waves: gains.length, criteria, left, pull, cost: reported, unknown });
+  // The meter does not count runs. If none reported a cost and some ran, the cost is unknown, not zero.
+  const cost = reported > 0 ? costOf({ cost: reported, unknown, runs: Infinity }) : dollars(unknown ? undefined : 0);
+  print(
+    "",
+    ...renderScorecard(criteria),
+    "",
+    [styled("bold", `Stopped, as ${ended}`), `: ${scoreOf(criteria)} ticked, ${cost}.`],
+    ...(left.length > 0 ? ["Not landed:"] : []),
+    ...table(left.map(({ number, result, why = "" }) => [`#${number}`, result, styled("dim", oneLine(why))])),
+    ...(pull ? [`Yours to review and merge: ${pull.url}`] : []),
+  );
+}
+
+async function preview(project: Project, spec: Pinned, criteria: Criterion[]): Promise<void> {
+  const next = await nextStep(project, spec, criteria);
+  if (project.settings.json) return printJson({ criteria, next });
+  print(...renderScorecard(criteria), "", `Next: score every criterion again, then ${next}.`);
+}
+
+async function nextStep(project: Project, spec: Pinned, criteria: Criterion[]): Promise<string> {
+  const leftOver = await unfinished(project, project.snapshot, spec);
+  if (leftOver.length > 0) return `build and land ${numbers(leftOver.map(({ number }) => number))}`;
+  const stop = whyStop({ criteria, gains: [], waves: project.settings.waves });
+  return stop ? `stop: ${stop}` : `propose issues for ${targetsOf(criteria).map(({ id }) => id).join(", ")}`;
+}

@@ -1,0 +1,52 @@
+// Help has to start quickly, so whatever needs a node: module is loaded when it is first used.
+import { messageOf, Stop } from "../base/stop.ts";
+import { VERSION } from "../config/version.ts";
+import type { Invocation } from "../config/args.ts";
+import { asksForHelp, help } from "../config/help.ts";
+import type { VerbName } from "../config/verbs.ts";
+
+/** What a verb does with its command line. It returns an exit code, or nothing for 0. */
+export type Handler = (invocation: Invocation) => Promise<number | void>;
+
+/** Parses a verb's command line, answers --help and --version, runs the handler and exits. */
+export function enter(verb: VerbName, args: readonly string[], handler: Handler, withModel = false): Promise<never> {
+  return exitWith(async () => {
+    if (asksForHelp(args[0])) return answer(help(verb, withModel));
+    const invocation = (await import("../config/args.ts")).parseInvocation(verb, args, withModel);
+    if (invocation.flags.help) return answer(help(verb, withModel));
+    if (invocation.flags.version) return answer(`polako ${VERSION}`);
+    (await import("../base/system/interrupt.ts")).listenForInterrupts();
+    return await handler(invocation);
+  });
+}
+
+/** Prints polako's own text. The write is asynchronous because Deno saves compiled code only if its event loop turns. */
+export async function answer(text: string): Promise<void> {
+  let bytes = new TextEncoder().encode(`${text}\n`);
+  try {
+    while (bytes.length > 0) bytes = bytes.subarray(await Deno.stdout.write(bytes));
+  } catch {
+    // The reader has seen enough and closed the pipe.
+  }
+}
+
+/** The only place that exits. Anything but a bug ends in one message and no stack trace. */
+export async function exitWith(work: () => Promise<number | void>): Promise<never> {
+  try {
+    Deno.exit(await work() ?? 0);
+  } catch (error) {
+    const { live, say, styled } = await import("../base/terminal.ts");
+    live([]);
+    say([styled("red", "polako: "), describe(error)]);
+    Deno.exit(error instanceof Stop ? error.exitCode : 1);
+  }
+}
+
+function describe(error: unknown): string {
+  if (error instanceof Deno.errors.NotCapable) {
+    return `${error.message.split(", run again")[0]}, which this verb is not granted when it runs alone.\n` +
+      "Run it through polako instead, as in polako stats.";
+  }
+  const isBug = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
+  return isBug ? `${(error as Error).stack}\nThis is a bug in polako. Please report it.` : messageOf(error);
+}

@@ -1,0 +1,42 @@
+import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
+import { settingsFromFlags } from "../../config/settings.ts";
+import { printJson, say } from "../../base/terminal.ts";
+import { slug } from "../../core/address.ts";
+import { fileAndReport, fileDraft, type Provenance, repositoryOf } from "../intake/filing_stage.ts";
+import { healthFooter } from "../intake/footer.ts";
+import { underOwnGrants } from "../intake/narrow.ts";
+import { headOf, type Repository } from "../intake/repository.ts";
+import { count } from "../../base/text/words.ts";
+import { measureCommit } from "./archive.ts";
+import { proposalsFrom } from "./findings.ts";
+
+/** `withModel` is false when the verb runs alone, and so holds no more than its own grants. */
+export async function startHealth(
+  invocation: Invocation,
+  args: readonly string[],
+  withModel: boolean,
+): Promise<number | void> {
+  const settings = settingsFromFlags(invocation);
+  if (!withModel) return await fileHealth(settings);
+  if (settings.proposals !== undefined || settings.json) {
+    return await underOwnGrants("health", args, () => fileHealth(settings));
+  }
+  return await (await import("../intake/model_stage.ts")).healthWithModel(invocation);
+}
+
+async function fileHealth(settings: Settings): Promise<void> {
+  if (settings.proposals !== undefined) return await fileDraft(settings, provenance);
+  const repository = await repositoryOf(settings);
+  const { commit } = headOf(repository);
+  const measures = await measureCommit(repository, commit);
+  if (settings.json) return printJson({ repo: slug(repository.address), commit, ...measures });
+  const { lines, files } = measures.totals;
+  const proposals = proposalsFrom(measures);
+  say(`Measured ${count(lines, "line")} of code in ${count(files, "file")}: ${count(proposals.length, "outlier")}.`);
+  await fileAndReport(settings, repository, proposals, { ...provenance(repository, commit), ranked: true });
+}
+
+function provenance({ address }: Repository, commit: string): Provenance {
+  return { source: "health", footer: healthFooter(slug(address), commit) };
+}

@@ -1,0 +1,81 @@
+import { hasLabel, PROPOSED } from "../../core/backlog/labels.ts";
+import { declinedAs, loginOf } from "../../adapters/github/fields.ts";
+import { type Marker, parseMarker } from "./marker.ts";
+import { parseFooter } from "./footer.ts";
+import type { Repository } from "./repository.ts";
+
+/** An issue that is already there, open or closed. */
+export interface Existing {
+  id: string;
+  number: number;
+  title: string;
+  isOpen: boolean;
+  isProposed: boolean;
+  /** Closed, and not because it was done. */
+  isDeclined: boolean;
+  author: { login: string; isViewer: boolean };
+  marker?: Marker;
+  /** The document in its footer. */
+  doc?: string;
+}
+
+export interface IssueNode {
+  id: string;
+  number: number;
+  title: string;
+  body: string;
+  state: string;
+  stateReason: string | null;
+  viewerDidAuthor: boolean;
+  author: { login: string; __typename: string } | null;
+  labels: { nodes: { name: string }[] };
+}
+
+interface Answer {
+  repository: { issues: { pageInfo: { hasNextPage: boolean; endCursor: string }; nodes: IssueNode[] } };
+}
+
+export const ISSUE_FIELDS =
+  "id number title body state stateReason viewerDidAuthor author { login __typename } labels(first: 100) { nodes { name } }";
+
+// Not a search, which lags behind writes by minutes.
+const query = (most: number): string =>
+  `query IntakeIssues($owner: String!, $name: String!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    issues(first: ${most}, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
+      pageInfo { hasNextPage endCursor }
+      nodes { ${ISSUE_FIELDS} }
+    }
+  }
+}`;
+
+/** The repository's issues, newest first. */
+export async function listIssues({ client, address }: Repository, maxPages = Infinity): Promise<Existing[]> {
+  const all: Existing[] = [];
+  let after: string | undefined;
+  for (let page = 0; page < maxPages; page++) {
+    const { issues } =
+      (await client.query<Answer>(query, { owner: address.owner, name: address.name, after })).repository;
+    // A clone, because a slice of a body keeps the whole body in memory.
+    all.push(...structuredClone(issues.nodes.map(existingOf)));
+    if (!issues.pageInfo.hasNextPage) break;
+    after = issues.pageInfo.endCursor;
+  }
+  return all;
+}
+
+export function existingOf({ id, number, title, body, state, stateReason, author, ...node }: IssueNode): Existing {
+  const isOpen = state === "OPEN";
+  const isProposed = hasLabel({ labels: node.labels.nodes.map(({ name }) => name) }, PROPOSED);
+  return {
+    id,
+    number,
+    title,
+    isOpen,
+    isProposed,
+    isDeclined: !isOpen && (isProposed || declinedAs(stateReason) !== undefined),
+    author: { login: loginOf(author), isViewer: node.viewerDidAuthor },
+    marker: parseMarker(body),
+    doc: node.viewerDidAuthor ? parseFooter(body)?.doc : undefined,
+  };
+}

@@ -1,0 +1,41 @@
+// What `plan` and `health` share when they file: it needs gh and the scratch folder, and nothing else.
+import type { Settings } from "../../config/options.ts";
+import { live, print, printJson, warn } from "../../base/terminal.ts";
+import { parseAddress } from "../../core/address.ts";
+import { fileProposals, type Filing } from "./file.ts";
+import { discardProposals, readProposals } from "./input.ts";
+import { describeOutcome, outcomeOf } from "./outcome.ts";
+import type { Proposal } from "./proposals.ts";
+import { headOf, openRepository, repoFlag, type Repository } from "./repository.ts";
+
+export type Provenance = Pick<Filing, "source" | "footer" | "ranked">;
+
+export function repositoryOf({ repo, dir }: Settings): Promise<Repository> {
+  return openRepository(repo === undefined ? undefined : parseAddress(repo), warn, dir === "." ? undefined : dir);
+}
+
+/** Files what `--proposals` names. */
+export async function fileDraft(
+  settings: Settings,
+  provenanceOf: (repository: Repository, commit: string) => Provenance,
+): Promise<void> {
+  const { proposals, commit, ignored } = await readProposals(settings.proposals!);
+  if (ignored.length > 0) warn(`Ignored in the proposals: ${ignored.slice(0, 10).join(", ")}.`);
+  const repository = await repositoryOf(settings);
+  await fileAndReport(settings, repository, proposals, provenanceOf(repository, commit ?? headOf(repository).commit));
+  if (!settings.dryRun) discardProposals(settings.proposals!);
+}
+
+export async function fileAndReport(
+  { maxIssues, dryRun, json }: Settings,
+  repository: Repository,
+  proposals: readonly Proposal[],
+  provenance: Provenance,
+): Promise<void> {
+  const onFiled: Filing["onFiled"] = ({ number, title }) => live(number ? [`#${number} ${title}`] : []);
+  const filed = await fileProposals(repository, proposals, { ...provenance, maxIssues, dryRun, onFiled });
+  live([]);
+  const outcome = outcomeOf(repoFlag(repository), dryRun, filed);
+  if (json) printJson(outcome);
+  else print(...describeOutcome(outcome));
+}

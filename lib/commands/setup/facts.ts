@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import type { Pull } from "../../core/backlog/snapshot.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
+import type { Checkout } from "../../adapters/git/checkout.ts";
+import { slug } from "../../core/address.ts";
+import { nodesOf, type Page, PULL, type RawPull } from "../../adapters/github/fields.ts";
+import { repositoryQuery } from "../../adapters/github/pages.ts";
+import { ownPulls } from "../../adapters/github/read_snapshot.ts";
+import type { Project } from "../shift/project.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
+
+/** What setup needs to know beyond the snapshot. */
+export interface Facts {
+  /** Undefined for a token that lists none: a fine-grained one, or an app's. */
+  scopes?: string[];
+  hasIssues: boolean;
+  /** Undefined when GitHub would not say. */
+  isProtected?: boolean;
+  /** Issue templates and workflows on the default branch, by path. */
+  templates: Map<string, string>;
+  workflows: Map<string, string>;
+  afkEnv?: string;
+  triageLabels?: string;
+  branch: SetupBranch;
+}
+
+/** What an earlier setup left on origin. */
+export interface SetupBranch {
+  tip?: string;
+  open?: Pull;
+  /** The tip holds a proposal that is still to be decided, rather than one that was merged or declined. */
+  isPending: boolean;
+  config?: string;
+}
+
+type RawRef = { target: { oid: string } } | null;
+
+const TEMPLATE = /^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i;
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+
+export async function readFacts(project: Project): Promise<Facts> {
+  const { client, repo, checkout } = project;
+  const { name, commit } = repo.defaultBranch!;
+  const scopes = client.headers["x-oauth-scopes"]?.split(",").map((scope) => scope.trim()).filter(Boolean);
+  const query = repositoryQuery(
+    "Setup",
+    `hasIssuesEnabled ref(qualifiedName: "refs/heads/${SETUP_BRANCH}") { target { oid } }
+    pullRequests(last: 100, headRefName: "${SETUP_BRANCH}") { nodes { ${PULL} } }`,
+  );
+  type Answer = { repository: { hasIssuesEnabled: boolean; ref: RawRef; pullRequests: Page<RawPull> } };
+  const [{ repository }, protection] = await Promise.all([
+    client.queryRepository<Answer>(query, repo),
+    client.get(`repos/${slug(repo)}/branches/${name.split("/").map(encodeURIComponent).join("/")}`),
+    obtain(project, commit),
+  ]);
+  const [tip, pulls] = [repository.ref?.target.oid, ownPulls(nodesOf(repository.pullRequests))];
+  const open = pulls.find(({ state }) => state === "open");
+  const isPending = tip !== undefined && (open !== undefined || !pulls.some(({ head }) => head === tip));
+  if (isPending) await obtain(project, tip);
+
+  const listing = await checkout.git(["ls-tree", "-r", "-z", "--name-only", commit, "--", ".github"]);
+  const paths = listing.split("\0");
+  return {
+    scopes: scopes?.length ? scopes : undefined,
+    hasIssues: repository.hasIssuesEnabled,
+    isProtected: protection.status === 200 ? (protection.json as { protected: boolean }).protected : undefined,
+    templates: await textsOf(checkout, commit, paths.filter((path) => TEMPLATE.test(path))),
+    workflows: await textsOf(checkout, commit, paths.filter((path) => WORKFLOW.test(path))),
+    afkEnv: await localOrCommitted(checkout, commit, AFK_ENV),
+    triageLabels: await localOrCommitted(checkout, commit, TRIAGE_LABELS),
+    branch: { tip, open, isPending, config: isPending ? await checkout.file(tip, CONFIG_FILE) : undefined },
+  };
+}
+
+async function textsOf(checkout: Checkout, commit: string, paths: string[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const path of paths) texts.set(path, await checkout.file(commit, path) ?? "");
+  return texts;
+}
+
+/** People often keep afk.sh's files out of git. */
+async function localOrCommitted(checkout: Checkout, commit: string, path: string): Promise<string | undefined> {
+  const local = join(checkout.root, path);
+  return ifPresent(() => Deno.statSync(local))?.isFile
+    ? Deno.readTextFileSync(local)
+    : await checkout.file(commit, path);
+}
+
+/** Where a branch stands on origin, with its objects at hand. */
+export async function tipOf(project: Project, branch: string): Promise<string | undefined> {
+  const { client, repo } = project;
+  if (branch === repo.defaultBranch!.name) return repo.defaultBranch!.commit;
+  const selection = `ref(qualifiedName: ${JSON.stringify(`refs/heads/${branch}`)}) { target { oid } }`;
+  const { repository } = await client.queryRepository<{ repository: { ref: RawRef } }>(
+    repositoryQuery("Tip", selection),
+    repo,
+  );
+  if (repository.ref) await obtain(project, repository.ref.target.oid);
+  return repository.ref?.target.oid;
+}
+
+/** Fetched by its id, a commit moves no ref in the checkout. */
+async function obtain({ checkout, origin }: Project, commit: string): Promise<void> {
+  if (!await checkout.commit(commit)) await origin.fetchFrom("origin", [commit]);
+}

@@ -1,0 +1,103 @@
+import { CONFIG_FILE } from "../../config/settings.ts";
+import { baseName, configDrift, type Project } from "../shift/project.ts";
+import { Stop } from "../../base/stop.ts";
+import { configLine, configText, keysOf } from "./config_text.ts";
+import type { Draft } from "./draft.ts";
+import type { Facts, SetupBranch } from "./facts.ts";
+import { SETUP_BRANCH } from "./names.ts";
+import { changesTo, propose } from "./propose.ts";
+import { advice, missing, ok, type Row, unknown } from "./row.ts";
+import { nameOfCheckWorkflow } from "./templates.ts";
+import { workflows } from "./workflows.ts";
+
+export interface Files {
+  rows: Row[];
+  /** What setup proposes or would propose, by path. */
+  files: Record<string, string>;
+  pull?: { number: number; url: string };
+}
+
+const SECRETS = `Not checked. The token has to be a person's: pull requests opened with the default one start no CI.
+gh secret set POLAKO_TOKEN
+gh secret set ANTHROPIC_API_KEY  # or CLAUDE_CODE_OAUTH_TOKEN, from claude setup-token
+gh variable set POLAKO_INSTALL   # the command that installs polako`;
+
+/** Where setup's pull request stands. */
+interface Progress {
+  pull?: Files["pull"];
+  /** The paths that it does not have as setup would write them. */
+  behind: string[];
+  failure?: string;
+}
+
+/** Works out the files that the default branch lacks and, if `apply`, proposes them. None that is there is rewritten. */
+export async function fileRows(
+  project: Project,
+  facts: Facts,
+  draft: Draft,
+  { apply }: { apply: boolean },
+): Promise<Files> {
+  const { repo, settings, checkout } = project;
+  const hasConfig = repo.files.has(CONFIG_FILE);
+  const newWorkflows = settings.actions ? missingWorkflows(project, facts) : new Map<string, string>();
+  const files = new Map(newWorkflows);
+  if (!hasConfig) files.set(CONFIG_FILE, configText(draft.config));
+
+  const changes = await changesTo(checkout, facts.branch, files);
+  const progress: Progress = apply && files.size > 0
+    ? await tryToPropose(project, facts.branch, changes)
+    : { pull: facts.branch.open, behind: [...changes.keys()] };
+
+  const config = hasConfig ? mergedConfigRow(project, draft) : proposedRow("config", [CONFIG_FILE], project, progress);
+  if (!hasConfig) {
+    const isEdited = !changes.has(CONFIG_FILE) && facts.branch.config !== files.get(CONFIG_FILE);
+    const edited = isEdited ? `It was edited on ${SETUP_BRANCH}, so setup leaves it as it is.` : undefined;
+    const note = configDrift(project) ?? edited;
+    if (note) config.notes = [note];
+  }
+  const actions = newWorkflows.size > 0
+    ? proposedRow("actions", [...newWorkflows.keys()], project, progress)
+    : ok("actions", "the workflows are in place");
+  return {
+    rows: [config, ...(settings.actions ? [actions, unknown("secrets", SECRETS)] : [])],
+    files: Object.fromEntries(files),
+    pull: progress.pull && { number: progress.pull.number, url: progress.pull.url },
+  };
+}
+
+function missingWorkflows(project: Project, facts: Facts): Map<string, string> {
+  const checks = [...facts.workflows].flatMap(([path, text]) => nameOfCheckWorkflow(path, text) ?? []);
+  return new Map([...workflows(baseName(project), checks)].filter(([path]) => !facts.workflows.has(path)));
+}
+
+async function tryToPropose(project: Project, branch: SetupBranch, changes: Map<string, string>): Promise<Progress> {
+  try {
+    return { pull: await propose(project, branch, changes), behind: [] };
+  } catch (error) {
+    if (!(error instanceof Stop) || error.exitCode !== 1) throw error;
+    return { pull: branch.open, behind: [...changes.keys()], failure: error.message };
+  }
+}
+
+function proposedRow(name: "config" | "actions", paths: string[], { origin }: Project, progress: Progress): Row {
+  const { pull, behind, failure } = progress;
+  const what = paths.join(" and ");
+  if (failure) return missing(name, failure);
+  if (pull && !paths.some((path) => behind.includes(path))) return ok(name, `#${pull.number} proposes ${what}`);
+  const lack = pull ? `#${pull.number} does not have this ${what}` : `${origin.defaultBranch} has no ${what}`;
+  const flags = name === "actions" ? "--apply --actions" : "--apply";
+  return advice(name, `${lack}.\npolako setup ${flags} proposes it by pull request.`);
+}
+
+function mergedConfigRow(project: Project, { config }: Draft): Row {
+  const where = `${CONFIG_FILE} on ${project.origin.defaultBranch}`;
+  const lines = keysOf(config).map((name) => `${configLine(name, config[name])},`);
+  if (lines.length > 0) {
+    return {
+      ...advice("config", `${where} lacks:\nPut that in by hand: setup never rewrites a config.`),
+      notes: lines,
+    };
+  }
+  const drift = configDrift(project);
+  return drift ? advice("config", drift) : ok("config", where);
+}

@@ -1,0 +1,89 @@
+import type { Invocation } from "../../config/args.ts";
+import { flagOf } from "../../config/options.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { print, printJson } from "../../base/terminal.ts";
+import { slug } from "../../core/address.ts";
+import { ensureLabels } from "../../adapters/github/writes.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { openProject, type Project } from "../shift/project.ts";
+import { Stop } from "../../base/stop.ts";
+import { shellLine } from "../../base/text/shell.ts";
+import { importRow, labelRow, labelsWanted, loginRows, protectionRow, templateRow } from "./checks.ts";
+import { draftConfig } from "./draft.ts";
+import { readFacts } from "./facts.ts";
+import { fileRows } from "./files.ts";
+import { toolRows, workspaceRows } from "./machine.ts";
+import { type Checklist, renderChecklist } from "./render.ts";
+import { fails, missing, type Row } from "./row.ts";
+
+export async function startSetup(invocation: Invocation): Promise<number> {
+  const { settings } = await loadSettings(invocation);
+  const opened = await openProject(invocation).catch((error) =>
+    error instanceof Stop && error.exitCode === 1 ? error : Promise.reject(error)
+  );
+  const checklist = opened instanceof Stop
+    ? unopened(await toolRows(settings), opened)
+    : await check(opened, invocation);
+  if (settings.json) printJson(checklist);
+  else print(...renderChecklist(checklist));
+  return checklist.ready ? 0 : 1;
+}
+
+/** Nothing else can be checked without the repository. */
+function unopened(tools: Row[], { message }: Stop): Checklist {
+  const isToldAlready = tools.some(fails) && /not installed/.test(message);
+  const rows = isToldAlready ? tools : [...tools, missing(/\bgh\b/.test(message) ? "login" : "repository", message)];
+  return { ready: false, rows, files: {}, next: [] };
+}
+
+async function check(opened: Project, invocation: Invocation): Promise<Checklist> {
+  const [facts, tools] = await Promise.all([readFacts(opened), toolRows(opened.settings)]);
+  const draft = await draftConfig(opened, facts, invocation);
+  const { settings, sources } = draft;
+  const project = { ...opened, settings, sources };
+  const { repo, client } = project;
+  const login = loginRows(repo, facts, settings);
+  const machine = await workspaceRows(project);
+
+  const apply = settings.apply && repo.canPush;
+  const created = apply ? await ensureLabels(client, repo, labelsWanted(settings)) : [];
+  const files = await fileRows(project, facts, draft, { apply });
+  const rows = [
+    ...tools,
+    ...login,
+    ...machine,
+    labelRow(repo, settings, created),
+    templateRow(repo, facts, settings.label),
+    protectionRow(repo, facts),
+    ...[...draft.imports].map(([file, found]) => importRow(file, found)),
+    ...files.rows,
+  ];
+  const ready = !rows.some(fails);
+  const { setup, verify } = commandsOf(project, repo.files);
+  const next = [
+    ...(files.pull
+      ? [{ text: `Review and merge #${files.pull.number}`, command: `gh pr merge ${files.pull.url}` }]
+      : []),
+    ...(ready ? await firstSteps(project, invocation) : []),
+  ];
+  return { repo: slug(repo), ready, setup, verify, label: settings.label, ...files, rows, next };
+}
+
+/** Until the config is merged, drain needs as flags whatever it would not find by itself. */
+async function firstSteps(project: Project, invocation: Invocation): Promise<Checklist["next"]> {
+  const { repo, settings } = project;
+  const bare = await loadSettings({ ...invocation, flags: {} }, repo.files.get(CONFIG_FILE));
+  const wanted = { ...settings, ...commandsOf(project, repo.files) };
+  const found = { ...bare.settings, ...commandsOf(bare, repo.files) };
+  const names = ["label", "base", "branchPrefix", "setup", "verify", "teardown", "buildCmd", "claude"] as const;
+  const flags = names.filter((name) => wanted[name] !== found[name])
+    .flatMap((name) => [`--${flagOf(name)}`, wanted[name] ?? ""]);
+  if (wanted.seed.join() !== found.seed.join()) flags.push("--seed", wanted.seed.join());
+  const drain = shellLine(["polako", "drain", ...flags, ...(settings.unconfined ? ["--unconfined"] : [])]);
+  const approve = shellLine(["gh", "issue", "edit", "N", "--add-label", settings.label ?? ""]);
+  const early = flags.length > 0 && !repo.files.has(CONFIG_FILE) ? "; once the config is merged, without flags" : "";
+  return [
+    ...(settings.label ? [{ text: "Label the issues to work", command: approve }] : []),
+    { text: `Start${early}`, command: drain },
+  ];
+}

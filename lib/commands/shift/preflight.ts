@@ -1,0 +1,88 @@
+import { accessProblems } from "../../core/backlog/problems.ts";
+import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
+import { loadSettings } from "../../config/settings.ts";
+import { slug } from "../../core/address.ts";
+import { Client } from "../../adapters/github/client.ts";
+import { repositoryQuery } from "../../adapters/github/pages.ts";
+import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
+import { which } from "../../base/system/which.ts";
+import { findSkill } from "./own_skill.ts";
+import { openProject, type Project } from "./project.ts";
+
+/** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */
+const NO_BRANCH = /^[-./]|\.\.|\/[/.]|\.lock\//i;
+/** Plain characters only, and no digit at the end: nobody could tell where the issue's number starts. */
+const PLAIN_PREFIX = /^[\w./-]*[a-z_./-]$/i;
+
+/** Opens the project for a shift, or stops with every problem that can be seen without writing anything. */
+export async function preflight(invocation: Invocation, more: (project: Project) => string[]): Promise<Project> {
+  const project = await openProject(invocation).catch(async (error) => {
+    if (!(error instanceof Stop) || error.exitCode !== 1) throw error;
+    const { settings } = await loadSettings(invocation);
+    throw refusal([error.message, ...await loginProblems(error), ...toolProblems(settings)]);
+  });
+  const { settings, repo, checkout } = project;
+  if (NO_BRANCH.test(settings.branchPrefix) || !PLAIN_PREFIX.test(settings.branchPrefix)) {
+    const typed = JSON.stringify(settings.branchPrefix);
+    throw usage(
+      "--branch-prefix needs the start of a branch name that does not end in " +
+        `a digit, such as issue- or feat/, not ${typed}.`,
+    );
+  }
+  const skill = settings.skill ? findSkill(settings.skill, checkout.root) : undefined;
+  const problems = [
+    ...more(project),
+    ...await issueProblems(project),
+    // app makes its landing branch on first use.
+    ...invocation.verb === "app" ? [] : await baseProblems(project),
+    ...settings.skill && !skill ? [missingSkill(settings.skill)] : [],
+    ...settings.dryRun ? [] : [...accessProblems(repo), ...toolProblems(settings)],
+  ];
+  if (problems.length > 0) {
+    const { sandboxProblems } = await import("./sandbox_problems.ts");
+    throw refusal([...problems, ...await sandboxProblems(project)]);
+  }
+  return { ...project, skill, settings: { ...settings, skill: skill?.name } };
+}
+
+/** Asks gh, unless it is what has failed already. */
+function loginProblems({ message }: Stop): Promise<string[]> | string[] {
+  if (/\bgh auth\b|rate limit/.test(message)) return [];
+  return new Client(undefined, { patience: 0 }).query("{ viewer { login } }").then(() => [], (why) => [messageOf(why)]);
+}
+
+async function baseProblems({ settings: { base }, origin, repo }: Project): Promise<string[]> {
+  if (!base || base === origin.defaultBranch || await origin.has(base) !== false) return [];
+  return [`${slug(repo)} has no branch "${base}".\nCorrect --base, or push that branch first.`];
+}
+
+/** A fork starts with its issues off, which would pass for a clear backlog. */
+async function issueProblems({ client, repo, snapshot }: Project): Promise<string[]> {
+  if (snapshot.issues.size > 0) return [];
+  const query = repositoryQuery("HasIssues", "hasIssuesEnabled");
+  const { repository } = await client.queryRepository<{ repository: { hasIssuesEnabled: boolean } }>(query, repo);
+  if (repository.hasIssuesEnabled) return [];
+  return [`${slug(repo)} has its issues turned off.\nRun gh repo edit ${repo.url} --enable-issues.`];
+}
+
+function missingSkill(name: string): string {
+  return `There is no skill "${name}".\n` +
+    "Pass --skill with the name of a folder in the checkout's .claude/skills, or in ~/.claude/skills.";
+}
+
+/** Each problem is what happened, a newline, and the fix. */
+export function refusal(problems: readonly string[]): Stop {
+  if (problems.length === 1) return fatal(problems[0]!);
+  return fatal(
+    [`${problems.length} things stand in the way.`, ...problems.map((text) => `- ${text.replaceAll("\n", "\n  ")}`)]
+      .join("\n\n"),
+  );
+}
+
+export function toolProblems({ claude, buildCmd }: Pick<Settings, "claude" | "buildCmd">): string[] {
+  return buildCmd || which(claude) ? [] : [
+    `Claude Code is not installed: there is no program ${claude}.\n` +
+    "Run npm install -g @anthropic-ai/claude-code, or pass --claude with its path.",
+  ];
+}

@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Invocation } from "../../config/args.ts";
+import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
+import { warn } from "../../base/terminal.ts";
+import { type Checkout, type Folder, openCheckout, readFolder } from "../../adapters/git/checkout.ts";
+import { credentialFor } from "../../adapters/git/credentials.ts";
+import { git } from "../../adapters/git/git.ts";
+import { Origin } from "../../adapters/git/origin.ts";
+import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
+import { Client } from "../../adapters/github/client.ts";
+import { Observer } from "../../adapters/github/observer.ts";
+import { readSnapshot } from "../../adapters/github/read_snapshot.ts";
+import { fatal } from "../../base/stop.ts";
+import { stateFolder } from "../../base/system/folders.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import { sameName } from "../../base/text/words.ts";
+import type { Skill } from "./own_skill.ts";
+
+/** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
+export interface Project extends Resolved {
+  checkout: Checkout;
+  origin: Origin;
+  client: Client;
+  observer: Observer;
+  repo: Snapshot["repo"];
+  /** As it was on opening, with no details read yet. */
+  snapshot: Snapshot;
+  /** Where this repository's workspaces lie. It may not exist yet. */
+  state: string;
+  /** What `--skill` names, once preflight has found it. */
+  skill?: Skill;
+}
+
+export async function openProject(invocation: Invocation): Promise<Project> {
+  const { settings: early } = await loadSettings(invocation);
+  const named = early.repo ? parseAddress(early.repo) : undefined;
+  const folder = readFolder(early.dir);
+  const github = await originOnGitHub(folder, named);
+  const address = github ?? named;
+  const client = new Client(address?.host, { onWait: warn });
+  // GitHub is the slow one, so it is asked first.
+  const [snapshot, checkout] = await Promise.all([
+    readSnapshot(client, { address, dir: folder.path }),
+    openCheckout(folder),
+  ]);
+  const { repo } = snapshot;
+  if (!repo.defaultBranch) {
+    throw fatal(
+      `${slug(repo)} is empty, so there is nothing to start from.\n` +
+        'Make its first commit: git commit --allow-empty -m "First commit" && git push -u origin HEAD',
+    );
+  }
+  return {
+    ...await loadSettings(invocation, repo.files.get(CONFIG_FILE)),
+    checkout,
+    // A repository that was renamed goes by its new name.
+    origin: new Origin(
+      checkout,
+      repo.defaultBranch.name,
+      client.manners,
+      github && { ...github, owner: repo.owner, name: repo.name },
+    ),
+    client,
+    observer: new Observer(client, repo),
+    repo,
+    snapshot,
+    state: join(stateFolder(), ...[repo.host, repo.owner, repo.name].map((part) => part.toLowerCase())),
+  };
+}
+
+/** Origin's address, if it is on GitHub. It has to agree with the one that `--repo` has named. */
+async function originOnGitHub(folder: Folder, named: Address | undefined): Promise<Required<Address> | undefined> {
+  const url = folder.config.get("remote.origin.url");
+  if (!url) {
+    const checkout = await openCheckout(folder);
+    throw fatal(
+      `${checkout.root} has no remote named origin.\nAdd one: git remote add origin https://github.com/OWNER/NAME.git`,
+    );
+  }
+  // A shorthand such as gh:acme/app names GitHub only once git has expanded it.
+  const github = await githubAddress(url) ??
+    await githubAddress(await git(folder.path, ["ls-remote", "--get-url", "origin"]));
+  if (named && github && !sameName(slug(named), slug(github))) {
+    throw fatal(
+      `--repo names ${slug(named)}, but this checkout's origin is ${slug(github)}.\n` +
+        "Drop --repo, or pass --dir with a checkout of it.",
+    );
+  }
+  return github;
+}
+
+/** The branch that work starts from and goes to. */
+export function baseName({ settings, origin }: Pick<Project, "settings" | "origin">): string {
+  return settings.base || origin.defaultBranch;
+}
+
+/** Only origin's copy of the config counts, which surprises someone who has just edited their own. */
+export function configDrift({ checkout, repo, origin }: Project): string | undefined {
+  const tidy = (text: string | undefined): string | undefined => text?.replace(/^\ufeff|\r/g, "").trim();
+  const local = ifPresent(() => Deno.readTextFileSync(join(checkout.root, CONFIG_FILE)));
+  if (local === undefined || tidy(local) === tidy(repo.files.get(CONFIG_FILE))) return undefined;
+  return `Your local ${CONFIG_FILE} differs from the one on origin/${origin.defaultBranch}, ` +
+    "and only origin's counts.\nPush it to use it.";
+}
+
+/** Any other host is GitHub's if gh is logged in to it. An SSH alias or a mirror is not. */
+async function githubAddress(url: string): Promise<Required<Address> | undefined> {
+  const address = addressOfUrl(url);
+  if (!address) return undefined;
+  const { host } = address;
+  if (host === "github.com" || sameName(host, Deno.env.get("GH_HOST") ?? "")) return address;
+  const isAlias = !host.includes(".") || host.startsWith("github.com");
+  return !isAlias && await credentialFor(host) ? address : undefined;
+}

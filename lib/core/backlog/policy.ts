@@ -1,0 +1,61 @@
+import type { Settings } from "../../config/options.ts";
+import { sameName } from "../../base/text/words.ts";
+import type { Pull, Snapshot } from "./snapshot.ts";
+
+/** The settings that a decision depends on. */
+export interface Policy
+  extends
+    Pick<Settings, "label" | "reviewLabel" | "skip" | "branchPrefix" | "strictOrder" | "retries" | "trustedBots"> {
+  /** The issues that `app` filed for its tagged spec: the only proposals that may be worked. */
+  approved?: ReadonlySet<number>;
+}
+
+export function branchOf(issue: number, { branchPrefix }: Pick<Policy, "branchPrefix">): string {
+  return `${branchPrefix}${issue}`;
+}
+
+/** The issue that a branch is for, if it is one of ours. */
+export function issueOf(branch: string, { branchPrefix }: Pick<Policy, "branchPrefix">): number | undefined {
+  const rest = branch.startsWith(branchPrefix) ? branch.slice(branchPrefix.length) : "";
+  return /^[1-9]\d{0,8}$/.test(rest) ? Number(rest) : undefined;
+}
+
+/** An issue's open pull request, or else its latest. */
+export function pullOf(issue: number, snapshot: Snapshot, policy: Pick<Policy, "branchPrefix">): Pull | undefined {
+  const pulls = snapshot.pulls.get(branchOf(issue, policy)) ?? [];
+  return pulls.find((pull) => pull.state === "open") ?? pulls.at(-1);
+}
+
+/** Our open pull requests with their issues' numbers, lowest first. */
+export function openPulls(snapshot: Snapshot, policy: Pick<Policy, "branchPrefix">): { number: number; pull: Pull }[] {
+  return [...snapshot.pulls].flatMap(([branch, pulls]) => {
+    const [number, pull] = [issueOf(branch, policy), pulls.find(({ state }) => state === "open")];
+    return number && pull ? [{ number, pull }] : [];
+  }).sort((a, b) => a.number - b.number);
+}
+
+/** Whether someone's words may reach the agent. With `triage`, whether their label counts. */
+export function isTrusted(
+  login: string,
+  snapshot: Snapshot,
+  policy: Pick<Policy, "trustedBots">,
+  least: "write" | "triage" = "write",
+): boolean {
+  if (login === snapshot.repo.viewer) return true;
+  if (isBot(login)) return isNamedBot(login, policy.trustedBots);
+  return ["write", least].includes(snapshot.roles.get(login) ?? "none");
+}
+
+/** Whether `isTrusted` turns on someone's role, which then has to be read. */
+export function roleMatters(login: string, { repo }: Snapshot): boolean {
+  return login !== repo.viewer && !isBot(login);
+}
+
+/** The operator may name a bot with or without its suffix. */
+export function isNamedBot(login: string, trustedBots: readonly string[]): boolean {
+  return trustedBots.some((bot) => sameName(bot, login) || sameName(`${bot}[bot]`, login));
+}
+
+export function isBot(login: string): boolean {
+  return login.endsWith("[bot]");
+}

@@ -1,0 +1,125 @@
+import type { Address } from "../address.ts";
+import type { Role } from "../../adapters/github/roles.ts";
+
+/** All that a decision may know: GitHub at one moment. Times are ISO strings, which sort. Bots' logins end `[bot]`. */
+export interface Snapshot {
+  repo: Repository;
+  /** The open issues, lowest first. */
+  issues: Map<number, Issue>;
+  /** Pull requests from this repository's own branches, oldest first: all open ones, and the latest that ended. */
+  pulls: Map<string, Pull[]>;
+  /** Whether `pulls` holds every one that ever ended. If not, only an issue's thread can tell. */
+  hasAllPulls: boolean;
+  /** Read only for the issues that a decision turns on. */
+  threads: Map<number, Thread>;
+  /** Read only for the open pull requests that are ours. */
+  pullDetails: Map<number, PullDetail>;
+  roles: Map<string, Role>;
+  now: number;
+}
+
+export interface Repository extends Required<Address> {
+  id: string;
+  url: string;
+  /** The operator's login. */
+  viewer: string;
+  isPublic: boolean;
+  /** False for someone who can only read or triage, and for an archive. */
+  canPush: boolean;
+  /** Undefined in an empty repository. */
+  defaultBranch?: { name: string; commit: string };
+  /** Node ids by lower-case name. */
+  labels: Map<string, string>;
+  /** The top of the default branch: each name, with its text if it is the config or a manifest. */
+  files: Map<string, string | undefined>;
+  /** Older Enterprise servers lack these. */
+  has: { subIssues: boolean; dependencies: boolean };
+}
+
+export interface Issue {
+  id: string;
+  number: number;
+  title: string;
+  body: string;
+  author: string;
+  labels: string[];
+  /** In this repository. */
+  parent?: number;
+  children: { total: number; completed: number };
+  blockers: Blocker[];
+  /** The latest ones, oldest first. */
+  events: IssueEvent[];
+}
+
+export interface Blocker {
+  /** Set when it is in another repository. */
+  repo?: string;
+  number: number;
+  /** Undefined while it has not been looked up. Unknown counts as open. */
+  open?: boolean;
+}
+
+export interface IssueEvent {
+  kind: "labeled" | "unlabeled" | "reopened" | "edited";
+  by: string;
+  at: string;
+  label?: string;
+}
+
+export interface Comment {
+  author: string;
+  body: string;
+  at: string;
+}
+
+export interface Thread {
+  comments: Comment[];
+  /** Where the issue's branch stands on origin, if it is there. */
+  tip?: string;
+}
+
+export interface Pull {
+  id: string;
+  number: number;
+  title: string;
+  url: string;
+  author: string;
+  state: "open" | "merged" | "closed";
+  draft: boolean;
+  branch: string;
+  head: string;
+  base: string;
+  openedAt: string;
+  endedAt?: string;
+  /** The commit that its merge put on the base. */
+  mergeCommit?: string;
+  /** These are known once its issue's thread is read. */
+  size?: { additions: number; deletions: number; changed_files: number };
+  body?: string;
+  lostItsBase?: boolean;
+}
+
+export interface PullDetail {
+  labels: string[];
+  mergeable: "yes" | "no" | "unknown";
+  /** Undefined when GitHub answered for another commit than the head. */
+  checks?: Check[];
+  committedAt: string;
+  baseCommit?: string;
+  baseChecks: Check[];
+  comments: Comment[];
+  reviews: (Comment & { state: string })[];
+  unresolved: { path: string; line?: number; comments: Comment[] }[];
+}
+
+export interface Check {
+  name: string;
+  /** Tells a rerun from another check of the same name. */
+  key: string;
+  /** GitHub's word: the conclusion once there is one, else the status. */
+  state: string;
+  startedAt: string;
+  /** A check run's id, which for GitHub Actions is the job's. A commit status has none. */
+  id?: number;
+  summary: string;
+}

@@ -1,0 +1,85 @@
+import { sameName } from "../../base/text/words.ts";
+import { whyHeld } from "./approval.ts";
+import { AWAITING_ANSWER, DESIGN, hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
+import { isOurs, readMarker } from "./markers.ts";
+import { isTrusted, type Policy, pullOf } from "./policy.ts";
+import type { Blocker, Comment, Issue, Pull, Snapshot } from "./snapshot.ts";
+import { fateOf } from "./stack.ts";
+
+export type Standing =
+  | { kind: "container" }
+  | { kind: "parked" }
+  | { kind: "proposed" }
+  /** Skipped, for a design, or without the gate label. */
+  | { kind: "outside"; why: string }
+  | { kind: "held"; why: string }
+  | { kind: "awaiting"; since: string }
+  | { kind: "in_review"; pull: Pull }
+  | { kind: "merged"; pull: Pull }
+  /** Merged into the branch of a pull request that is still open. */
+  | { kind: "carried"; pull: Pull; by: Pull }
+  /** Its pull request went down with the branch that it was stacked on. */
+  | { kind: "stranded"; pull: Pull }
+  | { kind: "rejected"; pull: Pull }
+  | { kind: "blocked"; by: Blocker[] }
+  | { kind: "ready" };
+
+/** Why an issue is, or is not, in the queue. Order matters: exclusion beats inclusion. */
+export function standing(issue: Issue, snapshot: Snapshot, policy: Policy): Standing {
+  const excluded = exclusion(issue, snapshot, policy);
+  if (excluded) return excluded;
+  const held = whyHeld(issue, snapshot, policy);
+  if (held) return { kind: "held", why: held };
+  if (hasLabel(issue, AWAITING_ANSWER)) {
+    const { since, replies } = question(issue, snapshot);
+    if (!replies.some(({ author }) => isTrusted(author, snapshot, policy))) return { kind: "awaiting", since };
+  }
+  const pull = pullOf(issue.number, snapshot, policy);
+  if (pull?.state === "open") return { kind: "in_review", pull };
+  if (pull && !isOverruled(issue, pull)) return fateOf(pull, snapshot, policy);
+  const by = issue.blockers.filter((blocker) => isOpen(blocker, snapshot));
+  return by.length > 0 ? { kind: "blocked", by } : { kind: "ready" };
+}
+
+/** What keeps an issue out whoever wrote or labelled it. */
+export function exclusion(issue: Issue, snapshot: Snapshot, policy: Policy): Standing | undefined {
+  if (issue.children.total > 0) return { kind: "container" };
+  if (hasLabel(issue, NEEDS_HUMAN)) return { kind: "parked" };
+  if (hasLabel(issue, PROPOSED) && !policy.approved?.has(issue.number)) return { kind: "proposed" };
+  if (hasLabel(issue, DESIGN)) return { kind: "outside", why: `labelled ${DESIGN}` };
+  if (policy.skip.includes(issue.number)) return { kind: "outside", why: "skipped" };
+  if (!policy.label || hasLabel(issue, policy.label)) return undefined;
+  // A batch swaps the gate label for the review label when it opens the pull request.
+  const inReview = hasLabel(issue, policy.reviewLabel) && pullOf(issue.number, snapshot, policy);
+  return inReview ? undefined : { kind: "outside", why: `not labelled ${policy.label}` };
+}
+
+/** When polako last asked, and what people have said since. */
+export function question(issue: Issue, snapshot: Snapshot): { since: string; replies: Comment[] } {
+  const { viewer } = snapshot.repo;
+  const comments = snapshot.threads.get(issue.number)?.comments ?? [];
+  const asked = comments.findLastIndex((comment) => readMarker(comment, "question", viewer));
+  const labelled = lastEvent(issue, "labeled", AWAITING_ANSWER) ?? "";
+  // Without a marker, the label was put on by hand or by another tool, and its time is all there is.
+  const isMarked = asked >= 0 && comments[asked]!.at >= (lastEvent(issue, "unlabeled", AWAITING_ANSWER) ?? "");
+  const later = isMarked ? comments.slice(asked + 1) : comments.filter(({ at }) => at > labelled);
+  return {
+    since: isMarked ? comments[asked]!.at : labelled,
+    replies: later.filter((comment) => !isOurs(comment, viewer)),
+  };
+}
+
+export function lastEvent(issue: Issue, kind: "labeled" | "unlabeled" | "reopened", label = ""): string | undefined {
+  return issue.events.findLast((event) => event.kind === kind && sameName(event.label ?? "", label))?.at;
+}
+
+/** A human's later word wins: an issue reopened or unparked after its pull request ended starts afresh. */
+export function isOverruled(issue: Issue, { endedAt = "" }: Pull): boolean {
+  return [lastEvent(issue, "reopened"), lastEvent(issue, "unlabeled", NEEDS_HUMAN)].some((at) =>
+    at !== undefined && at >= endedAt
+  );
+}
+
+function isOpen(blocker: Blocker, snapshot: Snapshot): boolean {
+  return (!blocker.repo && snapshot.issues.has(blocker.number)) || blocker.open !== false;
+}

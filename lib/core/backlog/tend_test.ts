@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { aCheck, aComment, aDetail, anIssue, aPolicy, aPull, aSnapshot, at } from "../../../tests/fixtures.ts";
+import { classifyChecks } from "./checks.ts";
+import { marker } from "./markers.ts";
+import { tend } from "./tend.ts";
+
+const [issue, pull] = [anIssue(1), aPull(1)];
+const RED = { checks: [aCheck("FAILURE", { startedAt: at(5) })] };
+const repaired = (minute, fields = {}) => aComment(marker("repair", fields), minute);
+const review = (state, minute, author = "ann") => ({ ...aComment("Words", minute, author), state });
+
+function care(detail, parts = {}) {
+  const pullDetails = { [pull.number]: aDetail(detail) };
+  return tend(
+    issue,
+    pull,
+    aSnapshot({ issues: [issue], pulls: [pull], pullDetails, roles: { ann: "write" }, ...parts }),
+    aPolicy(),
+  );
+}
+
+Deno.test("only passing checks are green, running ones finish first, and one that awaits a human hides no failure", () => {
+  const kind = (states, age = Infinity) =>
+    classifyChecks(states?.map((state) => aCheck(state, { name: state })), age).kind;
+  assert.equal(kind(["SUCCESS", "SKIPPED"]), "passing");
+  assert.equal(kind(["FAILURE", "QUEUED"]), "pending");
+  assert.equal(kind(["FAILURE", "ACTION_REQUIRED"]), "failing");
+  assert.equal(kind(["SUCCESS", "WAITING"]), "needs_human");
+  assert.deepEqual([kind([], 4_000), kind([]), kind(undefined), kind(["NEW"])], [
+    "unregistered",
+    "none",
+    "unknown",
+    "unknown",
+  ]);
+  assert.equal(classifyChecks([aCheck("SUCCESS", { startedAt: at(9) }), aCheck("FAILURE")], 0).kind, "passing");
+});
+
+Deno.test("conflicts come before red checks, and red checks before reviews", () => {
+  const reviews = [review("CHANGES_REQUESTED", 5)];
+  const all = [{ ...RED, reviews, mergeable: "no" }, { ...RED, reviews }, { reviews }];
+  assert.deepEqual(all.map((detail) => care(detail).trouble.kind), ["conflict", "checks", "review"]);
+});
+
+Deno.test("what GitHub has not worked out is neither ready nor repaired, and is asked again", () => {
+  for (const detail of [{ mergeable: "unknown" }, { checks: undefined }]) {
+    const { kind, isReady, isUnsettled } = care(detail);
+    assert.deepEqual([kind, isReady, isUnsettled], ["leave", false, true]);
+  }
+});
+
+Deno.test("the old head that GitHub shows just after the last repair's push does not park the pull request", () => {
+  const detail = { ...RED, comments: [repaired(6), repaired(7), repaired(8, { to: "new" })] };
+  assert.equal(care(detail).kind, "spent");
+  assert.equal(care(detail, { threads: { 1: { comments: [], tip: "new" } } }).kind, "leave");
+});
+
+Deno.test("git's own rebases and a stranger's forged markers spend no repair", () => {
+  const comments = [repaired(6), repaired(7, { by: "git" }), { ...repaired(8), author: "stranger" }];
+  assert.equal(care({ ...RED, comments }).left, 2);
+});
+
+Deno.test("a red check waits for the base's own run, unless that began later", () => {
+  const against = (state, minute) => care({ ...RED, baseChecks: [aCheck(state, { startedAt: at(minute) })] }).kind;
+  assert.deepEqual([against("IN_PROGRESS", 4), against("IN_PROGRESS", 6), against("FAILURE", 4)], [
+    "leave",
+    "repair",
+    "red_base",
+  ]);
+});
+
+Deno.test("a later comment hides no change request, an approval withdraws it, and strangers and bots start no run", () => {
+  const kinds = (...reviews) => care({ reviews }).trouble?.feedback.map(({ kind }) => kind);
+  assert.deepEqual(kinds(review("CHANGES_REQUESTED", 5), review("COMMENTED", 6)), ["change request", "review"]);
+  assert.equal(kinds(review("CHANGES_REQUESTED", 5), review("APPROVED", 6)), undefined);
+  assert.equal(kinds(review("CHANGES_REQUESTED", 5, "stranger"), review("COMMENTED", 6, "ann[bot]")), undefined);
+});
+
+Deno.test("feedback that a person's commit answered stays answered after polako rebases", () => {
+  const reviews = [review("CHANGES_REQUESTED", 5)];
+  assert.equal(care({ reviews, committedAt: at(6) }).kind, "leave");
+  const rebased = (since) => ({
+    reviews,
+    committedAt: at(7),
+    comments: [repaired(8, { to: pull.head, by: "git", since })],
+  });
+  assert.deepEqual([care(rebased(at(6))).kind, care(rebased(at(4))).kind], ["leave", "repair"]);
+});
+
+Deno.test("a pull request does not wait in flight for a blocker that is to start afresh", () => {
+  const pulls = [aPull(1, { base: "issue-2" }), aPull(2, { state: "closed", base: "issue-3", lostItsBase: true })];
+  const kind = (events) =>
+    tend(issue, pulls[0], aSnapshot({ issues: [issue, anIssue(2, { events })], pulls }), aPolicy()).kind;
+  assert.equal(kind([]), "leave");
+  assert.equal(kind([{ kind: "unlabeled", label: "needs-human", by: "ann", at: at(20) }]), "orphaned");
+});

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+
+export interface Place {
+  workspace: string;
+  /** The workspace's private folder. Commands see parts of its `tmp` and `claude`, never the folder itself. */
+  aside: string;
+  /** The workspace is only readable. */
+  readOnly?: boolean;
+  /** More paths to read, such as the plugin's folder. */
+  read?: string[];
+}
+
+/** Where the workspace of this name lies in a repository's state folder. */
+export function placeOf(state: string, name: string): Place {
+  return { workspace: join(state, "workspaces", name), aside: join(state, "aside", name) };
+}
+
+export function workspaceName(issue: number): string {
+  return `issue-${issue}`;
+}
+
+/** The issue that a workspace of this name is for. */
+export function issueOfWorkspace(name: string): number | undefined {
+  const number = Number(name.replace(/\D/g, ""));
+  return number > 0 && name === workspaceName(number) ? number : undefined;
+}

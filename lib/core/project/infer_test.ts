@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { hostile } from "../../../tests/trust/hostile.ts";
+import { inferCommands, MANIFESTS } from "./infer.ts";
+
+function inferred(texts, ...names) {
+  const found = inferCommands(new Map([...Object.entries(texts), ...names.map((name) => [name, undefined])]));
+  return [found?.setup, found?.verify];
+}
+const NODE = { "package.json": '{ "scripts": { "lint": "a {b} // c", "test": "node --test" } }' };
+const NOTHING = [undefined, undefined];
+
+Deno.test("the lockfile picks the package manager", () => {
+  assert.deepEqual(inferred(NODE), [undefined, "npm test"]);
+  assert.deepEqual(inferred(NODE, "package-lock.json"), ["npm ci", "npm test"]);
+  assert.deepEqual(inferred(NODE, "pnpm-lock.yaml"), ["pnpm install --frozen-lockfile", "pnpm test"]);
+  assert.deepEqual(inferred(NODE, "yarn.lock", ".yarnrc.yml"), ["yarn install --immutable", "yarn test"]);
+  assert.deepEqual(inferred(NODE, "bun.lock"), ["bun install --frozen-lockfile", "bun run test"]);
+  assert.deepEqual(inferred({ "package.json": '{"devDependencies":{}}' }), [
+    "npm install --no-package-lock",
+    undefined,
+  ]);
+});
+
+Deno.test("other kinds of project get their usual gate", () => {
+  assert.deepEqual(inferred({}, "Cargo.toml", "Cargo.lock"), [undefined, "cargo test --locked"]);
+  assert.deepEqual(inferred({}, "go.mod"), [undefined, "go test ./..."]);
+  assert.deepEqual(inferred({}, "pom.xml", "mvnw"), [undefined, "./mvnw -B verify"]);
+  assert.deepEqual(inferred({ Makefile: "test:" }, "uv.lock"), ["uv sync --frozen", "uv run pytest"]);
+  assert.match(inferred({ "pyproject.toml": "\ufeff[project]\r\n" })[0], /pytest -e \.$/);
+  assert.deepEqual(inferred({}, "README.md"), NOTHING);
+});
+
+Deno.test("only the project's own test script or task counts", () => {
+  const manifests = [
+    '{"scripts":{"test":"echo \\"Error: no test specified\\" && exit 1"}}',
+    '{"config":{"scripts":{"test":"x"}}}',
+    '{"scripts":{"test":{}}}',
+    '{"scripts":null}',
+    "null",
+  ];
+  for (const text of manifests) assert.deepEqual(inferred({ "package.json": text }), NOTHING, text);
+  assert.equal(inferred({ "deno.json": '{"tasks":{"dev":"x"},"test":{"include":["a"]}}' })[1], "deno test -A");
+  assert.equal(inferred({ "deno.jsonc": '\ufeff{ // "\r\n"tasks": { /* } */ "test": "x", }, }' })[1], "deno task test");
+});
+
+Deno.test("a Makefile's target is a gate, and brings another kind's setup along", () => {
+  assert.deepEqual(inferred({ Makefile: "\ufefflint test: a\r\n", "package.json": "{}" }, "package-lock.json"), [
+    "npm ci",
+    "make test",
+  ]);
+  assert.equal(inferred({ Makefile: "check::\n" })[1], "make check");
+  assert.deepEqual(inferred({ Makefile: "test := 1\n# test:\n.PHONY: test\nunit-test:\n\techo test: a" }), NOTHING);
+});
+
+// At this size, time that grew with the square would never end.
+Deno.test("a hostile manifest neither stops inference nor gets its text into a command", async () => {
+  const pieces = [
+    '"scripts":{',
+    '"tasks":',
+    '"test":"$(x)"',
+    '"',
+    "\\",
+    "[",
+    "{",
+    ",",
+    " ",
+    "\n",
+    "/*",
+    "//",
+    "a",
+    ":",
+  ];
+  const unit = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 3 }).map((all) => all.join(""));
+  await fc.assert(
+    fc.property(unit, (text) => {
+      const manifest = `{"scripts":{"x":${hostile(text)}`;
+      for (const name of MANIFESTS) assert.doesNotMatch(inferred({ [name]: manifest }).join(), /\$\(x/);
+    }),
+    { numRuns: 12, examples: [['"scripts":{'], ["["], ["/* "], ['"\\'], [" "], ["\u2028"]] },
+  );
+});

@@ -1,0 +1,71 @@
+import type { Settings } from "../../config/options.ts";
+import type { Observed, UsageWindow } from "../../adapters/agents/events.ts";
+import type { Run } from "../../adapters/agents/run.ts";
+
+export interface Pause {
+  until: number;
+  why: string;
+  /** It is not worth a notification, nor a reason for `--no-wait` to exit. */
+  isBrief?: boolean;
+}
+
+/** Dollars for a weighted input token and the output that goes with it, until a reported cost says better. */
+const FIRST_GUESS = 6e-6;
+
+/** What a shift has spent, and whether the model may be called now. All of its agents share one. */
+export class Meter {
+  /** The sum of the costs that were reported. */
+  reported = 0;
+  /** Runs that reported none. */
+  unknown = 0;
+  /** What counts against the limits: reported costs, and an estimate for the rest. */
+  charged = 0;
+  /** Conversations in a row that broke before the model had said a word. */
+  unanswered = 0;
+  windows: Record<string, UsageWindow> = {};
+  #price = FIRST_GUESS;
+  #pause?: Pause;
+
+  constructor(readonly limits: Pick<Settings, "maxSessionUsage" | "maxWeekUsage" | "maxSessionCost">) {}
+
+  /** Books a run, and returns what it counts for against the limits. */
+  add({ cost, seen }: Pick<Run, "cost" | "seen">): number {
+    const charge = cost ?? this.estimate(seen);
+    if (cost && seen.weight > 0) this.#price = cost / seen.weight;
+    if (cost === undefined) this.unknown++;
+    this.reported += cost ?? 0;
+    this.charged += charge;
+    Object.assign(this.windows, seen.windows);
+    return charge;
+  }
+
+  /** Claude Code reports a cost only when it ends well. */
+  estimate(seen: Observed): number {
+    return seen.weight * this.#price;
+  }
+
+  get isSpent(): boolean {
+    return this.limits.maxSessionCost > 0 && this.charged >= this.limits.maxSessionCost;
+  }
+
+  hold(pause: Pause): void {
+    if (pause.until > (this.#pause?.until ?? 0)) this.#pause = pause;
+  }
+
+  /** The latest of the pauses that are in force. */
+  pauseAt(now: number): Pause | undefined {
+    const caps = [
+      [this.windows.five_hour, this.limits.maxSessionUsage, "5-hour window (--max-session-usage)"],
+      [this.windows.seven_day, this.limits.maxWeekUsage, "week (--max-week-usage)"],
+    ] as const;
+    for (const [window, cap, name] of caps) {
+      if (window && cap && window.percent >= cap) {
+        this.hold({
+          until: window.resetsAt,
+          why: `${Math.round(window.percent)}% of the subscription's ${name} is used`,
+        });
+      }
+    }
+    return this.#pause && this.#pause.until > now ? this.#pause : undefined;
+  }
+}

@@ -1,0 +1,185 @@
+/** Every reason to park an issue, in the words that get posted. None holds a local path or a command's output. */
+import { describeEnding, type Ending } from "../../adapters/agents/ending.ts";
+import type { Pull } from "../backlog/snapshot.ts";
+import type { Trouble } from "../backlog/tend.ts";
+import { codeSpan } from "../../base/text/code_span.ts";
+import { count } from "../../base/text/words.ts";
+
+export interface Park {
+  category: string;
+  what: string;
+  /** What to do before removing the label. */
+  todo: string;
+  /** The agent's own account, which is cleaned before it is posted. */
+  quote?: string;
+  /** For the terminal alone. */
+  detail?: string;
+  /** `--add-tools` entries. */
+  grants?: string[];
+}
+
+export function gateRed(gate: string, attempts: number, how: string): Park {
+  return {
+    category: "retries_exhausted",
+    what: `The gate, ${codeSpan(gate)}, still ${how} after ${count(attempts, "attempt")}.`,
+    todo: "Add a hint or split the issue",
+  };
+}
+
+export function baseRed(step: string, base: string): Park {
+  return {
+    category: "red_base",
+    what: `${codeSpan(step)} fails, but it fails on ${
+      codeSpan(base)
+    } too: the base is red, so this issue is not to blame.`,
+    todo: `Fix ${codeSpan(base)}`,
+  };
+}
+
+export function stepFailed(name: string, command: string, how: string): Park {
+  return { category: "setup_failed", what: `The ${name} command, ${codeSpan(command)}, ${how}.`, todo: "Fix it" };
+}
+
+export function blocked(quote: string, grants: string[] = []): Park {
+  const aside = `. It was also denied a tool, which ${addTools(grants)} would grant`;
+  return {
+    category: "blocked",
+    what: "The agent is missing something that it cannot supply itself.",
+    todo: `Supply it${grants.length > 0 ? aside : ""}`,
+    quote,
+    grants,
+  };
+}
+
+function addTools(grants: string[]): string {
+  return codeSpan(`--add-tools '${grants.join(",")}'`);
+}
+
+export function denied(grants: string[], quote?: string): Park {
+  return {
+    category: "permission_refused",
+    what: "The agent was denied a tool, and did not finish without it.",
+    todo: `If it should have it, start polako with ${addTools(grants)}`,
+    quote,
+    grants,
+  };
+}
+
+export function producedNothing(quote: string): Park {
+  return {
+    category: "produced_nothing",
+    what: "The agent reported the work done, but changed nothing.",
+    todo: "Say more exactly what should change",
+    quote,
+  };
+}
+
+export function offBase(base: string): Park {
+  return {
+    category: "conflict_remediation",
+    what: `The agent's commits are not on top of ${codeSpan(base)}: ` +
+      "it rewrote that, or left a conflict with it unresolved.",
+    todo: "Rebase them in the workspace, or delete it to start afresh",
+  };
+}
+
+export function unprovenClaim(why: string, quote: string): Park {
+  return {
+    category: "produced_nothing",
+    what: `The agent says that this is already done, but ${why}.`,
+    todo: "Close the issue if it is right. If not, say what is missing",
+    quote,
+  };
+}
+
+export function ended(ending: Ending): Park {
+  const kinds: Partial<Record<Ending["kind"], [category: string, todo: string]>> = {
+    out_of_money: ["budget", "Split the issue or raise `--max-cost`"],
+    out_of_time: ["budget", "Split the issue or raise `--max-issue-time`"],
+    refused: ["refusal", "Reword the issue, or give it another `model:` label"],
+    unknown_model: ["unknown_model", "Correct its `model:` label"],
+    silent: ["produced_nothing", "Say more exactly what should change"],
+    gave_up: ["build_failed", "See the shift's log for what `--build-cmd` printed"],
+  };
+  const [category, todo] = kinds[ending.kind] ?? ["retries_exhausted", "See the shift's log"];
+  return {
+    category,
+    what: `The agent ${describeEnding(ending)}.`,
+    todo,
+    detail: "why" in ending ? ending.why : undefined,
+  };
+}
+
+export function unsafe(blocks: readonly string[]): Park {
+  return {
+    category: "secret",
+    what: "The change was not pushed, because it holds a secret or a seeded file.",
+    todo: "Take it out of every commit in the workspace, or delete the workspace to start afresh",
+    detail: blocks.join("\n"),
+  };
+}
+
+export function pushRefused(why: string): Park {
+  const [cause, fix] = /workflow/i.test(why)
+    ? [": it changes a workflow, and the token lacks the `workflow` scope", "Run `gh auth refresh -s workflow`"]
+    : ["", "Check the rules for its branch"];
+  return {
+    category: "push_refused",
+    what: `The work is finished, but the push was refused${cause}.`,
+    todo: `${fix}; the work is kept, and will not be redone`,
+    detail: why,
+  };
+}
+
+export function refusedByGitHub(reason: string): Park {
+  return {
+    category: "pr_state",
+    what: "GitHub refused one of polako's writes for this issue.",
+    todo: "Put right what it names; the work is kept",
+    quote: reason,
+  };
+}
+
+export function brokenWorkspace(detail: string): Park {
+  return {
+    category: "unknown",
+    what: "git could not work in the issue's workspace.",
+    todo: "Look at the workspace, or delete it to start afresh",
+    detail,
+  };
+}
+
+export function rejected(pull: Pull): Park {
+  return {
+    category: "pr_closed",
+    what: `#${pull.number} was closed without being merged.`,
+    todo: "To have it done afresh, say what should be different",
+  };
+}
+
+export function orphaned(blocker: Pull): Park {
+  return {
+    category: "pr_state",
+    what: `Its pull request is stacked on #${blocker.number}, which was closed without being merged.`,
+    todo: "Reopen that one, or close this one",
+  };
+}
+
+export function tangled(files: readonly string[]): Park {
+  const where = files.slice(0, 20).map(codeSpan).join(", ");
+  const what = `The branches that it is stacked on conflict with each other, in ${where}.`;
+  return { category: "conflict_remediation", what, todo: "Merge its blockers" };
+}
+
+export function repairsSpent(pull: Pull, trouble: Trouble, retries: number): Park {
+  const kinds: Partial<Record<Trouble["kind"], [category: string, state: string]>> = {
+    checks: ["checks_remediation", "still has failing checks"],
+    review: ["review_remediation", "has feedback to answer"],
+  };
+  const [category, state] = kinds[trouble.kind] ?? ["conflict_remediation", "does not fit its base"];
+  return {
+    category,
+    what: `#${pull.number} ${state}, and has had its ${count(retries, "repair")} (\`--retries\`).`,
+    todo: "Finish it by hand, or add a hint",
+  };
+}

@@ -1,0 +1,201 @@
+/** What a shift writes on GitHub. An agent's text passes through `postable` here, and nowhere gets round it. */
+import type { Verdict } from "../runs/verdict.ts";
+import { NEEDS_HUMAN } from "../backlog/labels.ts";
+import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
+import type { Check, Pull } from "../backlog/snapshot.ts";
+import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
+import type { Tally } from "../../commands/shift/ledger.ts";
+import { codeSpan } from "../../base/text/code_span.ts";
+import { formatDuration } from "../../base/text/duration.ts";
+import { lines, paragraphs } from "../../base/text/paragraphs.ts";
+import { count, dollars, numbers, shortSha } from "../../base/text/words.ts";
+import { postable, type Secrets } from "../trust/outgoing.ts";
+import type { Park } from "./parks.ts";
+
+/** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
+export interface Facts {
+  issue: number;
+  commit: string;
+  gate?: string;
+  flags: string[];
+  stack?: Stack & { pulls: number[] };
+}
+
+const FLAGS = "> [!WARNING]\n> **Look at this first.** This change:\n";
+const FACTS = "<!-- polako:facts -->";
+const LEADING_QUOTE = /^(?:>.*\n?)+/;
+const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:stack .*)$/gm;
+
+export function pullBody(
+  verdict: Verdict | undefined,
+  draft: string | undefined,
+  facts: Facts,
+  secrets: Secrets,
+): string {
+  const decisions = verdict?.decisions.map((line) => `- ${line}`).join("\n");
+  const story = paragraphs(
+    draft && draftNote(draft),
+    postable(verdict?.summary || "The agent left no summary.", secrets),
+    decisions && `### Decisions\n\n${postable(decisions, secrets, 10_000)}`,
+  );
+  return withFacts(story, facts, secrets);
+}
+
+/** For the pull request that carries on the commits of one that went down. */
+export function replacementBody(old: Pull, draft: string | undefined, facts: Facts, secrets: Secrets): string {
+  const story = paragraphs(draft && draftNote(draft), replaces(old), withoutFlags(old.body ?? "").trimStart());
+  return withFacts(story, facts, secrets);
+}
+
+function draftNote(why: string): string {
+  return `> [!NOTE]\n> **This is a draft** because ${why}. It may be unfinished.`;
+}
+
+/** Replaces the flags above a body and the facts below it, and keeps whatever lies between. */
+export function withFacts(body: string, { issue, commit, gate, flags, stack }: Facts, secrets: Secrets): string {
+  const [story = "", below = ""] = withoutFlags(body).split(`${FACTS}\n`);
+  return paragraphs(
+    lookFirst(flags, secrets),
+    story.trim(),
+    addedByHand(below, issue),
+    `${FACTS}\n\n---`,
+    `Gate: ${proof(gate, commit, secrets)}`,
+    stack && stackLine(stack.pulls),
+    `Closes #${issue}`,
+    stack && stackMarker(stack),
+  );
+}
+
+/** GitHub's editor saves a body with CRLF, so this mends the line ends too. */
+function withoutFlags(body: string): string {
+  const text = body.replaceAll("\r\n", "\n");
+  return text.startsWith(FLAGS) ? text.replace(LEADING_QUOTE, "") : text;
+}
+
+/** What a person has written among the facts, such as another issue to close. */
+function addedByHand(below: string, issue: number): string {
+  return below.replace(FACT_LINE, "").replace(new RegExp(`^Closes #${issue}$`, "gm"), "").trim();
+}
+
+/** The warning above a description, if the change has anything that a reviewer should know first. */
+export function lookFirst(flags: readonly string[], secrets: Secrets): string | undefined {
+  const items = flags.map((flag) => `> - ${postable(flag, secrets, 1_000).replaceAll("\n", " ")}`);
+  return items.length > 0 ? FLAGS + lines(...items) : undefined;
+}
+
+function stackLine(pulls: readonly number[]): string {
+  return `Stack: on top of ${numbers(pulls)}; merge ${pulls.length > 1 ? "those" : "that"} first. ` +
+    "`polako drain` then moves this one.";
+}
+
+export function parkComment({ category, what, todo, quote, grants = [] }: Park, secrets: Secrets): string {
+  return paragraphs(
+    `${PARKED} ${postable(what, secrets)}`,
+    quote && postable(quote, secrets),
+    `**What to do:** ${postable(todo, secrets)}. Then remove the \`${NEEDS_HUMAN}\` label, and polako tries again.`,
+    stamp("park"),
+    lines(grants.length > 0 && `Refused: ${postable(grants.join(", "), secrets)}`, `Park: ${category}`),
+  );
+}
+
+export function questionComment({ summary, title }: Verdict, secrets: Secrets): string {
+  return paragraphs(
+    "**polako has a question.**",
+    postable(summary || title, secrets),
+    "Reply here, and it goes on.",
+    stamp("question"),
+  );
+}
+
+export function alreadyDoneComment(
+  { summary }: Verdict,
+  commit: string,
+  gate: string,
+  blocker: Pull | undefined,
+  secrets: Secrets,
+): string {
+  return paragraphs(
+    blocker
+      ? `**#${blocker.number} does this too**, in ${commit}. Close this issue once that is merged.`
+      : `**This is already done**, by ${commit}.`,
+    postable(summary, secrets),
+    `The gate, ${codeSpan(postable(gate, secrets))}, passes there.`,
+    stamp("closed"),
+  );
+}
+
+export interface RepairNote {
+  /** Why it was needed. */
+  reason: string;
+  /** Undefined when git did it alone. */
+  number?: number;
+  of: number;
+  pushed?: { commit: string; gate?: string; draft?: string };
+  /** Why nothing was pushed, when that is a failure. */
+  failure?: string;
+  summary?: string;
+  /** As `PastRepair` reads them back. */
+  through?: string;
+  since?: string;
+}
+
+export function repairComment(
+  { reason, number, of, pushed, failure, summary, through, since }: RepairNote,
+  secrets: Secrets,
+): string {
+  const what = number === undefined ? "**polako rebased this**" : `**polako's repair ${number} of ${of}**`;
+  return paragraphs(
+    `${what}, because ${postable(reason, secrets, 500)}.`,
+    summary && postable(summary, secrets),
+    pushed
+      ? `Gate: ${proof(pushed.gate, pushed.commit, secrets)}`
+      : `Nothing was pushed. ${postable(failure ?? "", secrets)}`.trim(),
+    pushed?.draft && `It may be unfinished, because ${pushed.draft}.`,
+    stamp("repair", { to: pushed?.commit, through, since, by: number === undefined ? "git" : undefined }),
+  );
+}
+
+export function redBaseComment(
+  pull: Pull,
+  failing: readonly Check[],
+  baseCommit: string | undefined,
+  secrets: Secrets,
+): string {
+  const names = postable(failing.map(({ name }) => codeSpan(name)).join(", "), secrets, 1_000);
+  return paragraphs(
+    `${names} fails on ${codeSpan(pull.base)} too. ` +
+      "The base is red, so polako spends no repair on it, and rebases this once the base is green.",
+    stamp("red-base", { head: pull.head, base: baseCommit }),
+  );
+}
+
+export function epicComment(children: number): string {
+  return paragraphs(
+    `${children === 1 ? "Its sub-issue is" : `All ${children} sub-issues are`} closed, so polako is closing this.`,
+    EPIC_FINISHED,
+  );
+}
+
+export function summaryComment(tally: Tally): string {
+  return paragraphs(
+    `polako: ${count(tally.runs, "run")}, ${formatDuration(tally.time)} of agent time, ${costOf(tally)}.`,
+    stamp("summary"),
+  );
+}
+
+/** `$1.20`, or `$1.20 and 1 run of unknown cost`. */
+export function costOf({ cost, unknown, runs }: Pick<Tally, "cost" | "unknown" | "runs">): string {
+  if (unknown === 0) return dollars(cost);
+  return unknown === runs ? dollars(undefined) : `${dollars(cost)} and ${count(unknown, "run")} of unknown cost`;
+}
+
+function proof(gate: string | undefined, commit: string, secrets: Secrets): string {
+  return gate
+    ? `${postable(codeSpan(gate), secrets, 2_000)} passed on ${shortSha(commit)}.`
+    : "none is set, so nothing local proved this change.";
+}
+
+/** The id lets a post be found again when the reply to it was lost. */
+function stamp(kind: MarkerKind, fields: Record<string, string | undefined> = {}): string {
+  return marker(kind, { ...fields, id: crypto.randomUUID().slice(0, 8) });
+}

@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { converse } from "./converse.ts";
+import { nothingObserved } from "../../adapters/agents/events.ts";
+import { Meter } from "../../core/runs/meter.ts";
+
+function talk(meter, ending, seen = {}) {
+  const run = () => Promise.resolve({ ending, seen: { ...nothingObserved(), ...seen }, started: 0, ended: 1 });
+  return converse({ log: { warn() {} } }, { budget: 1, time: 100, skill: "polako:x" }, { meter, run, onRun() {} });
+}
+
+Deno.test("a model that answers nothing parks one issue, and stops the shift before it parks the queue", async () => {
+  const [meter, crash, started] = [new Meter({}), { kind: "crashed", why: "400" }, { init: { session: "s" } }];
+  assert.equal((await talk(meter, crash, started)).ending.kind, "crashed");
+  await assert.rejects(talk(meter, crash, started), /answers no request/);
+  assert.equal(meter.unknown, 6);
+});
+
+Deno.test("a Claude Code that hangs before it starts, or lacks the skill, stops the shift", async () => {
+  await assert.rejects(talk(new Meter({}), { kind: "stalled" }), /does not start/);
+  await assert.rejects(talk(new Meter({}), { kind: "no_skill" }), /did not load the skill/);
+});
