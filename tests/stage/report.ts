@@ -29,8 +29,14 @@ export function report(hub: Hub, front: Front, runs: Run[]) {
 const withoutBody = ({ body: _body, ...rest }: Exchange) => rest;
 const remark = ({ author, body }: { author: string; body: string }) => ({ author, body });
 
-function threadReport({ number, title, body, state, author, labels, comments }: Thread) {
-  return { number, title, body, state, author, labels: labels.map(({ name }) => name), comments: comments.map(remark) };
+function threadReport({ number, title, body, state, author, labels, assignees, milestone, comments }: Thread) {
+  return {
+    ...{ number, title, body, state, author },
+    labels: labels.map(({ name }) => name),
+    assignees: [...assignees],
+    milestone: milestone?.title ?? null,
+    comments: comments.map(remark),
+  };
 }
 
 function pullReport(hub: Hub, pull: Pull) {
@@ -44,6 +50,9 @@ function pullReport(hub: Hub, pull: Pull) {
     merged: pull.state === "merged",
     mergeCommit: pull.merge?.sha ?? null,
     checks: (hub.checks.get(pull.headSha) ?? []).map(({ name, state }) => ({ name, state })),
+    statuses: (hub.checks.get(pull.headSha) ?? []).filter(({ kind }) => kind === "status")
+      .map(({ name, state, summary }) => ({ context: name, state, description: summary })),
+    reviewRequests: [...pull.reviewRequests],
     reviews: pull.reviews.map((review) => ({ ...remark(review), state: review.state.toLowerCase() })),
     reviewThreads: pull.reviewThreads.map(({ path, line, resolved, comments }) => ({
       path,

@@ -22,6 +22,9 @@ export interface RepoSetup {
   visibility?: "private" | "public" | "internal";
   files?: Files;
   labels?: string[];
+  milestones?: string[];
+  /** The slugs of the teams that can be asked for a review. */
+  teams?: string[];
   writers?: string[];
   triagers?: string[];
   empty?: boolean;
@@ -46,6 +49,8 @@ interface ThreadSetup {
   author?: string;
   labels?: string[];
   labelledBy?: string;
+  assignees?: string[];
+  milestone?: string;
   comments?: { author?: string; body: string }[];
 }
 
@@ -96,7 +101,7 @@ export function checkScenario(scenario: Scenario): void {
 
 function checkRepo(repo: RepoSetup): void {
   const keys = "visibility files labels writers triagers empty archived hasIssues deleteBranchOnMerge " +
-    "rejectPush protection scopes fineGrained bearableNodes";
+    "milestones teams rejectPush protection scopes fineGrained bearableNodes";
   checkKeys("repo", repo, keys);
   checkKeys("repo.rejectPush", repo.rejectPush, "match message");
   checkKeys("repo.protection", repo.protection, "reviews checks");
@@ -105,7 +110,7 @@ function checkRepo(repo: RepoSetup): void {
 }
 
 function checkThread(where: string, thread: ThreadSetup, ownKeys: string): void {
-  checkKeys(where, thread, `number title body author labels labelledBy comments state ${ownKeys}`);
+  checkKeys(where, thread, `number title body author labels labelledBy assignees milestone comments state ${ownKeys}`);
   for (const comment of thread.comments ?? []) checkKeys("a comment", comment, "author body");
 }
 

@@ -35,6 +35,37 @@ Deno.test("the real gh works issues and pull requests", async () => {
   assert.deepEqual(gaps, []);
 });
 
+Deno.test("the stand-in knows who works on what, who reviews it, and where a line comment was made", async () => {
+  await using stage = await openStage({
+    repo: { writers: ["maintainer", "ann"], teams: ["core"] },
+    issues: [{ number: 1, assignees: ["ann"], milestone: "v1" }, { number: 2 }],
+    pulls: [{ number: 3, head: "fix", body: "Fixes #1", files: { "README.md": "one\ntwo\nthree\n" } }],
+  });
+  stage.github.as("ann").review(3, { comments: [{ path: "README.md", line: 2, body: "Why?" }] });
+  stage.github.reply(3, 0, "Because.");
+  const [{ sha }] = (await stage.report()).pulls, ask = "gh api repos/acme/app/pulls/3/requested_reviewers";
+  await sh(
+    stage,
+    `gh api repos/acme/app/statuses/${sha} -f state=success -f context=proof
+    ${ask} -f 'reviewers[]=ann' -f 'team_reviewers[]=core' && ! ${ask} -f 'reviewers[]=maintainer'`,
+  );
+  const { stdout } = await graphql(
+    stage,
+    inRepository(`issues(first: 9, filterBy: {milestoneNumber: "1"}) { nodes {
+      assignees(first: 9) { nodes { login } } milestone { title }
+      closedByPullRequestsReferences(first: 9) { nodes {
+        commits(last: 1) { nodes { commit { parents { totalCount } committer { user { login } } } } }
+        statusCheckRollup { state }
+        reviewThreads(first: 1) { nodes { comments(last: 1) { nodes { body diffHunk originalCommit { oid } } } } }
+      } }
+    } }`),
+  );
+  const leaves = (value) => typeof value === "object" ? Object.values(value).flatMap(leaves) : [value];
+  const hunk = "@@ -1 +1,3 @@\n-hello\n+one\n+two";
+  assert.deepEqual(leaves(JSON.parse(stdout)), ["ann", "v1", 1, "maintainer", "SUCCESS", "Because.", hunk, sha]);
+  assert.deepEqual((await stage.report()).pulls[0].reviewRequests, ["ann", "acme/core"]);
+});
+
 Deno.test("a misspelt key or choice in a scenario is refused, at any depth", () => {
   for (
     const [scenario, complaint] of [
@@ -57,7 +88,7 @@ Deno.test("the APIs behave as GitHub's do", async (t) => {
   await t.step("what the stand-in lacks is an error, and a gap in the report", async () => {
     const query = `{
       field: repository(owner: "acme", name: "app") { stargazerCount }
-      argument: repository(owner: "acme", name: "app") { issues(first: 1, filterBy: {assignee: "x"}) { totalCount } }
+      argument: repository(owner: "acme", name: "app") { issues(first: 1, filterBy: {mentioned: "x"}) { totalCount } }
       order: repository(owner: "acme", name: "app") {
         issues(first: 1, orderBy: {field: COMMENTS, direction: ASC}) { totalCount }
       }
@@ -69,7 +100,7 @@ Deno.test("the APIs behave as GitHub's do", async (t) => {
     ];
     const complaints = [
       "Repository.stargazerCount",
-      "Repository.issues(filterBy.assignee)",
+      "Repository.issues(filterBy.mentioned)",
       "ordering by COMMENTS",
       '"colour" on GET ~/issues',
       'sorting by "comments"',

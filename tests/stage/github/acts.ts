@@ -5,8 +5,9 @@ import { type CheckDetails, setCheck } from "./checks.ts";
 import { addComment, createIssue } from "./issues.ts";
 import { addLabels, findLabel, labelsNamed, removeLabels } from "./labels.ts";
 import { mergePull } from "./merge.ts";
+import { assign, setMilestone, unassign } from "./people.ts";
 import { createPull, type NewPull, setDraft } from "./pulls.ts";
-import { addReview, type LineComment } from "./reviews.ts";
+import { addReview, type LineComment, replyTo } from "./reviews.ts";
 import { DEFAULT_BRANCH, type Hub, OPERATOR, pullAt, threadAt } from "./state.ts";
 import { close, reopen, type Update, update } from "./threads.ts";
 
@@ -30,6 +31,9 @@ export function acts(hub: Hub, login: string = OPERATOR) {
       addLabels(hub, login, threadAt(hub, number), labelsNamed(hub, login, names)),
     unlabel: (number: number, ...names: string[]): void =>
       removeLabels(hub, login, threadAt(hub, number), names.flatMap((name) => findLabel(hub, name) ?? [])),
+    assign: (number: number, ...logins: string[]): void => assign(hub, login, threadAt(hub, number), logins),
+    unassign: (number: number, ...logins: string[]): void => unassign(hub, login, threadAt(hub, number), logins),
+    milestone: (number: number, title: string): void => setMilestone(hub, login, threadAt(hub, number), title),
     edit: (number: number, changes: Update): void => update(hub, login, threadAt(hub, number), changes),
     close: (number: number, reason?: string): void => close(hub, login, threadAt(hub, number), reason),
     reopen: (number: number): void => reopen(hub, login, threadAt(hub, number)),
@@ -38,6 +42,9 @@ export function acts(hub: Hub, login: string = OPERATOR) {
       const { event = "COMMENT", body, comments } = review;
       addReview(hub, login, pullAt(hub, number), event.toUpperCase(), body, comments);
     },
+    /** Answers in a pull request's review thread, counted from 0. */
+    reply: (number: number, thread: number, body: string): void =>
+      void replyTo(hub, login, pullAt(hub, number).reviewThreads[thread]!, body),
     merge(number: number, style: MergeStyle = "merge", options: { deleteBranch?: boolean } = {}): void {
       const pull = pullAt(hub, number);
       mergePull(hub, login, pull, style);

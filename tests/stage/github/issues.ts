@@ -22,6 +22,7 @@ export function threadFields(hub: Hub, author: string, given: NewThread): Omit<T
     number: given.number ?? ++hub.lastNumber,
     title: given.title,
     labels: [],
+    assignees: [],
     comments: [],
     events: [],
   };

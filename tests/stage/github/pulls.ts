@@ -31,6 +31,7 @@ export function createPull(hub: Hub, author: string, given: NewPull): Pull {
     draft: given.draft ?? false,
     fork: forkSha !== undefined,
     closes: [],
+    reviewRequests: [],
     reviews: [],
     reviewThreads: [],
   });

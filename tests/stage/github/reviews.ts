@@ -52,6 +52,7 @@ function submit(hub: Hub, author: string, pull: Pull, state: Review["state"], bo
   const fields = { ...writing(hub, author, body), pull, state, sha: pull.headSha, comments: [] };
   const review = register<Review>(hub, "PRR", { ...fields, kind: "review" });
   pull.reviews.push(review);
+  pull.reviewRequests = pull.reviewRequests.filter((login) => login !== author);
   pull.updatedAt = review.createdAt;
   hub.changed();
   return review;
@@ -69,6 +70,17 @@ function addLineComment(hub: Hub, review: Review, thread: ReviewThread, body: st
 export function isOutdated({ git }: Hub, { pull, sha, path, line }: ReviewThread): boolean {
   const lineAt = (commit: string) => git.text(commit, path)?.split("\n")[line - 1];
   return sha !== pull.headSha && lineAt(sha) !== lineAt(pull.headSha);
+}
+
+/** The diff as it was when the thread began, down to the line that it is on. */
+export function diffHunk({ git }: Hub, { pull, sha, path, line }: ReviewThread): string {
+  const diff = git.run(["diff", "--no-renames", `${pull.baseSha}...${sha}`, "--", path]);
+  const hunks = diff.split(/^(?=@@ )/m).slice(1).map((hunk) => hunk.split("\n"));
+  const startOf = ([header]: string[]) => Number(header!.match(/\+(\d+)/)![1]);
+  const hunk = hunks.findLast((hunk) => startOf(hunk) <= line) ?? hunks[0];
+  if (!hunk) return "";
+  let next = startOf(hunk);
+  return hunk.filter((text, index) => index === 0 || (text.startsWith("-") ? next : next++) <= line).join("\n");
 }
 
 export function latestByAuthor(reviews: Review[]): Review[] {

@@ -3,6 +3,7 @@ import type { Bare } from "./bare.ts";
 import { addBlockedBy, addComment, addSubIssue, closeIssue, createIssue } from "./issues.ts";
 import { addLabels, labelsNamed } from "./labels.ts";
 import { mergePull } from "./merge.ts";
+import { assign, milestoneNamed, setMilestone } from "./people.ts";
 import { closePull, createPull } from "./pulls.ts";
 import { DEFAULT_BRANCH, type Hub, type Issue, issueAt, OPERATOR, type Thread } from "./state.ts";
 
@@ -22,6 +23,7 @@ export function seed(git: Bare, scenario: Scenario): Hub {
     threads: new Map(),
     openPulls: new Set(),
     labels: new Map(),
+    milestones: new Map(),
     checks: new Map(),
     nodes: new Map(),
     gaps: new Set(),
@@ -36,6 +38,7 @@ export function seed(git: Bare, scenario: Scenario): Hub {
     hub.branches.set(DEFAULT_BRANCH, sha);
   }
   labelsNamed(hub, OPERATOR, repo.labels ?? []);
+  for (const title of repo.milestones ?? []) milestoneNamed(hub, title);
   const seeded = issues.map((setup) => [seedIssue(hub, setup), setup] as const);
   for (const [issue, setup] of seeded) link(hub, issue, setup);
   for (const setup of pulls) seedPull(hub, setup);
@@ -60,7 +63,10 @@ function seedIssue(hub: Hub, setup: IssueSetup): Issue {
   return issue;
 }
 
-function furnish(hub: Hub, thread: Thread, { labels = [], labelledBy, comments = [] }: IssueSetup | PullSetup): void {
+function furnish(hub: Hub, thread: Thread, setup: IssueSetup | PullSetup): void {
+  const { labels = [], labelledBy, assignees = [], milestone, comments = [] } = setup;
+  assign(hub, OPERATOR, thread, assignees);
+  if (milestone) setMilestone(hub, OPERATOR, thread, milestone);
   addLabels(hub, labelledBy ?? OPERATOR, thread, labelsNamed(hub, OPERATOR, labels));
   for (const { author = OPERATOR, body } of comments) addComment(hub, author, thread, body);
 }

@@ -18,6 +18,8 @@ export interface Hub {
   openPulls: Set<Pull>;
   /** By lower-case name. */
   labels: Map<string, Label>;
+  /** By title. */
+  milestones: Map<string, Milestone>;
   /** By commit. */
   checks: Map<string, Check[]>;
   /** By GraphQL id. */
@@ -30,7 +32,7 @@ export interface Hub {
   changed(): void;
 }
 
-export type Node = Thread | Label | Comment | Review | ReviewThread | Check;
+export type Node = Thread | Label | Milestone | Comment | Review | ReviewThread | Check;
 export type Thread = Issue | Pull;
 
 interface Identified {
@@ -44,6 +46,12 @@ export interface Label extends Identified {
   color: string;
   description: string;
   createdAt: string;
+}
+
+export interface Milestone extends Identified {
+  kind: "milestone";
+  number: number;
+  title: string;
 }
 
 export interface Writing extends Identified {
@@ -75,6 +83,8 @@ export interface ThreadBase extends Writing {
   title: string;
   closedAt?: string;
   labels: Label[];
+  assignees: string[];
+  milestone?: Milestone;
   comments: Comment[];
   events: Event[];
 }
@@ -104,6 +114,8 @@ export interface Pull extends ThreadBase {
   fork: boolean;
   merge?: { sha: string; by: string };
   closes: Issue[];
+  /** Logins, and teams as `acme/slug`. */
+  reviewRequests: string[];
   reviews: Review[];
   reviewThreads: ReviewThread[];
 }

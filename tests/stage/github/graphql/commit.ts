@@ -1,10 +1,12 @@
 // Views of git's objects and refs.
 import type { Person } from "../git_output.ts";
+import { loginByEmail } from "../people.ts";
 import { protectionOf, pullsOf, repoUrl, timestamp } from "../state.ts";
 import { rollupView } from "./checks.ts";
 import { connection, none } from "./connection.ts";
 import { pullConnection } from "./lists.ts";
 import type { Context, View } from "./view.ts";
+import { actorView } from "./writing.ts";
 
 /** GitHub cuts a blob's text at this size. */
 const TEXT_LIMIT = 512_000;
@@ -74,8 +76,9 @@ function treeEntries(context: Context, tree: string): View[] {
   }));
 }
 
-function personView({ name, email, time }: Person): View {
-  return { name, email, date: timestamp(time), user: null };
+function personView(context: Context, { name, email, time }: Person): View {
+  const login = loginByEmail(email);
+  return { name, email, date: timestamp(time), user: login && actorView(context, login) };
 }
 
 export function commitView(context: Context, oid: string): View {
@@ -91,9 +94,9 @@ export function commitView(context: Context, oid: string): View {
     messageBody: () => commit().body,
     authoredDate: () => timestamp(commit().author.time),
     committedDate: () => timestamp(commit().committer.time),
-    author: () => personView(commit().author),
-    authors: connection(() => [commit().author], personView),
-    committer: () => personView(commit().committer),
+    author: () => personView(context, commit().author),
+    authors: connection(() => [commit().author], (person) => personView(context, person)),
+    committer: () => personView(context, commit().committer),
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
     tree: () => objectView(context, commit().tree),
     statusCheckRollup: () => rollupView(context, oid),

@@ -4,7 +4,7 @@ import { pullView } from "./pull.ts";
 import { namedRepositoryView, repositoryView } from "./repository.ts";
 import { lineCommentView, reviewThreadView, reviewView } from "./review.ts";
 import type { Context, View } from "./view.ts";
-import { commentView, labelView } from "./writing.ts";
+import { commentView, labelView, milestoneView } from "./writing.ts";
 
 export function contextFor(hub: Hub, login: string): Context {
   const context: Context = {
@@ -24,6 +24,8 @@ function nodeView(context: Context, node: Node): View {
       return pullView(context, node);
     case "label":
       return labelView(context, node);
+    case "milestone":
+      return milestoneView(context, node);
     case "comment":
       return (node.line ? lineCommentView : commentView)(context, node);
     case "review":

@@ -14,9 +14,13 @@ function filtered<T extends Thread>(threads: T[], states?: string[], labels?: st
 
 export function issueConnection({ hub, view }: Context): Resolver {
   return connection(({ states, labels, orderBy, filterBy }) => {
-    const { createdBy, since, states: alsoStates, labels: alsoLabels } = filterBy ?? {};
+    const { createdBy, since, assignee, milestoneNumber, states: alsoStates, labels: alsoLabels } = filterBy ?? {};
     const issues = filtered(issuesOf(hub), states ?? alsoStates, labels ?? alsoLabels)
       .filter(({ author }) => !createdBy || author === createdBy)
+      .filter(({ assignees }) => !assignee || (assignee === "*" ? assignees.length > 0 : assignees.includes(assignee)))
+      .filter(({ milestone }) =>
+        !milestoneNumber || (milestone && ["*", `${milestone.number}`].includes(milestoneNumber))
+      )
       .filter(({ updatedAt }) => !since || Date.parse(updatedAt) >= Date.parse(since));
     return ordered(hub, issues, orderBy);
   }, view);

@@ -3,6 +3,7 @@ import { deleteBranch } from "../branches.ts";
 import * as issues from "../issues.ts";
 import { addLabels, createLabel, removeLabels, setLabels } from "../labels.ts";
 import { mergePull } from "../merge.ts";
+import { assign, requestReviews, unassign } from "../people.ts";
 import { closePull, createPull, reopenPull, setDraft } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
 import type { Node, Pull } from "../state.ts";
@@ -32,6 +33,8 @@ function lookups(context: Context) {
     view: (node: Node) => () => context.view(node),
   };
 }
+
+const loginsOf = (ids?: string[]) => (ids ?? []).map((id) => id.replace(/^U_/, ""));
 
 function checkRepository(id: string): void {
   if (id !== REPO_ID) throw unknownId(id);
@@ -88,6 +91,14 @@ function issueMutations(context: Context): Mutations {
       checkRepository(repositoryId);
       return { label: view(createLabel(hub, login, name, color, description ?? "")) };
     },
+    addAssigneesToAssignable({ assignableId, assigneeIds }) {
+      assign(hub, login, thread(assignableId), loginsOf(assigneeIds));
+      return { assignable: view(thread(assignableId)) };
+    },
+    removeAssigneesFromAssignable({ assignableId, assigneeIds }) {
+      unassign(hub, login, thread(assignableId), loginsOf(assigneeIds));
+      return { assignable: view(thread(assignableId)) };
+    },
     addLabelsToLabelable({ labelableId, labelIds }) {
       addLabels(hub, login, thread(labelableId), labels(labelIds));
       return { labelable: view(thread(labelableId)) };
@@ -131,6 +142,10 @@ function pullMutations(context: Context): Mutations {
       const options = { title: commitHeadline, body: commitBody, expectedHead: expectedHeadOid };
       return change(id, (pull) => mergePull(hub, login, pull, mergeMethod?.toLowerCase() ?? "merge", options));
     },
+    requestReviews: ({ pullRequestId: id, userIds, teamIds, union }) =>
+      change(id, (pull) => requestReviews(hub, login, pull, [...loginsOf(userIds), ...loginsOf(teamIds)], union)),
+    requestReviewsByLogin: ({ pullRequestId: id, userLogins, teamSlugs, union }) =>
+      change(id, (pull) => requestReviews(hub, login, pull, [...userLogins ?? [], ...teamSlugs ?? []], union)),
     addPullRequestReview({ pullRequestId, event, body, threads, comments }) {
       const lines = [...threads ?? [], ...comments ?? []].map((c) => ({ ...c, line: c.line ?? c.position }));
       return { pullRequestReview: view(addReview(hub, login, pull(pullRequestId), event, body ?? "", lines)) };

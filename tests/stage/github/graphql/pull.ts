@@ -4,10 +4,10 @@ import { latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
 import { NAME, OWNER, type Pull } from "../state.ts";
 import { rollupView } from "./checks.ts";
 import { commitView, refView } from "./commit.ts";
-import { connection, none } from "./connection.ts";
+import { connection } from "./connection.ts";
 import { threadView } from "./thread.ts";
 import type { Context, View } from "./view.ts";
-import { actorView, ownerView } from "./writing.ts";
+import { actorView, ownerView, reviewerView } from "./writing.ts";
 
 export function pullView(context: Context, pull: Pull): View {
   const { hub, view } = context, { merge, fork } = pull;
@@ -46,7 +46,10 @@ export function pullView(context: Context, pull: Pull): View {
     statusCheckRollup: () => rollupView(context, pull.headSha),
     closingIssuesReferences: connection(() => pull.closes, view),
     reviewDecision: () => reviewDecision(hub, pull),
-    reviewRequests: none,
+    reviewRequests: connection(
+      () => pull.reviewRequests,
+      (name) => ({ requestedReviewer: reviewerView(context, name) }),
+    ),
     reviews: connection(
       ({ states, author }) =>
         pull.reviews.filter((r) => (!states || states.includes(r.state)) && (!author || r.author === author)),

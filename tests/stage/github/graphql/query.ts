@@ -12,6 +12,7 @@ export function queryRoot(context: Context, rateLimit: View): View {
       if (`${owner}/${name}`.toLowerCase() === REPO) return context.repository();
       throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`);
     },
+    user: ({ login }: Args) => actorView(context, login),
     node: ({ id }: Args) => node(id),
     nodes: ({ ids }: Args) => ids.map(node),
   };

@@ -1,8 +1,9 @@
 import { isBot, roleOf } from "../access.ts";
 import { findLabel } from "../labels.ts";
+import { milestonesOf } from "../people.ts";
 import { DEFAULT_BRANCH, type Hub, issueAt, pullAt, pullsOf, REPO, repoUrl, threadAt } from "../state.ts";
 import { objectView, refView } from "./commit.ts";
-import { connection, none, ordered } from "./connection.ts";
+import { connection, ordered } from "./connection.ts";
 import { issueConnection, pullConnection } from "./lists.ts";
 import type { Args, Context, View } from "./view.ts";
 import { ownerView } from "./writing.ts";
@@ -60,8 +61,15 @@ export function repositoryView(context: Context): View {
       return ordered(hub, matching, orderBy);
     }, view),
     issueTemplates: () => issueTemplates(context),
-    pullRequestTemplates: [],
-    milestones: none,
+    pullRequestTemplates: () => pullRequestTemplates(hub),
+    milestones: connection(({ query, states }) => {
+      const open = !states || states.includes("OPEN");
+      return milestonesOf(hub).filter(({ title }) => open && contains(title, query));
+    }, view),
+    milestone({ number }: Args) {
+      const milestone = milestonesOf(hub)[number - 1];
+      return milestone && view(milestone);
+    },
     issue: ({ number }: Args) => view(issueAt(hub, number)),
     pullRequest: ({ number }: Args) => view(pullAt(hub, number)),
     issueOrPullRequest: ({ number }: Args) => view(threadAt(hub, number)),
@@ -90,6 +98,13 @@ function findRef(context: Context, qualifiedName: string, sha?: string): View | 
   const target = sha ??
     (prefix === "refs/heads/" ? context.hub.branches.get(name!) : context.hub.git.resolve(qualifiedName));
   return refView(context, name!, target, prefix);
+}
+
+function pullRequestTemplates({ git, branches }: Hub): View[] {
+  const tip = branches.get(DEFAULT_BRANCH),
+    pattern = /^(\.github\/|docs\/)?pull_request_template(\/[^/]+)?\.(md|txt)$/i;
+  const paths = tip ? git.files(tip).filter((path) => pattern.test(path)) : [];
+  return paths.map((path) => ({ filename: path.split("/").at(-1), body: git.text(tip!, path) }));
 }
 
 /** Markdown templates only: GitHub's API leaves issue forms out. */

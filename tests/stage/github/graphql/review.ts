@@ -1,6 +1,6 @@
 // Views of reviews, and of their comments on lines.
 import { canPush } from "../access.ts";
-import { isOutdated } from "../reviews.ts";
+import { diffHunk, isOutdated } from "../reviews.ts";
 import { type Comment, type Review, type ReviewThread, threadUrl } from "../state.ts";
 import { commitView } from "./commit.ts";
 import { connection } from "./connection.ts";
@@ -31,6 +31,8 @@ export function reviewThreadView(context: Context, thread: ReviewThread): View {
     __typename: "PullRequestReviewThread",
     id: thread.id,
     startLine: null,
+    viewerCanReply: true,
+    viewerCanResolve: () => !thread.resolved && canPush(context.hub, context.login),
     isResolved: thread.resolved,
     isOutdated: () => isOutdated(context.hub, thread),
     comments: connection(() => thread.comments, context.view),
@@ -45,6 +47,8 @@ export function lineCommentView(context: Context, comment: Comment): View {
     __typename: "PullRequestReviewComment",
     state: "SUBMITTED",
     outdated: () => isOutdated(context.hub, thread),
+    diffHunk: () => diffHunk(context.hub, thread),
+    commit: () => commitView(context, isOutdated(context.hub, thread) ? thread.sha : thread.pull.headSha),
     originalCommit: () => commitView(context, thread.sha),
     replyTo: () => comment === first ? null : lineCommentView(context, first),
     pullRequestReview: () => reviewView(context, review),

@@ -8,6 +8,7 @@ import { actorView, writingView } from "./writing.ts";
 
 export function threadView(context: Context, thread: Thread): View {
   const { hub, view } = context;
+  const assignees = connection(() => thread.assignees, (login) => actorView(context, login));
   return Object.assign(writingView(context, thread), {
     number: thread.number,
     title: thread.title,
@@ -20,9 +21,9 @@ export function threadView(context: Context, thread: Thread): View {
     labels: connection(({ orderBy }) => ordered(hub, thread.labels, orderBy), view),
     comments: connection(({ orderBy }) => ordered(hub, thread.comments, orderBy), view),
     timelineItems: timeline(context, thread),
-    milestone: null,
-    assignees: none,
-    assignedActors: none,
+    milestone: () => thread.milestone && view(thread.milestone),
+    assignees,
+    assignedActors: assignees,
     projectCards: none,
     projectItems: none,
   });
@@ -33,7 +34,7 @@ const ITEM_TYPES = [
   "AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT", "BASE_REF_CHANGED_EVENT", "BASE_REF_DELETED_EVENT", "CLOSED_EVENT",
   "CONVERT_TO_DRAFT_EVENT", "HEAD_REF_DELETED_EVENT", "HEAD_REF_FORCE_PUSHED_EVENT", "ISSUE_COMMENT", "LABELED_EVENT",
   "MERGED_EVENT", "PULL_REQUEST_REVIEW", "READY_FOR_REVIEW_EVENT", "RENAMED_TITLE_EVENT", "REOPENED_EVENT",
-  "UNLABELED_EVENT",
+  "UNLABELED_EVENT", "ASSIGNED_EVENT", "UNASSIGNED_EVENT", "MILESTONED_EVENT",
 ];
 
 interface Item {
@@ -69,6 +70,7 @@ function eventView(context: Context, { type, actor, at, details }: Event): View 
     id: `E_${Date.parse(at)}`,
     createdAt: at,
     actor: () => actorView(context, actor),
+    assignee: () => actorView(context, details.assignee as string),
     label: () => context.view(details.label as Label),
     commit: commit("commit"),
     beforeCommit: commit("beforeCommit"),

@@ -1,12 +1,19 @@
 // Views of people, and of what they write.
 import { association, canPush, isBot } from "../access.ts";
-import { type Comment, commentUrl, type Label, OWNER, repoUrl, type Writing } from "../state.ts";
+import { type Comment, commentUrl, type Label, type Milestone, OWNER, repoUrl, type Writing } from "../state.ts";
 import { connection } from "./connection.ts";
 import type { Context, View } from "./view.ts";
 
 export function actorView({ hub }: Context, login: string): View {
   const name = login.replace(/\[bot\]$/, "");
-  return { __typename: isBot(login) ? "Bot" : "User", id: `U_${name}`, login: name, name, url: repoUrl(hub, name) };
+  return {
+    __typename: isBot(login) ? "Bot" : "User",
+    id: `U_${name}`,
+    databaseId: 1,
+    login: name,
+    name,
+    url: repoUrl(hub, name),
+  };
 }
 
 export function ownerView(context: Context, login: string): View {
@@ -16,6 +23,19 @@ export function ownerView(context: Context, login: string): View {
 export function labelView({ hub }: Context, label: Label): View {
   const url = `${repoUrl(hub)}/labels/${encodeURIComponent(label.name)}`;
   return { ...label, __typename: "Label", url, isDefault: false, updatedAt: label.createdAt };
+}
+
+export function milestoneView({ hub }: Context, milestone: Milestone): View {
+  const url = `${repoUrl(hub)}/milestone/${milestone.number}`;
+  return { ...milestone, __typename: "Milestone", url, state: "OPEN", closed: false, description: "", dueOn: null };
+}
+
+/** A person, or a team as `acme/slug`. */
+export function reviewerView(context: Context, name: string): View {
+  const [, slug] = name.split("/");
+  if (!slug) return actorView(context, name);
+  const organization = { login: OWNER };
+  return { __typename: "Team", id: `U_${name}`, slug, name: slug, combinedSlug: name, organization };
 }
 
 export function writingView(context: Context, text: Writing): View {

@@ -1,7 +1,7 @@
 // Each check run is the one job of a workflow run with the same id. One with a `url` is another service's.
 import { demand, demandRead } from "../access.ts";
 import { combinedState, isFinished, jobLog, setCheck } from "../checks.ts";
-import type { Check, Hub } from "../state.ts";
+import { type Check, checkLength, type Hub } from "../state.ts";
 import { commitAt } from "./contents.ts";
 import { type Call, created, notFound, paged, PAGING, type Route } from "./route.ts";
 import { checkRunJson, statusJson } from "./shapes.ts";
@@ -44,6 +44,8 @@ export const CHECK_ROUTES: Route[] = [
     takes: "state context description target_url",
     answer({ hub, login, input: { state, context = "default", description, target_url } }, sha) {
       demand(hub, login, "push", "CreateStatus");
+      demandRead(hub, login, "statuses");
+      checkLength("Description", description ?? "", 140);
       const details = { summary: description, url: target_url };
       return created(statusJson(setCheck(hub, "status", commitAt(hub, sha), context, state, details)));
     },

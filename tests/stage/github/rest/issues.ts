@@ -1,10 +1,11 @@
 import { canPush } from "../access.ts";
 import { addComment, createIssue, editComment } from "../issues.ts";
 import { addLabels, createLabel, findLabel, labelsNamed, removeLabels, setLabels } from "../labels.ts";
+import { assign, milestonesOf, unassign } from "../people.ts";
 import { type Comment, type Hub, Refusal, type Thread, threadAt } from "../state.ts";
 import { update } from "../threads.ts";
 import { type Call, checkChoice, chronological, created, notFound, paged, PAGING, type Route } from "./route.ts";
-import { commentJson, issueJson, labelJson } from "./shapes.ts";
+import { commentJson, issueJson, labelJson, milestoneJson } from "./shapes.ts";
 
 /** Here a merged pull request is a closed one. */
 export function inState<T extends Thread>(threads: T[], state = "open"): T[] {
@@ -113,6 +114,23 @@ export const ISSUE_ROUTES: Route[] = [
       return thread.labels.map(labelJson);
     },
   },
+  {
+    at: "POST ~/issues/:/assignees",
+    takes: "assignees",
+    answer({ hub, login, input }, number) {
+      assign(hub, login, threadAt(hub, +number), input.assignees);
+      return created(issueJson(hub, threadAt(hub, +number)));
+    },
+  },
+  {
+    at: "DELETE ~/issues/:/assignees",
+    takes: "assignees",
+    answer({ hub, login, input }, number) {
+      unassign(hub, login, threadAt(hub, +number), input.assignees);
+      return issueJson(hub, threadAt(hub, +number));
+    },
+  },
+  { at: "GET ~/milestones", takes: PAGING, answer: (call) => paged(call, milestonesOf(call.hub), milestoneJson) },
   { at: "GET ~/labels", takes: PAGING, answer: (call) => paged(call, [...call.hub.labels.values()], labelJson) },
   { at: "GET ~/labels/*", answer: ({ hub }, name) => labelJson(labelAt(hub, name)) },
   {

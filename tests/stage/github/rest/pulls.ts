@@ -1,7 +1,8 @@
 import { mergePull, mergeState } from "../merge.ts";
+import { requestReviews } from "../people.ts";
 import { changesOf, createPull, isMergeable } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
-import { type Hub, type Pull, pullAt, pullsOf } from "../state.ts";
+import { type Hub, OWNER, type Pull, pullAt, pullsOf } from "../state.ts";
 import { update } from "../threads.ts";
 import { commentAt, commentPage, inState } from "./issues.ts";
 import { type Call, checkChoice, chronological, created, paged, PAGING, type Route } from "./route.ts";
@@ -70,6 +71,15 @@ export const PULL_ROUTES: Route[] = [
     answer(call, number) {
       const changes = changesOf(call.hub, pullAt(call.hub, +number));
       return paged(call, changes, ({ path, ...counts }) => ({ filename: path, ...counts }));
+    },
+  },
+  {
+    at: "POST ~/pulls/:/requested_reviewers",
+    takes: "reviewers team_reviewers",
+    answer({ hub, login, input: { reviewers = [], team_reviewers = [] } }, number) {
+      const pull = pullAt(hub, +number), teams = team_reviewers.map((slug: string) => `${OWNER}/${slug}`);
+      requestReviews(hub, login, pull, [...reviewers, ...teams], true);
+      return created(pullJson(hub, pull));
     },
   },
   {

@@ -1,9 +1,9 @@
 // The REST API's JSON for each thing.
 import { association, isBot, roleOf } from "../access.ts";
 import { detailsUrl, isFinished } from "../checks.ts";
-import { isOutdated } from "../reviews.ts";
+import { diffHunk, isOutdated } from "../reviews.ts";
 import { commentUrl, NAME, OWNER, REPO, threadUrl } from "../state.ts";
-import type { Check, Comment, Hub, Label, Pull, Review, Thread, Writing } from "../state.ts";
+import type { Check, Comment, Hub, Label, Milestone, Pull, Review, Thread, Writing } from "../state.ts";
 
 export function userJson(login: string) {
   return { login, node_id: `U_${login}`, type: isBot(login) ? "Bot" : "User" };
@@ -16,6 +16,10 @@ export function permissionsJson(hub: Hub, login: string) {
 
 export function labelJson({ id, databaseId, name, color, description }: Label) {
   return { id: databaseId, node_id: id, name, color, description };
+}
+
+export function milestoneJson({ id, databaseId, number, title }: Milestone) {
+  return { id: databaseId, node_id: id, number, title, state: "open" };
 }
 
 function writingJson(hub: Hub, text: Writing) {
@@ -39,6 +43,8 @@ function threadJson(hub: Hub, thread: Thread) {
     state: thread.state === "open" ? "open" : "closed",
     html_url: threadUrl(hub, thread),
     labels: thread.labels.map(labelJson),
+    assignees: thread.assignees.map(userJson),
+    milestone: thread.milestone ? milestoneJson(thread.milestone) : null,
     comments: thread.comments.length,
     closed_at: thread.closedAt ?? null,
   };
@@ -78,6 +84,7 @@ export function commentJson(hub: Hub, comment: Comment) {
     ...common,
     path: thread.path,
     line: isOutdated(hub, thread) ? null : thread.line,
+    diff_hunk: diffHunk(hub, thread),
     original_line: thread.line,
     original_commit_id: thread.sha,
     pull_request_review_id: review.databaseId,
