@@ -1,5 +1,6 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
 import { blockersInText } from "../../core/backlog/blocked_by.ts";
+import { tasksInText } from "../../core/backlog/epics.ts";
 import type { Blocker, Check, Comment, Issue, IssueEvent, Pull, Repository } from "../../core/backlog/snapshot.ts";
 import { byTime, sameName } from "../../base/text/words.ts";
 
@@ -31,6 +32,7 @@ export interface RawIssue {
   body: string;
   createdAt: string;
   author: Actor;
+  authorAssociation: string;
   labels: Page<{ name: string }>;
   timelineItems: Page<{ __typename: string; createdAt: string; actor: Actor; label?: { name: string } }>;
   userContentEdits: Page<{ editedAt: string; editor: Actor }> | null;
@@ -58,7 +60,7 @@ export function issueFields(has: Repository["has"]): string {
   const events = Object.keys(EVENTS).map((type) =>
     `... on ${type} { createdAt actor ${ACTOR} ${/labeled/i.test(type) ? "label { name }" : ""} }`
   );
-  return `id number state title body createdAt author ${ACTOR}
+  return `id number state title body createdAt author ${ACTOR} authorAssociation
     labels(first: 100) { nodes { name } }
     timelineItems(last: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT]) {
       nodes { __typename ${events.join(" ")} }
@@ -70,6 +72,7 @@ export function issueFields(has: Repository["has"]): string {
 
 /** `isOpenPull` settles a blocker in text that is a pull request; the snapshot itself knows the open issues. */
 export function toIssue(raw: RawIssue, repo: string, isOpenPull: (number: number) => boolean): Issue {
+  const tasks = tasksInText(raw.body, repo).filter((task) => task.repo || task.number !== raw.number);
   return {
     id: raw.id,
     number: raw.number,
@@ -79,6 +82,8 @@ export function toIssue(raw: RawIssue, repo: string, isOpenPull: (number: number
     labels: nodesOf(raw.labels).map(({ name }) => name),
     parent: raw.parent && !otherRepo(raw.parent, repo) ? raw.parent.number : undefined,
     children: raw.subIssuesSummary ?? { total: 0, completed: 0 },
+    tasks: tasks.length > 0 && !raw.subIssuesSummary?.total ? tasks : undefined,
+    isByOutsider: !["OWNER", "MEMBER", "COLLABORATOR"].includes(raw.authorAssociation),
     blockers: blockersOf(raw, repo, isOpenPull),
     events: eventsOf(raw),
   };

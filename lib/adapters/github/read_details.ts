@@ -1,4 +1,5 @@
 import { classifyChecks } from "../../core/backlog/checks.ts";
+import { linkEpics } from "../../core/backlog/epics.ts";
 import type { Needs } from "../../core/backlog/needs.ts";
 import { branchOf, type Policy } from "../../core/backlog/policy.ts";
 import type { Blocker, Check, PullDetail, Snapshot } from "../../core/backlog/snapshot.ts";
@@ -54,6 +55,7 @@ export async function readDetails(
       await part.take(data[`part${index}`]!, hidden.filter((path) => path.startsWith(`part${index}.`)));
     }
   }
+  linkEpics(snapshot);
 }
 
 export function within({ owner, name }: { owner: string; name: string }, selection: string): Part["selection"] {

@@ -1,4 +1,5 @@
 import { MANIFESTS } from "../../core/project/infer.ts";
+import { linkEpics } from "../../core/backlog/epics.ts";
 import type { Issue, Pull, Repository, Snapshot } from "../../core/backlog/snapshot.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
 import { clock } from "../../base/clock.ts";
@@ -68,6 +69,7 @@ export async function readSnapshot(client: Client, target: Target): Promise<Snap
     now: clock.now(),
   };
   addPulls(snapshot, ownPulls([...open, ...nodesOf(raw.ended)]));
+  linkEpics(snapshot);
   return snapshot;
 }
 

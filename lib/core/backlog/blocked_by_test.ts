@@ -18,6 +18,22 @@ Deno.test("blockers are read however people write them", () => {
     "> **Blocked-by:** issue#3, PR #4",
     "- [x] blocked by #3\n2. Blocked by ACME/App#4",
     "| Blocked by | #3 https://github.com/acme/app/issues/4#issuecomment-1 |",
+    "Depends on #3 and GH-4",
+    "Depends on: #3, #4 — to be done first",
+    "Add a cache. This depends on the parser (#3) and the lexer in #4. It came up in #9.",
+    "Requires #3. Waiting for #4",
+    "## Dependencies\n\n- Do not crash on empty input (#3)\n  - found in #9\n- #4 fixes what #9 broke\n\nIt came up in #9",
+    "This is blocked by the following issues:\n1. #3\n2. [the lexer](https://github.com/acme/app/issues/4)",
+    "**Prerequisites:** [#3](https://github.com/acme/app/issues/3),\n#4",
+    "Must be done after #3; can't wait. (Blocked on #4)",
+    "## Blockers\n\n| Issue | Why |\n|---|---|\n| #3 | as in #9 |\n| #4 | |",
+    "Blocked by: #3 (see also #9), ~~#8~~, #4",
+    "Blocked by: #3, #4. Related: #9",
+    "Blocked by #3 and #4, but not #9",
+    "Blocked by: #3 #4 | Blocks: #8, #9",
+    "## Blocked by\n\n- #3\n- #4\n\n---\n\n#9",
+    "## Blocked by\nBackend: #3\nFrontend: #4\n\nRelated:\n- #9",
+    "Blocked by:\n- #3\n- #4\nSimilar work:\n- #9",
   ];
   for (const body of bodies) assert.equal(named(body), "#3 #4", body);
 });
@@ -36,6 +52,14 @@ Deno.test("prose, code, comments and None name no blocker", () => {
     "```\nBlocked by: #3\n```",
     "## Blocked by\n<!-- such as #3 -->",
     "Blocked by: &#38; #3f3 #0",
+    "## Blocked by\n\nNone.\n\nRelated: #2",
+    "How fast it is depends on the cache, as #1 found.",
+    "It depends on the cache, as #1 found.",
+    "It no longer depends on #1. #2 depends on this.",
+    "Not blocked by #1",
+    "Requires Node 20, which #3 found",
+    "Blocks #3",
+    "Write `Blocked by: #3` in the body",
   ];
   for (const body of bodies) assert.equal(named(body), "", body);
 });

@@ -99,8 +99,9 @@ export function isFinished({ children }: Issue): boolean {
   return children.total > 0 && children.completed === children.total;
 }
 
-/** A container that a human has parked, not yet approved, or reopened is theirs to close. */
+/** A container that a human has parked, not yet approved, reopened or only written as a task list is theirs to close. */
 export function isHeldOpen(issue: Issue): boolean {
+  if (issue.tasks) return true;
   return hasLabel(issue, NEEDS_HUMAN) || hasLabel(issue, PROPOSED) || lastEvent(issue, "reopened") !== undefined;
 }
 

@@ -29,7 +29,7 @@ export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly num
   return {
     threads: [...threads].filter((number) => !snapshot.threads.has(number)),
     pulls: open.map(({ pull }) => pull.number).filter((number) => !snapshot.pullDetails.has(number)),
-    blockers: issues.flatMap(({ blockers }) => blockers.filter((blocker) => blocker.open === undefined)),
+    blockers: [...new Set(issues.flatMap(({ blockers }) => blockers))].filter(({ open }) => open === undefined),
   };
 }
 

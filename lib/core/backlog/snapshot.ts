@@ -46,15 +46,23 @@ export interface Issue {
   /** In this repository. */
   parent?: number;
   children: { total: number; completed: number };
+  /** Set if it has no sub-issues, but its body is a task list of these issues. */
+  tasks?: Reference[];
+  /** Its author is no owner, member or collaborator. */
+  isByOutsider?: boolean;
+  /** Its own, and those of the epics above it. */
   blockers: Blocker[];
   /** The latest ones, oldest first. */
   events: IssueEvent[];
 }
 
-export interface Blocker {
+export interface Reference {
   /** Set when it is in another repository. */
   repo?: string;
   number: number;
+}
+
+export interface Blocker extends Reference {
   /** Undefined while it has not been looked up. Unknown counts as open. */
   open?: boolean;
 }
