@@ -3,6 +3,7 @@ import { slug } from "../../core/address.ts";
 import { ghStream } from "../../adapters/github/gh.ts";
 import type { Repository } from "../intake/repository.ts";
 import { fatal, messageOf, Stop } from "../../base/stop.ts";
+import { interrupted } from "../../base/system/interrupt.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { measure, type Measures, type SourceFile } from "./measure.ts";
 
@@ -30,8 +31,8 @@ export async function measureCommit({ client, address }: Repository, commit: str
   throw fatal(`Cannot read the archive of ${slug(address)}: ${oneLine(why)}\nNothing was filed. Try again.`);
 }
 
-async function* filesOf(tar: ReadableStream<Uint8Array>): AsyncGenerator<SourceFile> {
-  for await (const { header, body } of tar.pipeThrough(createTarDecoder({ strict: true }))) {
+export async function* filesOf(tar: ReadableStream<Uint8Array>, signal = interrupted): AsyncGenerator<SourceFile> {
+  for await (const { header, body } of tar.pipeThrough(createTarDecoder({ strict: true }), { signal })) {
     let isRead = false;
     const text = (): Promise<string> => {
       isRead = true;
@@ -41,6 +42,7 @@ async function* filesOf(tar: ReadableStream<Uint8Array>): AsyncGenerator<SourceF
     if (header.type === "file") {
       yield { path: header.name.slice(header.name.indexOf("/") + 1), size: header.size, text };
     }
-    if (!isRead) await body.cancel();
+    // Cancelling a body would cut off whichever file the decoder has reached, which may be a later one.
+    if (!isRead) await body.pipeTo(new WritableStream());
   }
 }
