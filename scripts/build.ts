@@ -18,7 +18,9 @@ const DEFERRED = ["node:crypto", "node:fs", "node:path", "node:url", "node:util"
 
 /** Writes the programs into the folder, and returns their paths. */
 export async function build(folder: string, programs = PROGRAMS): Promise<string[]> {
-  const texts = await Promise.all(programs.map(async (each) => `${firstLine(each)}\n${await bundle(each)}`));
+  const textOf = async (program: Program): Promise<string> => `${firstLine(program)}\n${await bundle(program)}`;
+  // The first goes alone: on a cold cache it has Deno download its bundler, and several such downloads break each other.
+  const texts = [await textOf(programs[0]!), ...await Promise.all(programs.slice(1).map(textOf))];
   Deno.mkdirSync(folder, { recursive: true });
   return programs.map(({ name }, index) => {
     // A rename replaces a link instead of its target, and never shows half a file to a shift that is starting.

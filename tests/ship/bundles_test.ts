@@ -9,6 +9,7 @@ import { archive, checksums } from "../../scripts/release.ts";
 import { temporaryFolder } from "../../scripts/task.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { COMMIT, sh } from "../stories/support.ts";
+import { succeed } from "../succeed.ts";
 import { assertDrains, assertProposes, DRAFT, openUsersProject, VERB_OF, withoutDeno } from "./support.ts";
 
 const dist = temporaryFolder();
@@ -78,22 +79,22 @@ Deno.test("the bundles of a release, checked and unpacked, do every verb's work"
   });
 });
 
-Deno.test("scripts/dev install, from a clone or the source archive, leaves programs that outlive their source", async () => {
+Deno.test("scripts/dev install, from a clone with a cold cache or from the archive, leaves programs that outlive their source", async () => {
   await using stage = await openUsersProject();
   const PATH = await withoutDeno(stage);
   /** Returns the checksums of what it installed. */
-  const install = async (fetchSource) => {
+  const install = async (fetchSource, env) => {
     await sh(stage, `cd; rm -rf 'my tools'; ${fetchSource}; ln -s ${PROJECT}/.tools source/.tools`);
-    const { code, stdout, stderr } = await stage.sh("cd; source/scripts/dev install --root 'my tools'", {
-      env: { PATH },
-    });
-    assert.equal(code, 0, stderr);
+    const argv = [join(stage.home, "source/scripts/dev"), "install", "--root", "my tools"];
+    const { stdout, stderr } = await succeed({ argv, cwd: stage.home, env: { ...env, PATH } });
     assert.match(stdout, /PATH had none/);
     assert.match(stderr, /my tools\/bin is not on PATH/);
     return await sh(stage, "cd; rm -rf source; cksum 'my tools'/bin/polako*");
   };
-  const fromClone = await install(`git clone -q file://${PROJECT} source`);
-  const fromArchive = await install(`git -C ${PROJECT} archive --prefix=source/ HEAD | tar -xf -`);
+  // A user's first install has an empty cache. Filling it takes this machine's way to npm, which the stage lacks.
+  const cold = { ...Deno.env.toObject(), DENO_DIR: join(stage.root, "cold-cache") };
+  const fromClone = await install(`git clone -q file://${PROJECT} source`, cold);
+  const fromArchive = await install(`git -C ${PROJECT} archive --prefix=source/ HEAD | tar -xf -`, stage.env);
   // They are the same programs, so one run of them stands for both.
   assert.equal(fromArchive, fromClone);
 
