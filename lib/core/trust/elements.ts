@@ -8,8 +8,8 @@ const SHOWN = new Set(
 );
 /** Elements whose contents do not show. */
 const OPAQUE = new Set("audio math noscript rp svg template video".split(" "));
-/** The same when they are closed. Alone, GitHub prints the tag as text. */
-const PRINTED = new Set("iframe noembed noframes script style textarea title xmp".split(" "));
+/** GitHub prints these tags as text, and so shows what they enclose. */
+const PRINTED = new Set("iframe noembed noframes plaintext script style textarea title xmp".split(" "));
 
 export function tagName(tag: string): string {
   return /^<\/?([^\s/>]*)/.exec(tag)![1]!.toLowerCase();
@@ -18,7 +18,7 @@ export function tagName(tag: string): string {
 /** A tag without its attributes, but for an address. */
 export function shownOfTag(tag: string): string {
   const name = tagName(tag);
-  if (PRINTED.has(name)) return tag.startsWith("</") ? `</${name}>` : `<${name}>`;
+  if (PRINTED.has(name)) return tag.includes("<", 1) ? `<${name}>` : tag;
   if (!SHOWN.has(name)) return "";
   if (/^<\/?\w+ ?\/?>$/.test(tag)) return tag;
   if (tag.startsWith("</")) return `</${name}>`;
@@ -43,8 +43,8 @@ export function withoutOpaque(pieces: readonly Piece[]): Piece[] {
       if (inside.depth === 0) inside = undefined;
       return false;
     }
+    if (closes || !OPAQUE.has(name)) return true;
     const isClosed = (lastClosed.get(name) ?? -1) > index;
-    if (closes || !(OPAQUE.has(name) || (PRINTED.has(name) && isClosed))) return true;
     inside = { name, depth: 1, toBlockEnd: !isClosed && !piece.first && name !== "template" };
     return false;
   });

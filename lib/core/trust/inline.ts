@@ -109,7 +109,7 @@ function htmlAt(text: string, start: number, missing: Set<string>): Mark | undef
   const close = missing.has(ending) ? -1 : text.indexOf(ending, start + 2);
   if (close >= 0) return { kind: "comment", start, end: close + ending.length };
   missing.add(ending);
-  return opening === "<!--" ? { kind: "comment", start, end: text.trimEnd().length } : undefined;
+  return undefined;
 }
 
 /** The marks of an HTML block, which a browser reads more loosely than Markdown reads a tag. */

@@ -26,6 +26,11 @@ const SHAPES: readonly (readonly [kind: string, shape: RegExp])[] = [
 ];
 
 const PLACEHOLDER = /example|placeholder|change_?-?me|your[_-]|x{8}|0{12}|\*{4}/i;
+/** Short words count only in a case that people type them in, so that a random key seldom spells one. */
+const MADE_UP = anyOf({
+  lower: /[Ff]ake|[Tt]est|[Mm]ock|[Dd]ummy|[Bb]ogus|[Ss]ample|[Ii]nvalid|[Rr]edacted|[Nn]ot[_-]?(?:[Aa][_-]?)?[Rr]eal/,
+  upper: /FAKE|TEST|MOCK|DUMMY|BOGUS|SAMPLE|INVALID|REDACTED|NOT[_-]?(?:A[_-]?)?REAL/,
+}, "g");
 const SECRET_NAME = anyOf({
   wholeWord: /(?:^|_)(?:KEY|APIKEY|PAT|PASS|AUTH|AUTHORIZATION)(?:_|$)/,
   anywhere: /TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL/,
@@ -84,7 +89,14 @@ function secretsIn(name: string, value: string): string[] {
     (SECRET_ENDING.test(words) || !isWords(value));
   const password = PASSWORD_IN_URL.exec(value)?.[1];
   return [...(isSecret ? [value] : []), ...(password ? [password] : [])]
-    .filter((found) => !PLACEHOLDER.test(found) && !(isWords(found) && FOR_DEVELOPMENT.test(found)));
+    .filter((found) => !PLACEHOLDER.test(found) && !isForDevelopment(found));
+}
+
+/** `dummy-key-123456` is, but the key of a provider's test mode has a random part, and is a secret. */
+function isForDevelopment(value: string): boolean {
+  if (isWords(value) && FOR_DEVELOPMENT.test(value)) return true;
+  const rest = value.replace(MADE_UP, " ");
+  return rest !== value && isWords(rest.replace(/\d+/g, "0"));
 }
 
 function isWords(value: string): boolean {
@@ -144,5 +156,7 @@ const DOCUMENTED = /_16C7e42F292c6912E7710c838347Ae178B4a$|^ghr_1B4a2e77838347a7
 const TYPED = /(.)\1{7}|12345678|abcdefgh/i;
 
 function isReal(found: string): boolean {
-  return found.startsWith("-----") || !(PLACEHOLDER.test(found) || DOCUMENTED.test(found) || TYPED.test(found));
+  // A private key is long enough to spell a word once by chance.
+  if (found.startsWith("-----")) return (found.match(MADE_UP) ?? []).length < 3;
+  return found.search(MADE_UP) < 0 && ![PLACEHOLDER, DOCUMENTED, TYPED].some((sign) => sign.test(found));
 }

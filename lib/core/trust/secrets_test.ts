@@ -75,3 +75,17 @@ Deno.test("nothing that follows a secret hides it, hostile text ten times GitHub
   await fc.assert(fc.property(fc.string({ unit: fc.constantFrom(...pieces, "TOKEN", "@", "'", "\\") }), isFound));
   for (const piece of pieces) assert.ok(isFound(hostile(piece)), piece);
 });
+
+Deno.test("a key that plainly says that it is made up is none", () => {
+  const keys = [
+    `AKIA${"FAKE".repeat(4)}`,
+    `ghp_${"test".repeat(9)}`,
+    `npm_MockToken${"aB3".repeat(9)}`,
+    "glpat-not-a-real-token-at-all",
+    `sk-ant-api03-dummy-${"aB3".repeat(30)}`,
+    `-----BEGIN PRIVATE KEY-----\n${"FAKE".repeat(16)}\n-----END PRIVATE KEY-----`,
+  ];
+  for (const key of keys) assert.equal(findSecret(key, []), undefined, key);
+  assert.equal(findSecret(`ghp_tEsT${"aB3d".repeat(8)}`, []), "a GitHub token");
+  assert.deepEqual(secretsInFile("API_KEY=test-api-key-123456\nTOKEN=faketoken1234567890\nPASS=DUMMY_PASSWORD_1"), []);
+});

@@ -11,7 +11,6 @@ Deno.test("what the page hides is dropped, and what is around it stays", () => {
     "<!-- EVIL -->",
     "<!--\n\nEVIL\n\n```\nEVIL\n```\n-->",
     "a <!-- `EVIL` --> b",
-    "a <!-- EVIL",
     "[//]: # (EVIL)",
     "[EVIL]: <>",
     "[a]: /url (EVIL)\n    -",
@@ -28,7 +27,7 @@ Deno.test("what the page hides is dropped, and what is around it stays", () => {
     "<div>\n`<!-- EVIL -->`\n```\n<!-- EVIL -->\n```\n</div>",
     "a <?EVIL?> <![CDATA[EVIL]]> <!DOCTYPE EVIL>",
     "<template>\n\nEVIL\n\n</template>",
-    "<style>EVIL</style>\n\na <svg><svg></svg>EVIL</svg>",
+    "<style><!-- EVIL --></style>\n\na <svg><svg></svg>EVIL</svg>",
     "\\`<!-- EVIL -->`",
     "`a\n\n<!-- EVIL -->`",
     "- `a\n- <!-- EVIL -->`",
@@ -69,6 +68,8 @@ Deno.test("visible text and code stay as written", () => {
     "[Bug]: it fails on start\n\ntext\n[not]: definition",
     '<details><summary>Log</summary>\n\nline<br/>\n\n</details>\n\n<img src="a.png">',
     "Add a <script> tag. Wow![1]",
+    "It fails on <!-- when\nthis follows.\n\nSo --> does <?php",
+    'It drops <script src="a.js">run()</script>.\n\n<style>\nb { color: red }\n</style>',
     "| a | b |\n|---|---|\n| `c \\| d` | e |\n",
   ];
   for (const text of kept) assert.equal(visibleText(text), text);
