@@ -106,7 +106,7 @@ Deno.test("setup imports afk.sh's files without running them, and names what it 
   );
   assert.doesNotMatch(stdout, /k3mZq81/);
   assert.ok(labels.includes("go") && !existsSync(join(stage.checkout, "ran")));
-  assert.deepEqual(proposed(stage), { verify: "test -f made", setup: "touch made", label: "go", maxIssueTime: 1.8e6 });
+  assert.deepEqual(proposed(stage), { verify: "test -f made", setup: "touch made", label: "go", maxIssueTime: 3.6e6 });
 });
 
 Deno.test("setup names what is missing on the machine and in the login, each with its fix", async () => {

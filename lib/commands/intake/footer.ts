@@ -12,10 +12,10 @@ export const BRIEF = "brief";
 
 const TAIL = "remove the `proposed` label to approve it, or close it to decline.";
 const PLAN = sequenceOf({
-  opening: /^[> \t]*Proposed by polako plan from /,
+  opening: /^[> \t]*Proposed by polako plan from[ \t]+/,
   doc: /(\S+)/,
-  sha: /(?: @ (\S+))?/,
-  tail: /(?: (?:—|--|-)(?: .*)?|[ \t]*)$/,
+  /** Whatever follows is a tail that people may edit. */
+  sha: /(?:[ \t]+@[ \t]+(\w+))?/,
 });
 
 export function planFooter({ doc, sha }: Footer): string {

@@ -33,11 +33,15 @@ Deno.test("reads the footers that the Go polako wrote", () => {
     [`${from} docs/a.md @ 1a2b3c4 — edit freely`, "docs/a.md", "1a2b3c4"],
     [`text\r\n\r\n> \t${from} VISION @ 1a2b -- tail\r\nmore`, "VISION", "1a2b"],
     [`${from} docs/a.md @ unknown - tail`, "docs/a.md", "unknown"],
+    [`${from} docs/a.md @ 1a2b3c4 approved on Monday`, "docs/a.md", "1a2b3c4"],
+    [`${from}  VISION  @ 1a2b3c4. (Reworded)`, "VISION", "1a2b3c4"],
+    [`${from} VISION @ 1a2b3c4–edit freely`, "VISION", "1a2b3c4"],
+    [`${from} a.md and reworded since`, "a.md", ""],
     [`${from} docs/100%.md`, "docs/100%.md", ""],
     [`${from} old.md @ 1111\n${from} new.md @ 2222\n${from} the heart`, "new.md", "2222"],
   ];
   for (const [body, doc, sha] of cases) assert.deepEqual(parseFooter(body!), { doc, sha });
-  const prose = [`${from} somewhere @ noon`, `${from} a.md and then some`, `See: ${from} a.md @ 1234`];
+  const prose = [`${from} somewhere @ noon`, `See: ${from} a.md @ 1234`];
   for (const body of [...prose, `${from.toLowerCase()} a.md @ 1234`, healthFooter("acme/app", SHA)]) {
     assert.equal(parseFooter(body), undefined, body);
   }

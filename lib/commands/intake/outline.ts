@@ -26,8 +26,13 @@ interface Line {
 
 /** People leave out the space before a box. */
 const BULLET = /^(?:[-*+•]|\d{1,9}[.)])(?:\s*(?=\[)|\s+|$)/;
-/** With the ticks and brackets of other keyboards. What goes on as a link is no box. */
-const BOX = /^[[［](\s?|[xXхХ✓✔~-])[\]］](?![(:[])/;
+/** With the ticks and brackets of other keyboards, and Kiro's star for "optional". What goes on as a link is no box. */
+const BOX = /^[[［](\s?|[xXхХ✓✔~-])[\]］](?![(:[])(?: ?\\?\*(?=\s))?/;
+/** `2.` or `2.1`, which is part of `2.` however it is indented. */
+const NUMBER = /^(?:\*\*)?(?:Task )?(\d{1,4}(?:\.\d{1,4}){1,7}|\d{1,4}(?=[.):]))[.):]?(?:\*\*)?\s/i;
+/** A note such as `_Requirements: 1.2_`, which is no part of a title. */
+const NOTE =
+  /(?:^|\s)[*_]{0,2}(?:Requirements?|Validates|Leverage)[*_]{0,2}:[*_\s]*(?:Req|\d)|^[*_]{1,2}\p{L}[\p{L}\d ]{0,30}[*_]{0,2}:/u;
 /** One `#` without a space may be a tag or an issue. */
 const HEADING_MARKS = anyOf({ spaced: /^#{1,6}(?=\s)/, unspaced: /^#{2,6}(?=\p{L})/u }, "u");
 
@@ -51,6 +56,7 @@ class Reader {
   #headings: Entry[] = [];
   #items: Entry[] = [];
   #inList = false;
+  #byNumber = new Map<string, Entry>();
 
   read(line: Line, next: string | undefined): void {
     const isInItem = this.#inList && line.indent > 0;
@@ -67,6 +73,7 @@ class Reader {
     this.#headings.push(heading);
     this.entries.push(heading);
     this.#items = [];
+    this.#byNumber.clear();
     this.#inList = false;
   }
 
@@ -79,10 +86,13 @@ class Reader {
     const owner = this.#items.at(-1);
     const task = isItem && taskIn(text.slice(bullet.length));
     if (task) {
-      const entry = { ...task, level: indent, line: number, details: [], above: owner ?? this.#headings.at(-1) };
+      const label = (NUMBER.exec(task.text) ?? NUMBER.exec(bullet))?.[1];
+      const above = owner ?? this.#byNumber.get(label?.replace(/\.?\d+$/, "") ?? "") ?? this.#headings.at(-1);
+      const entry = { ...task, level: indent, line: number, above };
+      if (label) this.#byNumber.set(label, entry);
       this.#items.push(entry);
       this.entries.push(entry);
-    } else if (owner && isWrapped && owner.details.length === 0) owner.text += ` ${text}`;
+    } else if (owner && isWrapped && owner.details.length === 0 && text.search(NOTE) !== 0) owner.text += ` ${text}`;
     else owner?.details.push(isItem || followsText ? text : `\n${text}`);
   }
 }
@@ -92,10 +102,13 @@ function closeFrom(open: Entry[], level: number): void {
   while (open.length > 0 && open.at(-1)!.level >= level) open.pop();
 }
 
-function taskIn(item: string): Pick<Entry, "kind" | "text"> | undefined {
+function taskIn(item: string): Pick<Entry, "kind" | "text" | "details"> | undefined {
   const [box, tick] = BOX.exec(item) ?? [];
   if (!box) return undefined;
-  return { kind: tick!.trim() ? "done" : "task", text: item.slice(box.length).trim() };
+  const text = item.slice(box.length).trim();
+  const note = text.search(NOTE);
+  const [title, ...details] = note > 0 ? [text.slice(0, note), text.slice(note + 1)] : [text];
+  return { kind: tick!.trim() ? "done" : "task", text: title, details };
 }
 
 /** One string for each line of the document, without front matter or quote marks, and with tabs as spaces. */

@@ -53,6 +53,26 @@ Deno.test("an item's bullets and paragraphs go into its body, and the next secti
   assert.match(proposal!.body, /^## Summary\n\nLogin\n\n- by email\n\nLater by phone.\n\n## Why now[^]*`a b.md:2`/);
 });
 
+Deno.test("a Kiro task is part of the one that its number names, and its star and notes are no part of its title", () => {
+  const tasks = [
+    "- [ ] 1. Store\n  - [ ]* 1.1 Open\n    _Requirements: 1.2_",
+    "- [ ] 2. Search\n- [ ]\\* 2.1 Index _Requirements: 2.1_\n- [ ] **2.1.1 Titles**\n  **Property 1: order**",
+    "- [x] 3. Done\n- [ ] 3.1 Left\n- [ ] 2.2 Rank\n- [ ] *Very* last",
+  ].join("\n\n");
+  assert.deepEqual(shape(tasks), [
+    "1. Store",
+    "1. Store > 1.1 Open",
+    "2. Search",
+    "2. Search > 2.1 Index",
+    "2.1 Index > 2.1.1 Titles",
+    "3.1 Left",
+    "2. Search > 2.2 Rank",
+    "*Very* last",
+  ]);
+  assert.match(roadmapProposals(tasks, "tasks.md")[3]!.body, /_Requirements: 2.1_/);
+  assert.deepEqual(shape("- [ ] 2 factors\n- [ ] 2.1 release"), ["2 factors", "2.1 release"]);
+});
+
 Deno.test("prose, and text in another encoding, are refused with the remedy", () => {
   assert.throws(() => roadmapProposals("# Vision\n\nWords.\n- a bullet", "a b.md"), /polako plan 'a b.md'/);
   assert.throws(() => shape("\n- [ ] caf\ufffd"), /ROADMAP.md:2 is not UTF-8/);

@@ -14,6 +14,7 @@ export interface Import {
 }
 
 const MAX_CHARACTERS = 65_536;
+const AFK_DEFAULTS = { timeout: 45 * 60_000, attempts: 2 };
 
 const KEYS: Record<string, OptionName> = {
   VERIFY_CMD: "verify",
@@ -62,6 +63,11 @@ export function importAfkEnv(text: string): Import {
     } catch (error) {
       found.left.push({ name, why: messageOf(error).replace(/\.$/, "") });
     }
+  }
+  // afk.sh's limit is for each attempt, and polako's is for all of an issue's attempts together.
+  const { maxIssueTime, attempts } = found.config as { maxIssueTime?: number; attempts?: number };
+  if (maxIssueTime !== undefined || attempts !== undefined) {
+    found.config.maxIssueTime = (maxIssueTime ?? AFK_DEFAULTS.timeout) * (attempts ?? AFK_DEFAULTS.attempts);
   }
   // In setup's own spelling, by which it later tells its proposal from one that a person has edited.
   return { ...found, config: configOf(found.config) };

@@ -27,13 +27,19 @@ Deno.test("every setting arrives in a form that a config reads back", () => {
   );
   assert.deepEqual(readConfig(configText(config)), {
     seed: [".env", "apps/*/.env"],
-    maxIssueTime: "1h30m",
+    maxIssueTime: "4h30m",
     ciTimeout: "15m",
     attempts: 3,
     integration: false,
     jobs: "auto",
     effort: "high",
   });
+});
+
+Deno.test("each attempt keeps the time that afk.sh gave it", () => {
+  const limits = ["TIMEOUT=10m", "MAX_ATTEMPTS=3", "MAX_ATTEMPTS=1 TIMEOUT=60", "TIMEOUT=0"]
+    .map((text) => readConfig(configText(importAfkEnv(text).config)).maxIssueTime);
+  assert.deepEqual(limits, ["20m", "2h15m", "1m", "0s"]);
 });
 
 Deno.test("what only a shell could tell is named, and no earlier value stands in for it", () => {
