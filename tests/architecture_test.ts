@@ -34,32 +34,49 @@ function reachableFrom(start) {
   return [...all];
 }
 
-/** The decisions, by their folder in lib/. */
-const PURE_FOLDERS = ["core", "base/text"];
-const PURE_MODULES = {};
 const IMPURE =
   /\bDeno\.|Date\.now|new Date\(\)|performance\.now|set(Timeout|Interval)|console\.|"node:(fs|child_process|process|os|timers)\b/;
 
-Deno.test("imports run one way, from main.ts through verbs/ to lib/, and in no circle", () => {
-  const layerOf = (file) => ["main.ts", "verbs/", "lib/"].findIndex((start) => file.startsWith(start));
-  for (const [file, imports] of GRAPH) {
-    for (const name of imports.filter((name) => name.endsWith(".ts"))) {
-      assert.ok(name.startsWith("lib/") || layerOf(name) > layerOf(file), `${file} imports ${name}`);
-    }
-  }
+/** From the top down. Each imports only from itself and from those after it. */
+const LAYERS = [
+  "main.ts",
+  "verbs/",
+  ...["commands", "report", "adapters", "engine", "core", "config", "base"].map((name) => `lib/${name}/`),
+];
+
+/** Each import among the source files, those of types alone included. */
+const EDGES = [...CODE].flatMap(([file, code]) =>
+  [...code.matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g)].map(([, name]) => [file, join(dirname(file), name)])
+);
+
+Deno.test("imports run down the layers, and in no circle among files", () => {
+  const layerOf = (file) => LAYERS.findIndex((start) => file.startsWith(start));
+  assert.deepEqual(SOURCE.filter((file) => layerOf(file) < 0), []);
+  assert.deepEqual(EDGES.filter(([from, to]) => layerOf(to) < layerOf(from)), []);
   assert.deepEqual(cyclesOf(GRAPH), []);
 });
 
-Deno.test("a decision reaches no process, file, clock or terminal, however indirectly", () => {
-  const decisions = [
-    ...PURE_FOLDERS.flatMap((folder) => filesIn(`lib/${folder}`)).filter((file) => !file.endsWith("_test.ts")),
-    ...Object.entries(PURE_MODULES).flatMap(([folder, names]) => names.map((name) => `lib/${folder}/${name}.ts`)),
-  ];
-  for (const file of decisions) {
-    assert.ok(CODE.has(file), `${file} is listed as a decision, and there is no such file`);
-    const impure = reachableFrom(file).filter((other) => CODE.has(other) && IMPURE.test(CODE.get(other)));
-    assert.deepEqual(impure, [], file);
+Deno.test("no folders import each other in a circle, at any depth", () => {
+  const folders = new Map();
+  for (const [from, to] of EDGES.map((edge) => edge.map((file) => dirname(file).split("/")))) {
+    const depth = from.findIndex((name, index) => name !== to[index]);
+    if (depth < 0 || depth >= to.length) continue;
+    const [importer, imported] = [from, to].map((path) => path.slice(0, depth + 1).join("/"));
+    folders.set(importer, [...folders.get(importer) ?? [], imported]);
   }
+  assert.deepEqual(cyclesOf(folders), []);
+});
+
+Deno.test("core reaches no process, file, clock or terminal, however indirectly", () => {
+  for (const file of SOURCE.filter((file) => /^lib\/(core|base\/text)\//.test(file))) {
+    assert.deepEqual(reachableFrom(file).filter((other) => CODE.has(other) && IMPURE.test(CODE.get(other))), [], file);
+  }
+});
+
+Deno.test("the engine says what happened in events: it prints nothing and words no error", () => {
+  const engine = SOURCE.filter((file) => file.startsWith("lib/engine/"));
+  assert.deepEqual(engine.filter((file) => reachableFrom(file).includes("lib/base/terminal.ts")), []);
+  assert.deepEqual(engine.filter((file) => /\b(fatal|usage)\(/.test(CODE.get(file))), []);
 });
 
 const using = (pattern) => SOURCE.filter((file) => pattern.test(CODE.get(file))).sort();

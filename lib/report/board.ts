@@ -1,16 +1,17 @@
-import { isInteractive, type Line, live, plain, type Span, styled, table } from "../base/terminal.ts";
 import { clock } from "../base/clock.ts";
+import { isInteractive, type Line, live, plain, type Span, styled, table } from "../base/terminal.ts";
 import { formatDuration } from "../base/text/duration.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { count, dollars } from "../base/text/words.ts";
+import type { Activity, Event } from "../engine/events.ts";
 import type { Log } from "./log.ts";
+import { whoIs } from "./narrator.ts";
 
-export interface Activity {
-  /** `#12`, or `base`. */
-  who: string;
-  doing: string;
-  toolCalls?: number;
-  /** An estimate: Claude Code reports a cost only when it ends. */
+interface Row {
+  activity: Activity;
+  since: number;
+  /** For an agent. The cost is an estimate: Claude Code reports one only when it ends. */
+  toolCalls: number;
   cost?: number;
   latest?: string;
 }
@@ -21,8 +22,7 @@ const HEARTBEAT = 5 * 60_000;
 export class Board implements Disposable {
   /** Lines above the activities, such as a batch's progress. */
   heading: () => Line[] = () => [];
-  /** Each activity, and when it began. */
-  readonly #rows = new Map<Activity, number>();
+  readonly #rows = new Map<Activity, Row>();
   readonly #timer: ReturnType<typeof setInterval>;
 
   constructor(log: Log) {
@@ -32,16 +32,16 @@ export class Board implements Disposable {
     Deno.unrefTimer(this.#timer);
   }
 
-  /** Shows an activity for as long as `work` lasts. The work may update it. */
-  async during<T>(activity: Activity, work: (activity: Activity) => Promise<T>): Promise<T> {
-    this.#rows.set(activity, clock.now());
-    this.#draw();
-    try {
-      return await work(activity);
-    } finally {
-      this.#rows.delete(activity);
-      this.#draw();
+  hear(event: Event): void {
+    if (!("activity" in event)) return;
+    const { activity } = event;
+    if (event.kind === "tool_called") {
+      const row = this.#rows.get(activity)!;
+      return void Object.assign(row, { toolCalls: row.toolCalls + 1, cost: event.cost, latest: event.text });
     }
+    if (event.kind === "activity_ended") this.#rows.delete(activity);
+    else this.#rows.set(activity, { activity, since: clock.now(), toolCalls: 0 });
+    this.#draw();
   }
 
   [Symbol.dispose](): void {
@@ -51,23 +51,22 @@ export class Board implements Disposable {
 
   #draw(): void {
     if (!isInteractive()) return;
-    const rows = [...this.#rows].map(([activity, since]) => cellsOf(activity, since));
-    live([...this.heading(), ...table(rows, "")]);
+    live([...this.heading(), ...table([...this.#rows.values()].map(cellsOf), "")]);
   }
 
   #beat(log: Log): void {
-    for (const [activity, since] of this.#rows) {
-      if (activity.who) log.say(cellsOf(activity, since).map((cell) => `${plain(cell)} `).join(""));
+    for (const row of this.#rows.values()) {
+      if (row.activity.kind !== "waiting") log.say(cellsOf(row).map((cell) => `${plain(cell)} `).join(""));
     }
   }
 }
 
-function cellsOf({ who, doing, toolCalls, cost, latest = "" }: Activity, since: number): Span[] {
-  const facts = [
-    formatDuration(Math.max(1_000, clock.now() - since)),
-    toolCalls !== undefined && count(toolCalls, "tool call"),
-    cost !== undefined && `about ${dollars(cost)}`,
-  ];
-  const subject = who ? [styled("cyan", `▸ ${who}`), doing] : [styled("cyan", `▸ ${doing}`)];
-  return [...subject, facts.filter(Boolean).join(" · "), styled("dim", oneLine(latest))];
+function cellsOf({ activity, since, toolCalls, cost, latest = "" }: Row): Span[] {
+  const time = formatDuration(Math.max(1_000, clock.now() - since));
+  if (activity.kind === "waiting") return [styled("cyan", "▸ waiting"), time, styled("dim", oneLine(activity.reason))];
+  const who = styled("cyan", `▸ ${whoIs(activity.id)}`);
+  if (activity.kind === "command") return [who, activity.name, time, styled("dim", oneLine(activity.command))];
+  const { attempt = 1 } = activity;
+  const facts = [time, count(toolCalls, "tool call"), `about ${dollars(cost ?? activity.cost)}`];
+  return [who, attempt > 1 ? `agent, attempt ${attempt}` : "agent", facts.join(" · "), styled("dim", oneLine(latest))];
 }

@@ -1,14 +1,14 @@
-import { nameOf } from "../core/backlog/blocked_by.ts";
-import { inFlight, isFinished, isHeldOpen } from "../core/backlog/decide.ts";
+import { shellLine } from "../base/text/shell.ts";
+import { count, numbers } from "../base/text/words.ts";
+import { slug } from "../core/address.ts";
 import { NEEDS_HUMAN } from "../core/backlog/labels.ts";
 import { issueOf, type Policy } from "../core/backlog/policy.ts";
 import { cyclesIn, type Queue, queueOf, withStanding } from "../core/backlog/queue.ts";
+import { nameOf } from "../core/backlog/references.ts";
 import type { Pull, Snapshot } from "../core/backlog/snapshot.ts";
 import type { Standing } from "../core/backlog/standing.ts";
+import { inFlight, isFinished, isHeldOpen } from "../core/backlog/steps.ts";
 import type { Care } from "../core/backlog/tend.ts";
-import { slug } from "../core/address.ts";
-import { shellLine } from "../base/text/shell.ts";
-import { count, numbers } from "../base/text/words.ts";
 import { approveCommand } from "./approve.ts";
 
 /** Something that only a person can do, with the command to paste. */

@@ -1,10 +1,14 @@
-import { ring } from "../base/terminal.ts";
 import { messageOf } from "../base/stop.ts";
 import { expandHome } from "../base/system/folders.ts";
 import { regardless } from "../base/system/interrupt.ts";
 import { run } from "../base/system/process.ts";
+import { oneAtATime } from "../base/system/turns.ts";
+import { ring } from "../base/terminal.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { shellWords } from "../base/text/shell.ts";
+import type { Outcome } from "../core/attempt/outcome.ts";
+import type { Pause } from "../core/runs/meter.ts";
+import type { Event } from "../engine/events.ts";
 import type { Log } from "./log.ts";
 
 export interface Notice {
@@ -46,4 +50,49 @@ export async function notify(command: string | undefined, repo: string, notice: 
   } catch (error) {
     log.warn(`--notify failed. ${messageOf(error)}`);
   }
+}
+
+/** Turns events into notices, and sends them one after another beside the work. */
+export class Notifier {
+  readonly #inTurn = oneAtATime();
+  readonly #readyHeads = new Set<string>();
+
+  constructor(readonly send: (notice: Notice) => Promise<void>) {}
+
+  hear(event: Event): void {
+    const notice = this.#noticeOf(event);
+    if (notice) this.#inTurn(() => this.send(notice));
+  }
+
+  /** Resolves once every notice is out, with this as the last. */
+  finish(last?: Notice): Promise<void> {
+    return this.#inTurn(async () => last && await this.send(last));
+  }
+
+  #noticeOf(event: Event): Notice | undefined {
+    if (event.kind === "paused" && !event.pause.isBrief) return { event: "paused", reason: describePause(event.pause) };
+    if (event.kind === "step_ended") return noticeOfOutcome(event.issue.number, event.outcome);
+    if (event.kind !== "pull_waits" || !event.isReady || this.#readyHeads.has(event.pull.head)) return undefined;
+    this.#readyHeads.add(event.pull.head);
+    return { event: "ready-to-merge", issue: event.issue.number, reason: `is ready to merge: ${event.pull.url}` };
+  }
+}
+
+function noticeOfOutcome(issue: number, outcome: Outcome): Notice | undefined {
+  switch (outcome.kind) {
+    case "parked":
+      return { event: "parked", issue, reason: `parked: ${outcome.park.what}`, grants: outcome.park.grants };
+    case "asked":
+      return { event: "awaiting-answer", issue, reason: "has a question for you" };
+    case "finished":
+      return { event: "epic-done", issue, reason: outcome.reason };
+    case "red_base":
+      return { event: "stuck", issue, reason: `${outcome.pull.base} is red` };
+    default:
+      return undefined;
+  }
+}
+
+export function describePause({ why, until }: Pause): string {
+  return `${why}, until ${new Date(until).toLocaleString()}`;
 }

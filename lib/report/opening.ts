@@ -1,22 +1,24 @@
-import { flagOf, type OptionName, OPTIONS } from "../config/options.ts";
-import type { Resolved } from "../config/settings.ts";
 import { type Line, styled, table } from "../base/terminal.ts";
-import { slug } from "../core/address.ts";
-import type { Commands } from "../core/project/commands.ts";
-import { baseName, type Project } from "../commands/shift/project.ts";
 import { formatDuration } from "../base/text/duration.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { count, dollars } from "../base/text/words.ts";
+import { flagOf, type OptionName, OPTIONS } from "../config/options.ts";
+import type { Resolved } from "../config/settings.ts";
 import { VERSION } from "../config/version.ts";
+import { slug } from "../core/address.ts";
+import type { Repository } from "../core/backlog/snapshot.ts";
+import type { Commands } from "../core/project/commands.ts";
 
 const LIMITS: OptionName[] = ["maxCost", "maxIssueTime", "maxSessionCost", "attempts", "retries"];
 /** These need no place among the other settings. */
 const SHOWN: OptionName[] = ["verify", "setup", "json", ...LIMITS];
 
+type Opened = Resolved & { repo: Repository; skill?: { folder?: string } };
+
 /** The settings that are in force and where each came from, so that no inherited variable works unseen. */
 export function opening(
   verb: string,
-  project: Omit<Project, "snapshot">,
+  project: Opened,
   commands: Commands,
   more: Record<string, string | undefined>,
 ): Line[] {
@@ -32,7 +34,10 @@ export function opening(
     ...more,
   };
   return [
-    [styled("bold", `polako ${verb}`), ` ${VERSION} on ${slug(repo)}, base ${baseName(project)}, as ${repo.viewer}`],
+    [
+      styled("bold", `polako ${verb}`),
+      ` ${VERSION} on ${slug(repo)}, base ${settings.base || repo.defaultBranch!.name}, as ${repo.viewer}`,
+    ],
     ...table(Object.entries(rows).flatMap(([name, text]) => text ? [[styled("dim", name), oneLine(text)]] : [])),
   ];
 }
@@ -50,7 +55,7 @@ function describeLimits({ settings, sources }: Resolved): string {
 }
 
 /** Every other setting that is not at its default. */
-function describeOthers({ settings, sources, skill }: Omit<Project, "snapshot">): string {
+function describeOthers({ settings, sources, skill }: Opened): string {
   const names = (Object.keys(sources) as OptionName[]).filter((name) => !SHOWN.includes(name));
   return names.map((name) => {
     const value = name === "skill" ? skill?.folder ?? settings.skill : settings[name];

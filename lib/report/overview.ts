@@ -1,7 +1,6 @@
 import { clock } from "../base/clock.ts";
-import { slug } from "../core/address.ts";
-import type { Tally } from "../commands/shift/ledger.ts";
-import type { Shift } from "../commands/shift/shift.ts";
+import type { Tally } from "../core/runs/run.ts";
+import type { Reporter } from "./reporter.ts";
 
 /** What the report of a `drain` and of a `batch` both open with. */
 export interface Overview extends Tally {
@@ -12,13 +11,13 @@ export interface Overview extends Tally {
   elapsed: number;
 }
 
-export function overviewOf(shift: Shift, ended: string, tallies: readonly Tally[]): Overview {
+export function overviewOf({ repo, id, started }: Reporter, ended: string, tallies: readonly Tally[]): Overview {
   const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
   return {
-    repo: slug(shift.repo),
-    shift: shift.id,
+    repo,
+    shift: id,
     ended,
-    elapsed: clock.now() - shift.started,
+    elapsed: clock.now() - started,
     runs: sum("runs"),
     cost: sum("cost"),
     unknown: sum("unknown"),

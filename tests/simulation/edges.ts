@@ -2,6 +2,7 @@
 import { clock } from "../../lib/base/clock.ts";
 import * as agent from "./agent.ts";
 import { gh } from "./api.ts";
+import { fakeAgent, fakeSandbox } from "../ports.ts";
 import { git } from "./git.ts";
 import { fileFunctions } from "./machine.ts";
 import { shell } from "./workspace.ts";
@@ -66,25 +67,15 @@ export async function stream(command, toStdout, toStderr) {
   return exit;
 }
 
-export function runAgent(_host, job, resume) {
-  return agent.runAgent(world, job, resume);
-}
-
-export function openSandbox() {
-  return {
-    enclose: (place, argv) => ({ argv: ["sandbox", ...argv], cwd: place.workspace }),
-    tempOf: ({ aside }) => ({ inside: "/tmp", outside: `${aside}/tmp` }),
-    hint: nothing,
-  };
-}
+export const claudeCode = () => fakeAgent((job, resume) => agent.runAgent(world, job, resume));
+export { fakeSandbox as openSandbox };
 
 export const probe = () => Promise.resolve({ problems: [] });
 export const tryLock = () => ({ [Symbol.dispose]: nothing });
 export const startReaper = () => Promise.resolve({ [Symbol.asyncDispose]: nothing });
 export const which = (program) => program;
-export const inheritedChoices = () => ({});
 export const say = (...lines) => lines.forEach((line) => world.note("polako", line));
-export { nothing as carrySkill, nothing as isInteractive, nothing as keepTranscript, nothing as live, nothing as ring };
+export { nothing as carrySkill, nothing as isInteractive, nothing as live, nothing as ring };
 export { say as print, say as warn };
 
 export function printJson(report) {

@@ -11,17 +11,15 @@ const SWAPS = {
   "edges.ts": {
     "base/system/process.ts": "run, runAtOnce, stream",
     "base/system/which.ts": "which, which as located",
-    "adapters/agents/run.ts": "runAgent",
+    "adapters/agents/claude_code.ts": "claudeCode",
     "adapters/sandbox/sandbox.ts": "openSandbox",
     "adapters/sandbox/probe.ts": "probe",
     "adapters/sandbox/reaper.ts": "startReaper",
-    "adapters/sandbox/claude_config.ts": "inheritedChoices",
-    "adapters/sandbox/claude_home.ts": "keepTranscript",
     "commands/shift/lock.ts": "tryLock",
-    "commands/shift/own_skill.ts": "carrySkill",
+    "adapters/agents/own_skill.ts": "carrySkill",
     "base/terminal.ts": "say, warn, print, printJson, isInteractive, live, ring",
   },
-  "pickups.ts": { "engine/attempt/implement.ts": "implement", "engine/attempt/repair.ts": "repair" },
+  "pickups.ts": { "engine/attempt/implement.ts": "implement", "engine/repair/repair.ts": "repair" },
 };
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);

@@ -1,6 +1,6 @@
 // The real `implement` and `repair`, with a word to the rules as each begins and ends.
 import * as implementing from "../../lib/engine/attempt/implement.ts?real";
-import * as repairing from "../../lib/engine/attempt/repair.ts?real";
+import * as repairing from "../../lib/engine/repair/repair.ts?real";
 import { currentWorld } from "./edges.ts";
 
 export function implement(...args) {

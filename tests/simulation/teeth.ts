@@ -2,9 +2,9 @@
 export const TEETH = {
   "starts an issue while a pull request is open": {
     rule: "1",
-    file: "core/backlog/decide.ts",
-    from: "if (pulls.length > 0) return",
-    to: 'if (pulls.length > 0 && withStanding(queue, "ready").length === 0) return',
+    file: "core/schedule/schedule.ts",
+    from: "flight.length === 0 ? nextInLine",
+    to: "true ? nextInLine",
   },
   "works a proposal": {
     rule: "7",

@@ -9,21 +9,12 @@ import { toAll } from "../../base/system/sinks.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { lastLines, tailKeeper } from "../../base/text/tail.ts";
-import type { Ending } from "./ending.ts";
-import { nothingObserved, observe, type Observed } from "./events.ts";
+import type { Ending } from "../../core/runs/ending.ts";
+import type { Run } from "../../core/runs/run.ts";
+import type { Agent, Job } from "../../engine/ports/agent.ts";
+import { claudeCode, type Host, MAX_LINE_BYTES } from "./claude_code.ts";
+import { nothingObserved, observe, type Stream } from "./events.ts";
 import { writePlugin } from "./plugin.ts";
-import { type Host, type Job, MAX_LINE_BYTES, type Run } from "./run.ts";
-
-/** What `--build-cmd` is told, as `POLAKO_<NAME>` and as `AFK_<NAME>`. */
-export interface BuildFacts {
-  TICKET: string;
-  TITLE: string;
-  ATTEMPT: string;
-  BRANCH: string;
-  BASE: string;
-  /** The end of the failed gate's output, on a retry. */
-  gateLog?: string;
-}
 
 const WITHOUT_A_SCHEMA =
   "If you cannot return a structured result, end with your summary as plain text. For `blocked` or " +
@@ -38,16 +29,27 @@ interface SharedFile {
 }
 
 /** Runs another coding agent in Claude Code's place, confined in the same way. Exit code 0 goes on to the gate. */
-export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts }: BuildFacts): Promise<Run> {
+export function buildCommand(host: Host, script: string): Agent {
+  const argv = ["sh", "-c", script];
+  // The command may well run Claude Code, whose stream it then passes on.
+  return { ...claudeCode(host), commandLine: () => argv, run: (job) => runBuildCommand(host, argv, job) };
+}
+
+async function runBuildCommand(host: Host, argv: string[], job: Job): Promise<Run> {
+  const { issue, title, attempt, branch, base, gateLog } = job.about!;
   const share = fileSharer(host, job);
   const status = share("status", "");
   const env = underBothPrefixes({
-    ...facts,
+    TICKET: String(issue),
+    TITLE: oneLine(title),
+    ATTEMPT: String(attempt),
+    BRANCH: branch,
+    BASE: base,
     PROMPT_FILE: share("prompt.md", promptOf(host, job)).inside,
     STATUS_FILE: status.inside,
     ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
   });
-  const command = host.sandbox.enclose(job.place, ["sh", "-c", host.settings.buildCmd!], {
+  const command = host.sandbox.enclose(job.place, argv, {
     env: { ...job.env, ...env },
     model: true,
   });
@@ -57,8 +59,8 @@ export async function runBuildCommand(host: Host, job: Job, { gateLog, ...facts 
   const started = clock.now();
   const exit = await stream(
     { ...command, limit: job.time },
-    toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.log.sink()),
-    toAll(stderr.add, host.log.sink()),
+    toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.transcript()),
+    toAll(stderr.add, host.transcript()),
   ).catch((error) => interrupted.aborted ? undefined : Promise.reject(error));
   const ended = clock.now();
   return {
@@ -96,7 +98,7 @@ function underBothPrefixes(variables: Record<string, string>): Record<string, st
   );
 }
 
-function buildEnding({ timedOut, code }: Exit, { result }: Observed, stdout: string, stderr: string): Ending {
+function buildEnding({ timedOut, code }: Exit, { result }: Stream, stdout: string, stderr: string): Ending {
   if (timedOut) return { kind: "out_of_time" };
   if (code !== 0) return { kind: "gave_up", why: oneLine(lastLines(stderr, 1)) || `exit code ${code}` };
   return { kind: "finished", output: result?.output ?? verdictInText(result?.text, stdout) };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { scratchFolder } from "../../../tests/scratch.ts";
-import { carrySkill } from "../../commands/shift/own_skill.ts";
+import { carrySkill } from "./own_skill.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
-import { runBuildCommand } from "./build_command.ts";
+import { buildCommand } from "./build_command.ts";
 
 async function built(buildCmd, ownSkill) {
   await using scratch = scratchFolder();
@@ -20,9 +20,15 @@ async function built(buildCmd, ownSkill) {
       clearEnv: true,
     }),
   };
-  const host = { settings: { buildCmd }, sandbox, state: `${temp}/state`, log: { sink: () => () => {} } };
+  const host = { sandbox, state: `${temp}/state`, transcript: () => () => {} };
   const skill = ownSkill ? "polako:own" : "polako:implement-issue";
-  return await runBuildCommand(host, { skill, argument: "1", brief: "", time: 60_000 }, {});
+  return await buildCommand(host, buildCmd).run({
+    skill,
+    argument: "1",
+    brief: "",
+    time: 60_000,
+    about: { issue: 1, title: "", attempt: 1, branch: "issue-1", base: "main" },
+  });
 }
 
 Deno.test("a build command that locks or spoils its temp folder does not end the shift", async () => {

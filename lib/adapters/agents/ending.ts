@@ -1,26 +1,5 @@
-import type { Observed, Result } from "./events.ts";
-
-/** How a run ended. Neither exit code 0 nor the subtype `success` means that it went well. */
-export type Ending =
-  | { kind: "finished"; output: unknown }
-  /** It ended its turn without returning anything. */
-  | { kind: "silent" }
-  | { kind: "crashed"; why: string }
-  | { kind: "stalled" }
-  | { kind: "out_of_time" }
-  | { kind: "out_of_money" }
-  | { kind: "refused" }
-  /** The conversation cannot be resumed, or has outgrown the model. */
-  | { kind: "lost" }
-  | { kind: "usage_limit"; until: number }
-  /** An overload, a passing throttle or no network. */
-  | { kind: "outage"; why: string }
-  /** The login is refused, or its account may spend no more. */
-  | { kind: "dead_login"; why: string }
-  | { kind: "unknown_model" }
-  | { kind: "no_skill" }
-  /** `--build-cmd` exited with an error. */
-  | { kind: "gave_up"; why: string };
+import type { Ending } from "../../core/runs/ending.ts";
+import type { Result, Stream } from "./events.ts";
 
 /** Why the supervisor itself ended the process. */
 export type Cut = "stalled" | "out_of_time" | "no_skill";
@@ -35,7 +14,7 @@ const LOGIN_ERRORS = [
 const SPEND_LIMIT = /reached your specified (?:\w+ )?API usage limits/;
 
 export function endingOf(
-  seen: Observed,
+  seen: Stream,
   exit: { code: number; cut?: Cut; complaint: string; resumed: boolean },
 ): Ending {
   const { result } = seen;
@@ -54,7 +33,7 @@ export function endingOf(
   return apiEnding(result, seen);
 }
 
-function apiEnding({ apiError, apiStatus, text: why }: Result, { error = "", limitedUntil }: Observed): Ending {
+function apiEnding({ apiError, apiStatus, text: why }: Result, { error = "", limitedUntil }: Stream): Ending {
   // A passing throttle is rejected too, but has no reset time.
   if (apiError === "usage_limit_reached" || limitedUntil) return { kind: "usage_limit", until: limitedUntil ?? 0 };
   if (LOGIN_ERRORS.includes(error) || [401, 403].includes(apiStatus) || SPEND_LIMIT.test(why)) {
@@ -65,30 +44,4 @@ function apiEnding({ apiError, apiStatus, text: why }: Result, { error = "", lim
   if (error === "max_output_tokens") return { kind: "crashed", why };
   const isPassing = apiStatus === 0 || apiStatus === 429 || apiStatus >= 500;
   return { kind: isPassing ? "outage" : "crashed", why };
-}
-
-/** The run broke off, and another may fare better. */
-export function isBreak({ kind }: Ending): boolean {
-  return kind === "crashed" || kind === "stalled" || kind === "lost";
-}
-
-/** Words that may be posted: they hold nothing of the run's own output. */
-export function describeEnding({ kind }: Ending): string {
-  const words: Record<Ending["kind"], string> = {
-    finished: "finished",
-    silent: "ended its turn without a verdict",
-    crashed: "crashed",
-    stalled: "stalled",
-    out_of_time: "ran into the time limit",
-    out_of_money: "ran into the cost limit",
-    refused: "was stopped by a refusal of the model",
-    lost: "lost its conversation",
-    usage_limit: "ran into the subscription's limit",
-    outage: "could not reach the model",
-    dead_login: "could not log in",
-    unknown_model: "asked for a model that does not exist",
-    gave_up: "exited with an error",
-    no_skill: "did not have its skill",
-  };
-  return words[kind];
 }

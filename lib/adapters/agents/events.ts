@@ -1,16 +1,7 @@
 import { isTable } from "../../config/value.ts";
-import type { Tokens } from "../../report/records/record.ts";
+import type { Observed } from "../../core/runs/run.ts";
+import type { News } from "../../engine/ports/agent.ts";
 import { grantsFor } from "./grants.ts";
-
-export interface ModelUsage extends Tokens {
-  cost_usd: number;
-}
-
-/** One window of a subscription, such as `five_hour`. */
-export interface UsageWindow {
-  percent: number;
-  resetsAt: number;
-}
 
 export interface Result {
   subtype: string;
@@ -26,40 +17,23 @@ export interface Result {
 }
 
 /** What one Claude Code process has told us so far. */
-export interface Observed {
-  init?: { session: string; model: string; version: string; skills: string[]; pluginVersion?: string };
+export interface Stream extends Observed {
+  init?: Observed["init"] & { skills: string[] };
   result?: Result;
   /** The name of the last API error, such as `authentication_failed`. */
   error?: string;
-  toolCalls: number;
-  turns: number;
-  apiMs: number;
-  subagents: number;
-  peakContext: number;
-  /** The models that answered in the main conversation. A subagent's model is not a fallback. */
-  models: Set<string>;
-  /** This process's own share, by model, subagents included. */
-  usage: Record<string, ModelUsage>;
-  /** Tokens weighted by their relative price, for an estimate while no cost has been reported. */
-  weight: number;
   lastMessage?: string;
-  /** As `--add-tools` entries. */
-  denied: Set<string>;
-  windows: Record<string, UsageWindow>;
   /** Set when a subscription's limit refused a request. */
   limitedUntil?: number;
 }
 
-/** Something in the stream that the operator may want to see at once. */
-export type News = { kind: "tool"; text: string } | { kind: "fallback"; text: string } | { kind: "started" };
-
-export function nothingObserved(): Observed {
+export function nothingObserved(): Stream {
   const counts = { toolCalls: 0, turns: 0, apiMs: 0, subagents: 0, peakContext: 0, weight: 0 };
   return { ...counts, models: new Set(), usage: {}, denied: new Set(), windows: {} };
 }
 
 /** Takes in one line of the stream. Torn lines, unknown events and odd shapes are passed over. */
-export function observe(seen: Observed, line: string): News | undefined {
+export function observe(seen: Stream, line: string): News | undefined {
   // Tool results are the bulk of a stream and tell us nothing.
   if (line.startsWith('{"type":"user"')) return undefined;
   let event: Fields;
@@ -74,7 +48,7 @@ export function observe(seen: Observed, line: string): News | undefined {
   return event.type === "system" ? onSystem(seen, event) : undefined;
 }
 
-function onSystem(seen: Observed, event: Fields): News | undefined {
+function onSystem(seen: Stream, event: Fields): News | undefined {
   if (event.subtype === "model_fallback") {
     return {
       kind: "fallback",
@@ -97,13 +71,13 @@ function onSystem(seen: Observed, event: Fields): News | undefined {
  * What this process alone cost, if it said. Its total may or may not hold an earlier run that was killed before it
  * could report, so the total less what was reported `before` is only the second choice.
  */
-export function ownCost({ result, usage }: Observed, before: number): number | undefined {
+export function ownCost({ result, usage }: Stream, before: number): number | undefined {
   if (result?.totalCost === undefined) return undefined;
   const own = Object.values(usage).reduce((sum, { cost_usd }) => sum + cost_usd, 0);
   return own > 0 ? own : Math.max(0, result.totalCost - before);
 }
 
-function onMessage(seen: Observed, event: Fields): News | undefined {
+function onMessage(seen: Stream, event: Fields): News | undefined {
   const message = fields(event.message);
   if (event.error && !event.parent_tool_use_id) seen.error = text(event.error);
   if (message.model === "<synthetic>") return undefined;
@@ -131,7 +105,7 @@ function onMessage(seen: Observed, event: Fields): News | undefined {
   };
 }
 
-function onResult(seen: Observed, event: Fields): void {
+function onResult(seen: Stream, event: Fields): void {
   // A crash may report a cost of zero, whatever it had spent.
   const isZeroed = event.subtype === "error_during_execution" && event.total_cost_usd === 0 && seen.weight > 0;
   seen.result = {
@@ -153,7 +127,7 @@ function onResult(seen: Observed, event: Fields): void {
   addUsage(seen, fields(event.model_usage_since_last_result));
 }
 
-function addUsage(seen: Observed, byModel: Fields): void {
+function addUsage(seen: Stream, byModel: Fields): void {
   for (const [model, value] of Object.entries(byModel)) {
     if (model in Object.prototype || model === "__proto__") continue;
     const [delta, sum] = [fields(value), seen.usage[model]];
@@ -167,7 +141,7 @@ function addUsage(seen: Observed, byModel: Fields): void {
   }
 }
 
-function onLimits(seen: Observed, info: Fields): void {
+function onLimits(seen: Stream, info: Fields): void {
   for (const name of ["five_hour", "seven_day"]) {
     const { utilization, resetsAt } = fields(fields(info.unifiedWindows)[name]);
     if (utilization !== undefined) {

@@ -1,32 +1,6 @@
-import type { Settings } from "../../config/options.ts";
 import { LONGEST_TIMER } from "../../base/text/duration.ts";
-
-/** What a conversation is for, and what it may spend. */
-export interface Task {
-  /** With its plugin: `polako:implement-issue`. */
-  skill: string;
-  /** What follows the slash command. Never anyone's text: Claude Code expands what it finds here. */
-  argument: string;
-  brief: string;
-  /** The JSON Schema of what it returns. */
-  schema: object;
-  model?: string;
-  effort?: string;
-  /** It can read its workspace, and has no other tool. */
-  readOnly?: boolean;
-  /** In dollars. Infinity for no limit. */
-  budget: number;
-  /** In milliseconds of running. Infinity for no limit. */
-  time: number;
-}
-
-/** What a task may still spend under the operator's limits, where 0 lifts one. */
-export function allowance(
-  { maxCost, maxIssueTime }: Pick<Settings, "maxCost" | "maxIssueTime">,
-  spent = { cost: 0, time: 0 },
-): Pick<Task, "budget" | "time"> {
-  return { budget: (maxCost || Infinity) - spent.cost, time: (maxIssueTime || Infinity) - spent.time };
-}
+import type { Settings } from "../../config/options.ts";
+import type { Task } from "../../core/runs/task.ts";
 
 export interface Paths {
   workspace: string;

@@ -32,6 +32,15 @@ export class Checkout {
       (await this.tryGit(["merge-base", "--is-ancestor", ancestor, descendant])).code === 0;
   }
 
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    return (await this.tryGit(["merge-base", one, other])).stdout.trim() || undefined;
+  }
+
+  async grep(commit: string, pattern: string, paths: readonly string[]): Promise<string[]> {
+    const { stdout } = await this.tryGit(["grep", "-n", "-I", "-E", pattern, commit, "--", ...paths]);
+    return stdout.split("\n").filter(Boolean).map((line) => line.slice(`${commit}:`.length));
+  }
+
   /** A file as a commit has it. */
   async file(commit: string, path: string): Promise<string | undefined> {
     const { code, stdout } = await this.tryGit(["cat-file", "blob", `${commit}:${path}`]);

@@ -1,8 +1,9 @@
 import { fatal } from "../../base/stop.ts";
+import type { Pushed } from "../../engine/ports/git.ts";
 import { complaintOf } from "./git.ts";
-import type { Origin, Pushed } from "./origin.ts";
+import type { Origin } from "./origin.ts";
 import { NEW_LARGE_FILES } from "./scripts.ts";
-import type { Workspace } from "./workspace.ts";
+import type { GitWorkspace } from "./workspace.ts";
 
 /** Whether the operator has Git LFS, and this commit uses it. */
 async function usesLfs({ checkout }: Origin, commit: string): Promise<boolean> {
@@ -19,7 +20,7 @@ export async function fetchLargeFiles(origin: Origin, commit: string): Promise<v
 }
 
 /** Copies the large files that were made in a workspace into the checkout, which names each by its hash, and uploads them. */
-export async function pushLargeFiles(origin: Origin, workspace: Workspace, commit: string): Promise<Pushed> {
+export async function pushLargeFiles(origin: Origin, workspace: GitWorkspace, commit: string): Promise<Pushed> {
   if (!await usesLfs(origin, commit)) return { kind: "pushed" };
   const listing = await workspace.script(NEW_LARGE_FILES, []);
   for (const path of listing.match(/^\w\w\/\w\w\/[0-9a-f]{64}$/gm) ?? []) {

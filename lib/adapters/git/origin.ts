@@ -1,27 +1,17 @@
 import { join } from "node:path";
 import { clock } from "../../base/clock.ts";
-import { type Address, addressOfUrl } from "../../core/address.ts";
-import type { Manners } from "../github/client.ts";
-import { backOff } from "../github/retry.ts";
-import { fatal, Stop } from "../../base/stop.ts";
+import { backOff, type Retrying } from "../../base/retry.ts";
+import { fatal } from "../../base/stop.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import type { Output } from "../../base/system/process.ts";
 import { formatDuration } from "../../base/text/duration.ts";
 import { anyOf } from "../../base/text/pattern.ts";
 import { oneLine } from "../../base/text/printable.ts";
+import { type Address, addressOfUrl } from "../../core/address.ts";
+import { BranchGone, type Credential, type Pushed, type Update } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
-import { credentialFor, httpsConfig } from "./credentials.ts";
+import { httpsConfig } from "./credentials.ts";
 import { complaintOf, type GitConfig } from "./git.ts";
-
-export interface Update {
-  /** A branch's name, or a full ref. */
-  branch: string;
-  commit: string;
-  /** The commit that origin must still have there. Undefined makes the push create-only. */
-  expected?: string;
-}
-
-export type Pushed = { kind: "pushed" } | { kind: "overtaken" } | { kind: "refused"; why: string };
 
 /** Trouble that the next try may not meet. */
 const TRANSIENT = anyOf({
@@ -37,17 +27,14 @@ const SERVER_FAULT =
 
 const ONLY_WHAT_IS_ASKED = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
-/** Origin has no such branch. If GitHub has just shown it, someone has merged or deleted it since. */
-export class BranchGone extends Stop {}
-
 /** The remote: the only place where git holds a credential. */
 export class Origin {
   /** `github` is set when the remote is GitHub's own address. Any other remote is used as it is. */
   constructor(
     readonly checkout: Checkout,
     readonly defaultBranch: string,
-    readonly manners: Pick<Manners, "patience" | "onWait">,
-    readonly github?: Required<Address>,
+    readonly retrying: Retrying,
+    readonly github?: Required<Address> & { credential(): Promise<Credential | undefined> },
   ) {}
 
   /** What git needs to reach origin, or a submodule's address, without a keyboard. */
@@ -56,7 +43,7 @@ export class Origin {
       ? [this.github, ["url", "pushurl"].flatMap((key) => this.checkout.config.get(`remote.origin.${key}`) ?? [])]
       : [addressOfUrl(source), [source]];
     if (!address || address.host !== this.github?.host) return [];
-    return httpsConfig(address, spellings, await credentialFor(address.host));
+    return httpsConfig(address, spellings, await this.github.credential());
   }
 
   /** Runs git with the credential, again and again while the trouble looks like the network's. */
@@ -64,9 +51,9 @@ export class Origin {
     for (let failures = 0, waited = 0;; failures++) {
       const config = await this.config(source);
       const output = await this.checkout.inTurn(() => this.checkout.tryGit(args, { config }));
-      if (output.code === 0 || !isTransient(output) || waited >= this.manners.patience) return output;
+      if (output.code === 0 || !isTransient(output) || waited >= this.retrying.patience) return output;
       const pause = backOff(failures);
-      this.manners.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
+      this.retrying.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
       await clock.sleep(pause);
       waited += pause;
     }

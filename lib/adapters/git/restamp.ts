@@ -1,4 +1,5 @@
 import { fatal } from "../../base/stop.ts";
+import type { Range } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf } from "./git.ts";
 import type { Identity } from "./workspace_config.ts";
@@ -7,11 +8,6 @@ import type { Identity } from "./workspace_config.ts";
 const FIELDS = { id: "%H", tree: "%T", parents: "%P", name: "%an", email: "%ae", date: "%aI", message: "%B" };
 
 type Commit = Record<keyof typeof FIELDS, string>;
-
-interface Range {
-  head: string;
-  published: readonly string[];
-}
 
 /**
  * Makes the commits that are about to be published again, where the operator signs or a message needs changing.

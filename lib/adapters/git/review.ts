@@ -2,15 +2,9 @@ import { fatal } from "../../base/stop.ts";
 import { lineSplitter } from "../../base/system/lines.ts";
 import { stream } from "../../base/system/process.ts";
 import { reviewDiff } from "../../core/trust/diff_review.ts";
+import type { Range, Scan } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitCommand } from "./git.ts";
-
-export interface Review {
-  /** Reasons not to push. */
-  blocks: string[];
-  /** What a reviewer should know first. */
-  flags: string[];
-}
 
 const PATCH = [
   "-p",
@@ -26,13 +20,13 @@ const PATCH = [
 const MAX_LINE_BYTES = 16_000_000;
 
 /** Reads the whole change, and each unpublished commit too: a secret that a later commit removed would still go out. */
-export async function reviewChange(
+export async function scanChange(
   checkout: Checkout,
-  change: { base: string; head: string; published: readonly string[] },
+  change: Range & { base: string },
   secrets: string[],
   seeded: string[],
-): Promise<Review> {
-  const read = async (args: string[]): Promise<Review> => {
+): Promise<Scan> {
+  const read = async (args: string[]): Promise<Scan> => {
     const review = reviewDiff(secrets, seeded);
     const { code } = await stream(
       gitCommand(checkout.root, [...args, "--"]),

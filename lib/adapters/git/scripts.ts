@@ -78,7 +78,7 @@ exit 1
 `;
 
 /** FOLDER: takes in the seeded files and the hooks that were staged there. */
-export const FURNISH = `set -e
+export const TAKE_IN = `set -e
 cp -R "$1/." .
 rm -rf "$1"
 `;

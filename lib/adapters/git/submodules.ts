@@ -2,10 +2,11 @@ import { join, posix } from "node:path";
 import { Stop } from "../../base/stop.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import { shortSha } from "../../base/text/words.ts";
+import { WorkspaceError } from "../../engine/ports/workspace.ts";
 import { parseGitConfig } from "./git.ts";
 import { type Origin, trackingRef } from "./origin.ts";
 import { SUBMODULE_CHANGES } from "./scripts.ts";
-import { type Workspace, WorkspaceError } from "./workspace.ts";
+import type { GitWorkspace } from "./workspace.ts";
 
 /** A submodule's place in the workspace, and its commit. */
 export type Pin = [path: string, commit: string];
@@ -23,7 +24,7 @@ export async function fetchSubmodules(origin: Origin, commit: string): Promise<P
 }
 
 /** Work inside a submodule passes the gate, but no push would carry it. */
-export async function refuseSubmoduleWork(origin: Origin, workspace: Workspace, commit: string): Promise<void> {
+export async function refuseSubmoduleWork(origin: Origin, workspace: GitWorkspace, commit: string): Promise<void> {
   const changed = (await workspace.script(SUBMODULE_CHANGES, [])).trim();
   if (changed) throw new WorkspaceError(`A submodule holds changes that polako cannot push: ${changed}`);
   await fetchSubmodules(origin, commit);

@@ -6,55 +6,41 @@ import { ifPresent } from "../../base/system/look.ts";
 import { type Command, type Output, run, stream } from "../../base/system/process.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { tailKeeper } from "../../base/text/tail.ts";
+import { EMPTY_MEMO, type Memo } from "../../core/attempt/memo.ts";
+import type { Base } from "../../core/backlog/stack.ts";
 import { type Place, placeOf } from "../../core/place.ts";
+import type { Pushed } from "../../engine/ports/git.ts";
 import type { Sandbox } from "../../engine/ports/sandbox.ts";
+import { type Note, type Workspace, WorkspaceError } from "../../engine/ports/workspace.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
+import { fetchLargeFiles, pushLargeFiles } from "./lfs.ts";
+import type { Origin } from "./origin.ts";
+import { copySeedsAndHooks } from "./seed.ts";
+import { fetchSubmodules, refuseSubmoduleWork } from "./submodules.ts";
 import { excludeLine, type Identity, workspaceConfig } from "./workspace_config.ts";
 import * as scripts from "./scripts.ts";
 
 /** What all the workspaces of one repository share. */
-export interface Yard {
+export interface WorkspaceSources {
   checkout: Checkout;
+  origin: Origin;
   sandbox: Sandbox;
   /** The repository's state folder. */
   state: string;
   identity: Identity;
+  /** The checkout's untracked files that each workspace gets a copy of. */
+  seeded: string[];
+  hasSubmodules: boolean;
 }
-
-/** A branch of origin, and where it stood. */
-export interface Base {
-  name: string;
-  commit: string;
-}
-
-/** What the supervisor remembers beside a workspace, out of the agent's reach. It only ever saves work. */
-export interface Note {
-  /** The commit that the work was put on. */
-  start?: string;
-  /** Its head when it was last collected. */
-  collected?: string;
-  /** When its first setup ended. What is ignored and newer is an agent's doing. */
-  prepared?: string;
-  config?: string;
-  exclude?: string[];
-  /** Uncommitted changes are setup's or the gate's, and not worth keeping. */
-  disposable?: boolean;
-  servicesUp?: boolean;
-  /** For the caller's own use. */
-  memo?: unknown;
-}
-
-/** Something is wrong with one workspace. It parks an issue and does not stop a shift. */
-export class WorkspaceError extends Error {}
 
 /** A private clone that borrows the checkout's objects. All git in it is confined; only checked objects come out. */
-export class Workspace {
+export class GitWorkspace implements Workspace {
   readonly place: Place;
   #note: Note;
 
-  constructor(readonly yard: Yard, readonly name: string, readonly branch = name) {
-    this.place = placeOf(yard.state, name);
+  constructor(readonly sources: WorkspaceSources, readonly name: string, readonly branch = name) {
+    this.place = placeOf(sources.state, name);
     this.#note = JSON.parse(ifPresent(() => Deno.readTextFileSync(this.#noteFile)) ?? "{}");
   }
 
@@ -75,6 +61,14 @@ export class Workspace {
     return this.#note;
   }
 
+  get memo(): Readonly<Memo> {
+    return { ...EMPTY_MEMO, ...this.#note.memo };
+  }
+
+  memorize(changes: Partial<Memo>): void {
+    this.remember({ memo: { ...this.memo, ...changes } });
+  }
+
   remember(changes: Note): void {
     this.#note = { ...this.#note, ...changes };
     makePrivateFolder(this.place.aside);
@@ -82,15 +76,39 @@ export class Workspace {
     Deno.renameSync(`${this.#noteFile}.new`, this.#noteFile);
   }
 
-  /** Creates the workspace if need be, and puts it on a commit. Collect first: uncommitted changes are dropped. */
   async moveTo(commit: string, base: Base): Promise<void> {
+    const { origin } = this.sources;
+    // What the workspace made itself, origin does not have.
+    for (const wanted of new Set([base.commit, commit === this.#note.collected ? base.commit : commit])) {
+      await origin.fetchFiles(wanted);
+      await fetchLargeFiles(origin, wanted);
+    }
     this.remember({ disposable: true });
     makePrivateFolder(this.path);
     await this.script(scripts.MOVE, [commit, base.name, base.commit]);
     this.remember({ start: commit, disposable: false });
   }
 
-  /** Runs setup or a gate on `commit`, then drops its changes. What `keep` leaves untracked is ignored from then on. */
+  async equip(commit: string): Promise<void> {
+    const { origin, hasSubmodules } = this.sources;
+    if (hasSubmodules) await this.script(scripts.SUBMODULES, (await fetchSubmodules(origin, commit)).flat());
+    await copySeedsAndHooks(this);
+  }
+
+  async refuseSubmoduleWork(commit: string): Promise<void> {
+    if (this.sources.hasSubmodules) await refuseSubmoduleWork(this.sources.origin, this, commit);
+  }
+
+  pushLargeFiles(commit: string): Promise<Pushed> {
+    return pushLargeFiles(this.sources.origin, this, commit);
+  }
+
+  async markIgnored(): Promise<() => Promise<void>> {
+    const ignored = await this.script("git ls-files -z --others --ignored --exclude-standard --directory", []);
+    const kept = ignored.split("\0").filter(Boolean).map((path) => `--exclude=${excludeLine(path).slice(0, -1)}`);
+    return async () => void await this.script('git clean -q -f -f -d -x "$@"', kept);
+  }
+
   async disposably<T>(commit: string, leftovers: "keep" | "clean", work: () => Promise<T>): Promise<T> {
     this.remember({ disposable: true });
     const result = await work();
@@ -106,7 +124,6 @@ export class Workspace {
     if (!this.#note.prepared) this.remember({ prepared: new Date(Date.now() + 1).toISOString() });
   }
 
-  /** Whether anything that no commit holds has changed since it was prepared. If that cannot be told, it has. */
   async hasIgnoredChanges(): Promise<boolean> {
     const { code, stdout } = await this.tryScript(scripts.IGNORED_CHANGES, [this.#note.prepared ?? ""]);
     return code !== 0 || stdout !== "";
@@ -119,27 +136,25 @@ export class Workspace {
     await this.script(scripts.RESTORE, []);
   }
 
-  /** Commits what is uncommitted and copies the new objects into the checkout, which checks each one. */
   async collect(fallback: string, message: string): Promise<{ head: string; rescued: boolean }> {
     const start = this.#note.start ?? fallback;
     if (this.#note.disposable) await this.tryScript(scripts.DISCARD, ["HEAD", "clean"]);
     const said = await this.pipe(scripts.COLLECT, [start, message], ["unpack-objects", "-q", "--strict"]);
     const [, head, rescued] = /([0-9a-f]{40,64}) (yes|no)$/.exec(said) ?? [];
     if (!head) throw new WorkspaceError("git did not name the workspace's commit.");
-    await this.yard.checkout.setRef(this.ref, head, { signal: regardless }).catch((error) => {
+    await this.sources.checkout.setRef(this.ref, head, { signal: regardless }).catch((error) => {
       throw new WorkspaceError(messageOf(error));
     });
     this.remember({ disposable: false, collected: head });
     return { head, rescued: rescued === "yes" };
   }
 
-  /** A rebase or merge by git alone. Returns the files in conflict, with nothing changed, or undefined if it worked. */
-  async combine(args: readonly string[]): Promise<string[] | undefined> {
+  async combine(args: readonly string[], commit: string): Promise<string[] | undefined> {
+    if (commit !== this.#note.start) await fetchLargeFiles(this.sources.origin, commit);
     const { code, stdout } = await this.tryScript(scripts.COMBINE, args);
     return code === 0 ? undefined : stdout.split("\n").filter(Boolean);
   }
 
-  /** Its head and whether anything is uncommitted, changing nothing. Undefined when git cannot tell. */
   async inspect(): Promise<{ head: string; dirty: boolean } | undefined> {
     const { code, stdout } = await this.tryScript(scripts.INSPECT, []);
     const [head, ...changes] = stdout.trim().split("\n");
@@ -148,7 +163,7 @@ export class Workspace {
 
   async remove(): Promise<void> {
     for (const path of [this.path, this.place.aside]) await removeFolder(path);
-    if (this.#note.collected) await this.yard.checkout.setRef(this.ref, undefined, { signal: regardless });
+    if (this.#note.collected) await this.sources.checkout.setRef(this.ref, undefined, { signal: regardless });
     this.#note = {};
   }
 
@@ -160,7 +175,7 @@ export class Workspace {
     const [sent, taken] = await Promise.all([
       stream(this.command(text, args, regardless), (chunk) => writer.write(chunk).catch(() => {}), said.add)
         .finally(() => writer.close().catch(() => {})),
-      this.yard.checkout.tryGit(into, { stdin: readable, signal: regardless }),
+      this.sources.checkout.tryGit(into, { stdin: readable, signal: regardless }),
     ]);
     if (sent.code !== 0) {
       throw new WorkspaceError(`Cannot read the workspace: ${complaintOf({ ...sent, stderr: said.text() })}`);
@@ -180,7 +195,7 @@ export class Workspace {
   }
 
   command(script: string, args: readonly string[], signal = interrupted): Command {
-    const { checkout, sandbox, identity } = this.yard;
+    const { checkout, sandbox, identity } = this.sources;
     const env = {
       ...gitEnv(),
       GIT_NO_REPLACE_OBJECTS: "1",

@@ -1,14 +1,10 @@
-import type { Check } from "../../core/backlog/snapshot.ts";
 import { lineSplitter } from "../../base/system/lines.ts";
 import { printable } from "../../base/text/printable.ts";
 import { type Address, slug } from "../../core/address.ts";
+import type { Check } from "../../core/backlog/snapshot.ts";
+import type { FailedCheck } from "../../core/backlog/tend.ts";
 import type { Client } from "./client.ts";
 import { ghStream } from "./gh.ts";
-
-export interface FailedCheck extends Check {
-  step?: string;
-  log?: string;
-}
 
 const MAX_LINES = 80;
 const MAX_LINE_BYTES = 300;

@@ -1,24 +1,24 @@
 import { clock } from "../../base/clock.ts";
-import { fatal, Stop } from "../../base/stop.ts";
+import type { Retrying } from "../../base/retry.ts";
+import { fatal, type Stop } from "../../base/stop.ts";
 import { formatDuration } from "../../base/text/duration.ts";
 import type { Address } from "../../core/address.ts";
+import { Refused } from "../../engine/ports/forge.ts";
 import { gh, NOT_LOGGED_IN } from "./gh.ts";
 import { errorsOf, type GraphqlError, judgeReply, parseReply, reasonOf, type Reply } from "./reply.ts";
 import { FIRST_TRY, nextTry } from "./retry.ts";
 
 /** GitHub understood a request and said no. */
-export class Refusal extends Stop {
+export class Refusal extends Refused {
   constructor(readonly reply: Reply) {
-    super(1, `GitHub refused: ${reasonOf(reply)}`);
+    const has = (wanted: string): boolean => errorsOf(reply).some(({ type }) => type === wanted);
+    super(has("UNPROCESSABLE") ? "invalid" : has("NOT_FOUND") ? "gone" : "other", `GitHub refused: ${reasonOf(reply)}`);
   }
 }
 
-export interface Manners {
-  /** How long to go on trying through an outage. */
-  patience: number;
+export interface ClientOptions extends Retrying {
   /** How many writes may go out back to back before they are spaced a second apart. */
   burst: number;
-  onWait(message: string): void;
 }
 
 /** Finds what a write made, when its reply was lost. Undefined means that it did not happen. */
@@ -41,14 +41,14 @@ const ANY_PATH = /^/;
 
 /** The GitHub API of one host, through `gh api`: retries, rate limits and the pace of writes. */
 export class Client {
-  readonly manners: Manners;
+  readonly options: ClientOptions;
   /** The headers of the latest reply, such as the token's scopes. */
   headers: Record<string, string> = {};
   #nextWrite = 0;
   #smallPage = { size: PAGES.largest, until: 0 };
 
-  constructor(readonly host: string | undefined, manners: Partial<Manners> = {}) {
-    this.manners = { patience: 5_000, burst: 5, onWait: () => {}, ...manners };
+  constructor(readonly host: string | undefined, options: Partial<ClientOptions> = {}) {
+    this.options = { patience: 5_000, burst: 5, onWait: () => {}, ...options };
   }
 
   async query<T>(query: Query, variables: object = {}): Promise<T> {
@@ -115,9 +115,9 @@ export class Client {
       const judgement = judgeReply(reply, clock.now(), tries.limits);
       if (judgement.kind === "answered") return read(reply);
       if (judgement.kind === "unauthorized") throw this.#loginProblem("GitHub refused gh's token");
-      const next = nextTry(tries, judgement, this.manners.patience);
+      const next = nextTry(tries, judgement, this.options.patience);
       tries = next.tries;
-      this.manners.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
+      this.options.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
       await clock.sleep(next.pause);
       // A rate limit turns a request away whole, except under HTTP 200: its first mutation may have got through.
       const mayHaveWritten = judgement.kind === "outage" || reply.status === 200;
@@ -142,7 +142,7 @@ export class Client {
   }
 
   async #pace(): Promise<void> {
-    const turn = Math.max(this.#nextWrite, clock.now() - (this.manners.burst - 1) * 1_000);
+    const turn = Math.max(this.#nextWrite, clock.now() - (this.options.burst - 1) * 1_000);
     this.#nextWrite = turn + 1_000;
     if (turn > clock.now()) await clock.sleep(turn - clock.now());
   }

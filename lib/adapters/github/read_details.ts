@@ -1,15 +1,15 @@
+import { slug } from "../../core/address.ts";
 import { classifyChecks } from "../../core/backlog/checks.ts";
 import { linkEpics } from "../../core/backlog/epics.ts";
 import type { Needs } from "../../core/backlog/needs.ts";
-import { branchOf, type Policy } from "../../core/backlog/policy.ts";
+import { addPulls, branchOf, type Policy } from "../../core/backlog/policy.ts";
 import type { Blocker, Check, PullDetail, Snapshot } from "../../core/backlog/snapshot.ts";
-import { slug } from "../../core/address.ts";
 import type { Client } from "./client.ts";
-import * as fields from "./fields.ts";
 import { nodesOf, type Page, type RawComment, type RawIssue, type RawPull, toComment } from "./fields.ts";
 import { allOf, firstPage, type List } from "./pages.ts";
 import { COMMIT, type RawCommit, readChecks } from "./read_checks.ts";
-import { addPulls, ownPulls } from "./read_snapshot.ts";
+import { ownPulls } from "./read_snapshot.ts";
+import * as fields from "./fields.ts";
 
 /** One aliased part of a query, and what to do with its answer. `weight` is its share of what a request can bear. */
 export interface Part {

@@ -1,10 +1,11 @@
-import { MANIFESTS } from "../../core/project/infer.ts";
-import { linkEpics } from "../../core/backlog/epics.ts";
-import type { Issue, Pull, Repository, Snapshot } from "../../core/backlog/snapshot.ts";
-import { CONFIG_FILE } from "../../config/settings.ts";
 import { clock } from "../../base/clock.ts";
 import { fatal } from "../../base/stop.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
 import { type Address, addressOfUrl, slug } from "../../core/address.ts";
+import { linkEpics } from "../../core/backlog/epics.ts";
+import { addPulls } from "../../core/backlog/policy.ts";
+import type { Issue, Pull, Repository, Snapshot } from "../../core/backlog/snapshot.ts";
+import { MANIFESTS } from "../../core/project/infer.ts";
 import { type Client, Refusal } from "./client.ts";
 import { issueFields, nodesOf, type Page, PULL, type RawIssue, type RawPull, toIssue, toPull } from "./fields.ts";
 import { allOf, firstPage, type List, pagesOf } from "./pages.ts";
@@ -95,13 +96,6 @@ function factsOf(raw: RawRepository): Omit<Repository, keyof Address | "viewer" 
 /** A fork's branch of the same name is not ours. */
 export function ownPulls(raw: readonly RawPull[]): Pull[] {
   return raw.filter((pull) => !pull.isCrossRepository).map(toPull);
-}
-
-export function addPulls(snapshot: Snapshot, pulls: readonly Pull[]): void {
-  for (const pull of pulls) {
-    const others = snapshot.pulls.get(pull.branch)?.filter(({ number }) => number !== pull.number) ?? [];
-    snapshot.pulls.set(pull.branch, [...others, pull].sort((a, b) => a.number - b.number));
-  }
 }
 
 function issueList(has: Repository["has"]): List {

@@ -1,3 +1,4 @@
+import { backOff } from "../../base/retry.ts";
 import { fatal } from "../../base/stop.ts";
 import type { Judgement } from "./reply.ts";
 
@@ -14,11 +15,6 @@ export const FIRST_TRY: Tries = { outages: 0, limits: 0, waited: 0 };
 export const LONG_PATIENCE = 12 * 3_600_000;
 
 const MAX_RATE_LIMIT_WAITS = 8;
-
-/** The pause after this many failures in a row: a second, doubling up to five minutes. */
-export function backOff(failures: number): number {
-  return Math.min(1_000 * 2 ** failures, 300_000);
-}
 
 /** How long to pause before the next try, and why. It throws once `patience` has run out. */
 export function nextTry(

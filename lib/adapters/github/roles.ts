@@ -1,9 +1,7 @@
 import { clock } from "../../base/clock.ts";
 import { type Address, slug } from "../../core/address.ts";
+import type { Role } from "../../core/backlog/snapshot.ts";
 import { type Client, Refusal } from "./client.ts";
-
-/** What someone may do in the repository. `write` includes maintain and admin. */
-export type Role = "write" | "triage" | "none";
 
 /** Rights can be taken away during a shift of days. */
 const FRESH_FOR = 3_600_000;

@@ -1,7 +1,7 @@
-import { type Checks, REGISTRATION } from "../../core/backlog/checks.ts";
-import type { Waiting } from "../../core/backlog/decide.ts";
 import { clock } from "../../base/clock.ts";
 import { type Address, slug } from "../../core/address.ts";
+import { type Checks, REGISTRATION } from "../../core/backlog/checks.ts";
+import type { Waiting } from "../../core/backlog/steps.ts";
 import type { Client } from "./client.ts";
 
 /** A change is noticed after half of this on average. Each look is one gh process, and free while nothing changed. */

@@ -1,20 +1,11 @@
-import type { Pull } from "../../core/backlog/snapshot.ts";
 import { clock } from "../../base/clock.ts";
+import type { Pull } from "../../core/backlog/snapshot.ts";
+import type { NewPull } from "../../engine/ports/forge.ts";
 import { type Client, Refusal } from "./client.ts";
 import { nodesOf, type Page, PULL_IN_FULL, type RawPull, toPull } from "./fields.ts";
 import { repositoryQuery } from "./pages.ts";
 import { ownPulls } from "./read_snapshot.ts";
 import type { Repo } from "./writes.ts";
-
-export interface NewPull {
-  branch: string;
-  base: string;
-  title: string;
-  body: string;
-  draft: boolean;
-  /** The number of the branch's last pull request, or 0. A later one is this one, even if it has been closed since. */
-  after?: number;
-}
 
 /** For some seconds after a push, the API may not know the branch, or its new commits. */
 const PUSH_LAG = { signs: /Head sha can't be blank|No commits between/, pauses: [1_000, 3_000, 6_000] };

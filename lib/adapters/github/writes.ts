@@ -1,6 +1,7 @@
+import { slug } from "../../core/address.ts";
 import type { Label } from "../../core/backlog/labels.ts";
 import type { Repository } from "../../core/backlog/snapshot.ts";
-import { slug } from "../../core/address.ts";
+import type { Change } from "../../engine/ports/forge.ts";
 import { type Client, Refusal } from "./client.ts";
 import { nodesOf, type Page } from "./fields.ts";
 import { repositoryQuery } from "./pages.ts";
@@ -26,15 +27,6 @@ export async function ensureLabels(
     repo.labels.set(label.name.toLowerCase(), made.node_id);
   }
   return missing.map(({ name }) => name);
-}
-
-/** Everything that one step does to an issue or pull request. */
-export interface Change {
-  add?: readonly string[];
-  remove?: readonly string[];
-  /** It holds a marker with an id of its own, by which it is found if the reply is lost. */
-  comment?: string;
-  close?: boolean;
 }
 
 interface Answer {

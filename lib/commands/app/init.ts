@@ -1,25 +1,27 @@
-import { converse } from "../../engine/agent/converse.ts";
-import { describeEnding, type Ending } from "../../adapters/agents/ending.ts";
-import { allowance } from "../../adapters/agents/invocation.ts";
-import { rescueMessage } from "../../engine/attempt/attempt.ts";
-import { describeFailure, failureOf, inThrowaway } from "../../engine/attempt/base.ts";
-import { siteEnv } from "../../engine/attempt/command.ts";
-import { moveTo } from "../../engine/attempt/prepare.ts";
-import { publish } from "../../engine/attempt/publish.ts";
+import { fatal, Stop } from "../../base/stop.ts";
+import { interrupted } from "../../base/system/interrupt.ts";
+import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Invocation } from "../../config/args.ts";
 import { parseConfig } from "../../config/config.ts";
 import type { OptionName } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
-import { type Base, Workspace } from "../../adapters/git/workspace.ts";
-import { type Commands, commandsOf } from "../../core/project/commands.ts";
-import { baseName } from "../shift/project.ts";
-import { provePush } from "../shift/prove.ts";
-import type { Shift } from "../shift/shift.ts";
-import { fatal, Stop } from "../../base/stop.ts";
-import { interrupted } from "../../base/system/interrupt.ts";
-import { paragraphs } from "../../base/text/paragraphs.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { describeEnding, type Ending } from "../../core/runs/ending.ts";
+import type { Run } from "../../core/runs/run.ts";
+import { allowance } from "../../core/runs/task.ts";
 import { fenced } from "../../core/trust/markdown.ts";
-import { hooksFor } from "./hooks.ts";
+import { rescueMessage } from "../../core/wording/commits.ts";
+import { describeFailure } from "../../core/wording/stops.ts";
+import { converse } from "../../engine/agent/converse.ts";
+import { publish } from "../../engine/attempt/publish.ts";
+import type { Workspace } from "../../engine/ports/workspace.ts";
+import type { Tools } from "../../engine/tools.ts";
+import { baseName, provePush } from "../../engine/workspace/base.ts";
+import { commandEnv } from "../../engine/workspace/command.ts";
+import { type CloneTools, failureOf, withPreparedClone } from "../../engine/workspace/fresh_clone.ts";
+import type { Log } from "../../report/log.ts";
+import { draftingTools, type Shift } from "../shift/shift.ts";
 import { passingIn } from "./score.ts";
 import { type Criterion, parseSpec, SPEC_FILE } from "./spec.ts";
 import { filesAt, retag, TAG } from "./tag.ts";
@@ -42,13 +44,14 @@ export async function initSpec(
   idea: string,
   landing: string | undefined,
 ): Promise<Criterion[]> {
-  const { origin } = shift;
-  const name = landing ? baseName(shift) : origin.defaultBranch;
-  const base: Base = { name, commit: (await origin.fetch([name]))[0]! };
-  await provePush(shift, base);
-  const workspace = new Workspace(shift, "spec", baseName(shift));
-  const ending = await draft(shift, workspace, base, idea);
-  const { head } = await workspace.collect(base.commit, rescueMessage(0));
+  const { tools } = shift;
+  const { git } = tools;
+  const name = landing ? baseName(tools) : git.defaultBranch;
+  const base: Base = { name, commit: (await git.fetch([name]))[0]! };
+  await provePush(tools, base);
+  const workspace = git.workspace("spec", baseName(tools));
+  const ending = await draft(draftingTools(shift), shift.reporter.log, workspace, base, idea);
+  const { head } = await workspace.collect(base.commit, rescueMessage());
   const kept = `Nothing was pushed. The draft is kept in ${workspace.path}: ` +
     "fix it there or leave it to the model, and run polako app init again.";
   if (ending.kind !== "finished") throw fatal(`The agent ${describeEnding(ending)}.\n${kept}`);
@@ -56,12 +59,12 @@ export async function initSpec(
     throw error instanceof Stop && !interrupted.aborted ? fatal(`${error.message}\n${kept}`, error) : error;
   });
 
-  const sent = await publish(shift, { workspace, head, from: base.commit, expected: landing, published: [] });
+  const sent = await publish(tools, { workspace, head, from: base.commit, expected: landing, published: [] });
   if (sent.kind === "park") throw fatal(`${sent.park.what} ${sent.park.detail ?? ""}\n${kept}`);
   if (sent.kind === "overtaken") throw fatal(`Someone else has just pushed ${workspace.branch}.\n${kept}`);
   await workspace.remove();
-  await origin.fetch([workspace.branch]);
-  if ((await origin.push([{ branch: `refs/tags/${TAG}`, commit: sent.commit }])).kind !== "pushed") {
+  await git.fetch([workspace.branch]);
+  if ((await git.push([{ branch: `refs/tags/${TAG}`, commit: sent.commit }])).kind !== "pushed") {
     throw fatal(
       `The spec is on ${workspace.branch}, but its tag was refused.\nTag it yourself: ${retag(TAG, sent.commit)}`,
     );
@@ -69,10 +72,10 @@ export async function initSpec(
   return criteria;
 }
 
-async function draft(shift: Shift, workspace: Workspace, base: Base, idea: string): Promise<Ending> {
-  const { settings, board, log } = shift;
+async function draft(tools: Tools, log: Log, workspace: Workspace, base: Base, idea: string): Promise<Ending> {
+  const { settings } = tools;
   const hasEarlier = workspace.exists && workspace.note.start !== undefined;
-  if (!hasEarlier) await moveTo(shift, workspace, base.commit, base);
+  if (!hasEarlier) await workspace.moveTo(base.commit, base);
   const brief = paragraphs(
     "# polako brief",
     "## The idea",
@@ -81,7 +84,7 @@ async function draft(shift: Shift, workspace: Workspace, base: Base, idea: strin
   );
   const job = {
     place: workspace.place,
-    env: siteEnv({ workspace, id: "_spec" }),
+    env: commandEnv({ workspace, id: "_spec" }),
     skill: "polako:spec",
     argument: "",
     brief,
@@ -91,13 +94,17 @@ async function draft(shift: Shift, workspace: Workspace, base: Base, idea: strin
     ...allowance(settings),
   };
   log.say("Drafting the spec and a skeleton.");
-  const talk = await board.during({ who: "spec", doing: "agent" }, () => converse(shift, job, hooksFor(shift, "spec")));
-  return talk.ending;
+  const onRun = (run: Run): void => tools.emit({ kind: "run_ended", run, skill: job.skill, reason: "spec" });
+  return (await converse(tools, job, { id: "_spec", onRun })).ending;
 }
 
 /** Returns the draft's criteria, or stops with what is wrong with it. */
-async function check(shift: Shift, invocation: Invocation, base: Base, head: string): Promise<Criterion[]> {
-  const { checkout } = shift;
+async function check(
+  { project: { checkout }, tools }: Shift,
+  invocation: Invocation,
+  base: Base,
+  head: string,
+): Promise<Criterion[]> {
   const text = await checkout.file(head, SPEC_FILE);
   if (text === undefined) throw fatal(`The agent wrote no ${SPEC_FILE}.`);
   const criteria = parseSpec(text);
@@ -113,7 +120,12 @@ async function check(shift: Shift, invocation: Invocation, base: Base, head: str
     throw fatal(`The agent changed ${closed.join(", ")} in ${CONFIG_FILE}, which only you may set.`);
   }
 
-  await checkSkeleton(shift, base, head, commandsOf(await loadSettings(invocation, config), files), criteria);
+  await checkSkeleton(
+    { ...tools, commands: commandsOf(await loadSettings(invocation, config), files) },
+    base,
+    head,
+    criteria,
+  );
   return criteria;
 }
 
@@ -126,17 +138,17 @@ function changedKeys(oldConfig = "", newConfig = ""): OptionName[] {
 
 /** The gate and A0 pass, and every other command fails for now: one that passes proves nothing. */
 async function checkSkeleton(
-  shift: Shift,
+  tools: CloneTools,
   base: Base,
   head: string,
-  { setup, verify }: Commands,
   criteria: readonly Criterion[],
 ): Promise<void> {
+  const { verify } = tools.commands;
   if (!verify) throw fatal(`The skeleton has no gate: ${CONFIG_FILE} needs "verify".`);
-  const passing = await inThrowaway(shift, "_score", { commit: head, base, setup }, async (site) => {
+  const passing = await withPreparedClone(tools, { name: "_score", commit: head, base }, async (context) => {
     // The gate comes last: when they are scored, the criteria will not have what it builds.
-    const found = await passingIn(shift, site, head, criteria);
-    return await failureOf(shift, site, "gate", verify) ?? found;
+    const found = await passingIn(tools, context, head, criteria);
+    return await failureOf(tools, context, "gate", verify) ?? found;
   });
   if (!(passing instanceof Set)) throw fatal(describeFailure(passing, "the skeleton"));
   if (!passing.has("A0")) throw fatal("A0 fails on the skeleton.");

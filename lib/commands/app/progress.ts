@@ -1,8 +1,8 @@
 /** The pure decisions of `app`: which issues are its own, what a wave is for, and when to stop. */
-import { costLimitReached } from "../../core/backlog/cost_limit.ts";
-import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Proposal } from "../intake/proposals.ts";
 import { count } from "../../base/text/words.ts";
+import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
+import { costLimitReached } from "../../core/wording/stops.ts";
+import type { Proposal } from "../intake/proposals.ts";
 import type { Criterion } from "./spec.ts";
 
 /** The most criteria that one wave takes on. */
@@ -59,7 +59,7 @@ export interface Course {
 export function whyStop({ criteria, gains, waves, spent }: Course): string | undefined {
   if (criteria.every(({ ticked }) => ticked)) return "all criteria are ticked";
   if (gains.length >= 2 && gains.slice(-2).every((gain) => gain === 0)) return "two waves in a row ticked nothing";
-  if (spent) return costLimitReached(spent).reason;
+  if (spent) return costLimitReached(spent);
   return gains.length >= waves ? `the waves ran out after ${count(waves, "wave")} (--waves)` : undefined;
 }
 

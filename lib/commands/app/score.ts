@@ -1,10 +1,12 @@
-import { describeFailure, inThrowaway } from "../../engine/attempt/base.ts";
-import { runCommand, type Site } from "../../engine/attempt/command.ts";
 import { commitFiles } from "../../adapters/git/commit_files.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import { excludeLine } from "../../adapters/git/workspace_config.ts";
-import type { Shift } from "../shift/shift.ts";
 import { fatal } from "../../base/stop.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import { describeFailure } from "../../core/wording/stops.ts";
+import type { Git } from "../../engine/ports/git.ts";
+import { type CommandTools, type Context, runCommand } from "../../engine/workspace/command.ts";
+import { withPreparedClone } from "../../engine/workspace/fresh_clone.ts";
+import type { Shift } from "../shift/shift.ts";
+import { committerOf } from "../shift/wiring.ts";
 import { type Criterion, parseSpec, SPEC_FILE, withTicks } from "./spec.ts";
 import { currentSpec, type Pinned } from "./tag.ts";
 
@@ -12,23 +14,26 @@ const CRITERION_LIMIT = 300_000;
 
 /** The criteria whose commands pass on a workspace's commit. Each starts from its files and from what setup added. */
 export async function passingIn(
-  shift: Shift,
-  site: Site,
+  tools: CommandTools,
+  context: Context,
   commit: string,
   criteria: readonly Criterion[],
 ): Promise<Set<string>> {
-  const { workspace } = site;
-  const limit = Math.min(CRITERION_LIMIT, shift.settings.commandTimeout);
+  const { workspace } = context;
+  const limit = Math.min(CRITERION_LIMIT, tools.settings.commandTimeout);
   // Puts back the tracked files that setup changed, and leaves what it added.
   await workspace.disposably(commit, "keep", () => Promise.resolve());
-  const ignored = await workspace.script("git ls-files -z --others --ignored --exclude-standard --directory", []);
-  const kept = ignored.split("\0").filter(Boolean).map((path) => `--exclude=${excludeLine(path).slice(0, -1)}`);
+  const dropNewIgnored = await workspace.markIgnored();
   const passing = new Set<string>();
   for (const { id, command } of criteria) {
-    const { ok } = await workspace.disposably(commit, "clean", () => runCommand(shift, site, id, command, { limit }));
+    const { ok } = await workspace.disposably(
+      commit,
+      "clean",
+      () => runCommand(tools, context, id, command, { limit }),
+    );
     if (ok) passing.add(id);
     // An ignored data file or build that one command left could pass the next.
-    await workspace.script('git clean -q -f -f -d -x "$@"', kept);
+    await dropNewIgnored();
   }
   return passing;
 }
@@ -38,14 +43,14 @@ export async function passingIn(
  * Nothing else ever ticks one. Returns the tag's criteria with today's ticks.
  */
 export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<Criterion[]> {
-  const { checkout, log } = shift;
+  const { project, tools, reporter: { log } } = shift;
+  const { checkout } = project;
   const text = await currentSpec(checkout, spec, landing);
-  const where = { commit: landing.commit, base: landing, setup: shift.commands.setup };
-  const passing = await inThrowaway(
-    shift,
-    "_score",
-    where,
-    (site) => passingIn(shift, site, landing.commit, spec.criteria),
+  const clone = { name: "_score", commit: landing.commit, base: landing };
+  const passing = await withPreparedClone(
+    tools,
+    clone,
+    (context) => passingIn(tools, context, landing.commit, spec.criteria),
   );
   if (!(passing instanceof Set)) {
     throw fatal(`${describeFailure(passing, landing.name)}\nNo criterion can be judged until that is fixed.`);
@@ -59,9 +64,9 @@ export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<
   if (gained || lost) {
     const message = [gained && `Tick ${gained}`, lost && `Untick ${lost}`].filter(Boolean).join("; ");
     const files = new Map([[SPEC_FILE, withTicks(text, passing)]]);
-    const commit = await commitFiles(checkout, landing.commit, files, message, shift.identity);
-    if (!await pushLanding(shift, landing, commit)) {
-      const [moved] = await shift.origin.fetch([landing.name]);
+    const commit = await commitFiles(checkout, landing.commit, files, message, committerOf(project));
+    if (!await pushLanding(tools.git, landing, commit)) {
+      const [moved] = await tools.git.fetch([landing.name]);
       return await score(shift, spec, { ...landing, commit: moved! });
     }
   }
@@ -69,8 +74,8 @@ export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<
 }
 
 /** False if someone else has moved the branch meanwhile. Where `landing` has no commit, the branch is created. */
-export async function pushLanding({ origin }: Shift, landing: Base, commit: string): Promise<boolean> {
-  const pushed = await origin.push([{ branch: landing.name, commit, expected: landing.commit || undefined }]);
+export async function pushLanding(git: Git, landing: Base, commit: string): Promise<boolean> {
+  const pushed = await git.push([{ branch: landing.name, commit, expected: landing.commit || undefined }]);
   if (pushed.kind === "refused") {
     throw fatal(
       `The push to ${landing.name} was refused: ${pushed.why}\nLet your account push to it, or pick another --base.`,

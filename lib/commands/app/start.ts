@@ -1,17 +1,17 @@
-import { jobsOf } from "../batch/jobs.ts";
-import type { Invocation } from "../../config/args.ts";
-import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
-import { print, printJson, say, styled, table, warn } from "../../base/terminal.ts";
-import { opening } from "../../report/opening.ts";
-import { costOf } from "../../core/wording/posts.ts";
-import { commandsOf } from "../../core/project/commands.ts";
-import { preflight } from "../shift/preflight.ts";
-import { baseName, type Project } from "../shift/project.ts";
-import { toTheEnd } from "../shift/run.ts";
-import { createLabels, startShift } from "../shift/shift.ts";
 import { fatal, usage } from "../../base/stop.ts";
+import { print, printJson, say, styled, table, warn } from "../../base/terminal.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { dollars, numbers, sameName, shortSha } from "../../base/text/words.ts";
+import type { Invocation } from "../../config/args.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { costOf } from "../../core/wording/posts.ts";
+import { opening } from "../../report/opening.ts";
+import { jobsOf } from "../batch/jobs.ts";
+import { preflight } from "../shift/preflight.ts";
+import { baseOf, type Project } from "../shift/project.ts";
+import { toTheEnd } from "../shift/run.ts";
+import { createLabels, showOpening, startShift } from "../shift/shift.ts";
 import { App, unfinished } from "./app.ts";
 import { initSpec } from "./init.ts";
 import { outdatedIssues, targetsOf, whyStop } from "./progress.ts";
@@ -35,7 +35,7 @@ export async function startApp(invocation: Invocation): Promise<void> {
 
 function landingProblems(project: Project): string[] {
   const { defaultBranch } = project.origin;
-  return sameName(baseName(project), defaultBranch)
+  return sameName(baseOf(project), defaultBranch)
     ? [
       `${defaultBranch} is the default branch, and app lands work on its landing branch unreviewed.\n` +
       "Pass another, such as --base dev. You merge that at the end.",
@@ -45,7 +45,7 @@ function landingProblems(project: Project): string[] {
 
 async function init(invocation: Invocation, project: Project, { tag, landing }: Refs, idea: string): Promise<void> {
   const { settings } = project;
-  const branch = baseName(project);
+  const branch = baseOf(project);
   if (tag) {
     throw fatal(
       `The tag ${tag.name} already holds a spec.\n` +
@@ -58,7 +58,7 @@ async function init(invocation: Invocation, project: Project, { tag, landing }: 
     );
   }
   await using shift = await startShift(project);
-  shift.log.show(opening("app init", shift, shift.commands, { gate: "", billing: shift.billing, log: shift.log.file }));
+  showOpening(shift, "app init", { gate: "" });
   const criteria = await initSpec(shift, invocation, idea, landing);
   if (settings.json) return printJson({ branch, tag: TAG, criteria });
   print(
@@ -80,7 +80,7 @@ async function build(invocation: Invocation, opened: Project, refs: Refs): Promi
   const project = await asTagged(invocation, opened, spec);
   const { settings } = project;
   const jobs = jobsOf(settings.jobs);
-  const landing = { name: baseName(project), commit: await landingStart(checkout, spec, refs) };
+  const landing = { name: baseOf(project), commit: await landingStart(checkout, spec, refs) };
   const criteria = parseSpec(await currentSpec(checkout, spec, landing));
   const facts = { spec: `${spec.name} at ${shortSha(spec.commit)}, ${scoreOf(criteria)} ticked` };
   const outdated = outdatedIssues(snapshot, spec.commit);
@@ -96,11 +96,11 @@ async function build(invocation: Invocation, opened: Project, refs: Refs): Promi
   }
 
   await using shift = await startShift(project);
-  shift.log.show(opening("app", shift, shift.commands, { ...facts, billing: shift.billing, log: shift.log.file }));
+  showOpening(shift, "app", facts);
   const app = new App(shift, spec, jobs, criteria);
-  await toTheEnd(shift, async () => {
+  await toTheEnd(shift.reporter, async () => {
     await createLabels(shift, [settings.reviewLabel]);
-    if (!refs.landing) await pushLanding(shift, { ...landing, commit: "" }, landing.commit);
+    if (!refs.landing) await pushLanding(shift.tools.git, { ...landing, commit: "" }, landing.commit);
     return await app.run(snapshot);
   }, (ended) => report(app, ended));
 }
@@ -109,11 +109,11 @@ async function build(invocation: Invocation, opened: Project, refs: Refs): Promi
 async function asTagged(invocation: Invocation, project: Project, spec: Pinned): Promise<Project> {
   const files = await filesAt(project.checkout, spec.commit);
   const { settings, sources } = await loadSettings(invocation, files.get(CONFIG_FILE));
-  return { ...project, sources, settings: { ...settings, base: baseName(project) }, repo: { ...project.repo, files } };
+  return { ...project, sources, settings: { ...settings, base: baseOf(project) }, repo: { ...project.repo, files } };
 }
 
 function report(app: App, ended: string): void {
-  const { shift: { settings, meter }, criteria, gains, pull } = app;
+  const { shift: { tools: { settings, meter } }, criteria, gains, pull } = app;
   const { reported, unknown } = meter;
   const left = [...app.left.values()];
   if (settings.json) return printJson({ ended, waves: gains.length, criteria, left, pull, cost: reported, unknown });

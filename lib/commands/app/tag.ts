@@ -1,9 +1,9 @@
-import { MANIFESTS } from "../../core/project/infer.ts";
-import { CONFIG_FILE } from "../../config/settings.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { complaintOf } from "../../adapters/git/git.ts";
-import { baseName, type Project } from "../shift/project.ts";
 import { fatal } from "../../base/stop.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
+import { MANIFESTS } from "../../core/project/infer.ts";
+import { baseOf, type Project } from "../shift/project.ts";
 import { type Criterion, firstDrift, parseSpec, SPEC_FILE } from "./spec.ts";
 
 export const TAG = "polako-spec";
@@ -27,7 +27,7 @@ export interface Pinned {
 
 export async function readRefs(project: Omit<Project, "snapshot">): Promise<Refs> {
   const { origin } = project;
-  const [landingRef, trunkRef] = [`refs/heads/${baseName(project)}`, `refs/heads/${origin.defaultBranch}`];
+  const [landingRef, trunkRef] = [`refs/heads/${baseOf(project)}`, `refs/heads/${origin.defaultBranch}`];
   // `^{}` is the commit that an annotated tag points to.
   const tagRefs = TAGS.flatMap((name) => [`refs/tags/${name}`, `refs/tags/${name}^{}`]);
   const output = await origin.git(["ls-remote", "origin", landingRef, trunkRef, ...tagRefs]);

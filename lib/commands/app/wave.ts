@@ -1,22 +1,22 @@
 import { join } from "node:path";
-import { moveTo } from "../../engine/attempt/prepare.ts";
-import { type Base, Workspace } from "../../adapters/git/workspace.ts";
-import { slug } from "../../core/address.ts";
-import { draftingBrief } from "../intake/brief.ts";
-import { draftProposals } from "../intake/draft.ts";
-import { fileProposals } from "../intake/file.ts";
-import type { Proposal } from "../intake/proposals.ts";
-import { openRepository } from "../intake/repository.ts";
-import { trustedIssues } from "../intake/trusted_issues.ts";
-import type { Shift } from "../shift/shift.ts";
 import { fatal, messageOf, Stop } from "../../base/stop.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { shortSha } from "../../base/text/words.ts";
+import { slug } from "../../core/address.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import type { Run } from "../../core/runs/run.ts";
 import { fenced } from "../../core/trust/markdown.ts";
-import { hooksFor } from "./hooks.ts";
+import type { Workspace } from "../../engine/ports/workspace.ts";
+import { draftingBrief } from "../intake/brief.ts";
+import { draftProposals } from "../intake/draft.ts";
+import { fileProposals } from "../intake/file.ts";
+import type { Proposal } from "../intake/proposals.ts";
+import { openRepository } from "../intake/repository.ts";
+import { trustedIssues } from "../intake/trusted_issues.ts";
+import { draftingTools, type Shift } from "../shift/shift.ts";
 import { appFooter, criteriaIn, targetsOf, whyNotRevise, withCriteria } from "./progress.ts";
 import type { Criterion } from "./spec.ts";
 import type { Pinned } from "./tag.ts";
@@ -40,23 +40,24 @@ export async function openWave(
   landing: Base,
   wave: number,
 ): Promise<number[]> {
-  const { settings, log } = shift;
+  const { tools, project: { repo }, reporter: { log } } = shift;
+  const { settings } = tools;
   const targets = targetsOf(criteria);
   const { milestone } = targets[0]!;
   log.say(`Wave ${wave}: ${targets.map(({ id }) => id).join(", ")} of ${oneLine(milestone)}`);
-  const repository = await openRepository(shift.repo, log.warn);
+  const repository = await openRepository(repo, log.warn);
   const issues = await trustedIssues(repository, settings.trustedBots);
-  const facts = { repo: slug(shift.repo), commit: landing.commit, maxIssues: settings.maxIssues, issues };
+  const facts = { repo: slug(repo), commit: landing.commit, maxIssues: settings.maxIssues, issues };
   const task = [
     `## This wave's criteria, from ${milestone}\n\n${listed(targets)}`,
     `## Ticked, and to stay so\n\n${listed(criteria.filter(({ ticked }) => ticked))}`,
-    `Gate: ${shift.commands.verify ?? "none"}`,
+    `Gate: ${tools.commands.verify ?? "none"}`,
   ];
-  const workspace = new Workspace(shift, "_wave");
+  const workspace = tools.git.workspace("_wave");
   const drafter = { shift, wave, workspace, commit: landing.commit, task };
   await workspace.remove();
   try {
-    await moveTo(shift, workspace, landing.commit, landing);
+    await workspace.moveTo(landing.commit, landing);
     const proposed = await propose(drafter, facts);
     const revised = proposed.length > 0 ? await revise(drafter, proposed, criteria) : [];
     const filed = await fileProposals(repository, revised.map((proposal) => withCriteria(proposal, criteria)), {
@@ -78,7 +79,7 @@ export async function openWave(
 async function propose(drafter: Drafter, facts: Parameters<typeof draftingBrief>[0]): Promise<Proposal[]> {
   const first = await tryToPropose(drafter, draftingBrief(facts, drafter.task));
   if (Array.isArray(first)) return first;
-  drafter.shift.log.warn(`The wave is asked again, as its proposals were refused: ${oneLine(first.flaw)}`);
+  drafter.shift.reporter.log.warn(`The wave is asked again, as its proposals were refused: ${oneLine(first.flaw)}`);
   const refusal = `## Your last proposals were refused\n\n${fenced(first.flaw)}`;
   const second = await tryToPropose(drafter, draftingBrief(facts, [...drafter.task, refusal]));
   if (Array.isArray(second)) return second;
@@ -99,7 +100,7 @@ async function tryToPropose(drafter: Drafter, brief: string): Promise<Proposal[]
 
 /** The wave as the `preflight` skill would have it. A preflight that fails, or oversteps, changes nothing. */
 async function revise(drafter: Drafter, proposed: Proposal[], criteria: readonly Criterion[]): Promise<Proposal[]> {
-  const { log } = drafter.shift;
+  const { log } = drafter.shift.reporter;
   const unrevised = (why: string): Proposal[] => {
     log.warn(`The wave goes on without its preflight: ${why}.`);
     return proposed;
@@ -129,15 +130,16 @@ function draft({ shift, wave, workspace, commit }: Drafter, skill: Skill, brief:
     argument: skill === "preflight" ? "apply" : "",
     brief,
     commit,
-    secrets: shift.secrets,
+    logFile: shift.reporter.log.file,
     file: draftFile(shift, skill),
   };
-  const activity = { who: `wave ${wave}`, doing: skill };
-  return shift.board.during(activity, () => draftProposals(shift, drafting, hooksFor(shift, skill)));
+  const tools = draftingTools(shift);
+  const onRun = (run: Run): void => tools.emit({ kind: "run_ended", run, skill: drafting.skill, reason: skill });
+  return draftProposals(tools, drafting, { id: `_wave ${wave}`, onRun });
 }
 
-function draftFile({ state, id }: Shift, skill: Skill): string {
-  return join(state, "drafts", `${skill}-${id}.json`);
+function draftFile({ project, reporter }: Shift, skill: Skill): string {
+  return join(project.state, "drafts", `${skill}-${reporter.id}.json`);
 }
 
 function listed(criteria: readonly Criterion[]): string {

@@ -1,85 +1,74 @@
 import { dirname, join } from "node:path";
-import { gateBase } from "../../engine/attempt/base.ts";
-import { costLimitReached } from "../../core/backlog/cost_limit.ts";
-import { print, printJson, warn } from "../../base/terminal.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import { opening } from "../../report/opening.ts";
-import { baseName, type Project } from "../shift/project.ts";
-import { provePush } from "../shift/prove.ts";
-import { type End, toTheEnd } from "../shift/run.ts";
-import { createLabels, type Shift, startShift, syncBase } from "../shift/shift.ts";
 import { messageOf } from "../../base/stop.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { allToTheirEnd } from "../../base/system/turns.ts";
+import { print, printJson, warn } from "../../base/terminal.ts";
 import { count } from "../../base/text/words.ts";
-import { Batch } from "./batch.ts";
-import { integrate, type Integration } from "./integrate.ts";
-import { runOnBoard } from "./on_board.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import type { Batch } from "../../core/schedule/schedule.ts";
+import { Loop } from "../../engine/loop/loop.ts";
+import { baseName, gateBase, type GateTools, provePush, syncBase } from "../../engine/workspace/base.ts";
+import { integrate, type Integration } from "../../engine/workspace/integrate.ts";
+import type { Log } from "../../report/log.ts";
+import type { Reporter } from "../../report/reporter.ts";
+import type { Project } from "../shift/project.ts";
+import { type End, toTheEnd } from "../shift/run.ts";
+import { createLabels, type Shift, showOpening, startShift } from "../shift/shift.ts";
 import { type Preview, renderPreview } from "./preview.ts";
 import { renderMarkdown, renderReport } from "./render.ts";
 import { branchesOf, type Report, reportOf, rowsOf } from "./report.ts";
-import type { Defaults } from "../../core/batch/terms.ts";
+import { runBatch } from "./run.ts";
 
 /** What a report holds besides its issues. It is filled in as the night goes, as that may end at any point. */
 type Findings = Pick<Report, "redBase" | "integration">;
 
-/** The batch that was asked for, and its plan as it stands now. */
-interface Order {
-  numbers: readonly number[];
-  jobs: number;
-  defaults: Defaults;
-  preview: Preview;
-}
-
-export async function runNight(project: Project, { numbers, jobs, defaults, preview }: Order): Promise<void> {
+export async function runNight(project: Project, batch: Batch, preview: Preview): Promise<void> {
   await using shift = await startShift(project);
-  const facts = { billing: shift.billing, log: shift.log.file, pace: `${count(jobs, "agent")} at once` };
-  shift.log.show([...opening("batch", shift, shift.commands, facts), ...renderPreview(preview), ""]);
-  const batch = new Batch(shift, project.snapshot, numbers, jobs, defaults);
+  const { reporter } = shift;
+  showOpening(shift, "batch", { pace: `${count(batch.slots, "agent")} at once` });
+  reporter.log.show([...renderPreview(preview), ""]);
+  const loop = new Loop(shift.tools, project.snapshot, { batch });
   const found: Findings = {};
-  await toTheEnd(shift, () => work(batch, preview, found), (reason) => tell(shift, reportOf(batch, reason, found)));
+  await toTheEnd(reporter, () => work(shift, loop, preview.waves.length > 0, found), (reason) => {
+    const report = reportOf(loop, reporter, reason, found);
+    const file = save(reporter, report);
+    if (project.settings.json) printJson(report);
+    else print(...renderReport(report), ...(file ? ["", `The full report: ${file}`] : []));
+  });
 }
 
-async function work(batch: Batch, { waves }: Preview, found: Findings): Promise<End> {
-  const { shift } = batch;
-  const hasWork = waves.length > 0;
-  await createLabels(shift, [shift.settings.reviewLabel]);
-  const base = await syncBase(shift);
-  if (hasWork) await provePush(shift, base);
-  await allToTheirEnd([runOnBoard(batch), hasWork && checkBase(shift, base, found)]);
-  found.integration = await together(batch);
-  if (shift.meter.isSpent) return costLimitReached(shift.settings.maxSessionCost);
-  const isClear = rowsOf(batch).every(({ result }) => ["green", "absorbed", "merged"].includes(result));
-  return { reason: "nothing more can be started", event: isClear ? "cleared" : "stuck" };
+async function work(shift: Shift, loop: Loop, hasWork: boolean, found: Findings): Promise<End> {
+  const { tools, reporter } = shift;
+  await createLabels(shift, [tools.settings.reviewLabel]);
+  const base = await syncBase(tools);
+  if (hasWork) await provePush(tools, base);
+  const ran = runBatch(loop, reporter);
+  await allToTheirEnd([ran, hasWork && checkBase(tools, reporter.log, base, found)]);
+  found.integration = await together(loop, reporter);
+  const isClear = rowsOf(loop, reporter.ledger).every(({ result }) => ["green", "absorbed", "merged"].includes(result));
+  return { event: isClear ? "cleared" : "stuck", ...await ran };
 }
 
-async function checkBase(shift: Shift, base: Base, found: Findings): Promise<void> {
-  const failure = await gateBase(shift, base);
+async function checkBase(tools: GateTools, log: Log, base: Base, found: Findings): Promise<void> {
+  const failure = await gateBase(tools, base);
   if (!failure) return;
   found.redBase =
     `The base is red: ${failure.command} ${failure.how} on ${base.name}. Gates that fail are put down to that.`;
-  shift.log.warn(found.redBase);
+  log.warn(found.redBase);
 }
 
-async function together(batch: Batch): Promise<Integration | undefined> {
-  const { shift } = batch;
-  const branches = branchesOf(batch, ["green", "unproven"]);
-  if (!shift.settings.integration || branches.length === 0) return undefined;
-  shift.log.say(`Merging ${count(branches.length, "branch", "branches")} in a throwaway workspace.`);
-  await shift.origin.fetchWithHistory([baseName(shift)]);
-  // These refs outlive a branch that was merged and deleted just now.
-  await shift.origin.fetchFrom("origin", branches.map(({ pull }) => `refs/pull/${pull.number}/head`));
-  return await integrate(shift, await syncBase(shift), branches);
-}
-
-function tell(shift: Shift, report: Report): void {
-  const file = save(shift, report);
-  if (shift.settings.json) printJson(report);
-  else print(...renderReport(report), ...(file ? ["", `The full report: ${file}`] : []));
+async function together(loop: Loop, { log, ledger }: Reporter): Promise<Integration | undefined> {
+  const { tools } = loop;
+  const branches = branchesOf(loop, ledger, ["green", "unproven"]);
+  if (!tools.settings.integration || branches.length === 0) return undefined;
+  log.say(`Merging ${count(branches.length, "branch", "branches")} in a throwaway workspace.`);
+  await tools.git.fetchWithHistory([baseName(tools)]);
+  await tools.git.fetchPulls(branches.map(({ pull }) => pull.number));
+  return await integrate(tools, await syncBase(tools), branches);
 }
 
 /** Each shift has a folder of its own, so no report is ever overwritten. */
-function save({ log, id }: Shift, report: Report): string | undefined {
+function save({ log, id }: Reporter, report: Report): string | undefined {
   if (!log.file) return undefined;
   try {
     const folder = makePrivateFolder(join(dirname(log.file), id));

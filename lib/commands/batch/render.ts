@@ -1,12 +1,12 @@
 /** A batch's report, for the terminal and as Markdown. */
 import { type Line, type Style, styled, table } from "../../base/terminal.ts";
-import { costOf } from "../../core/wording/posts.ts";
 import { formatDuration } from "../../base/text/duration.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip, count, numbers } from "../../base/text/words.ts";
-import type { Integration } from "./integrate.ts";
+import type { ResultKind } from "../../core/batch/results.ts";
+import { costOf } from "../../core/wording/posts.ts";
+import type { Integration } from "../../engine/workspace/integrate.ts";
 import type { Report, Row } from "./report.ts";
-import type { ResultKind } from "./results.ts";
 
 const STYLES: Partial<Record<ResultKind, Style>> = {
   green: "green",

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { plain } from "../../base/terminal.ts";
-import { NOTHING } from "../shift/ledger.ts";
+import { NO_RUNS } from "../../core/runs/run.ts";
 import { renderMarkdown, renderReport } from "./render.ts";
 
 const shown = (more) => {
-  const report = { ...NOTHING, repo: "acme/app", shift: "s", ended: "it is over", elapsed: 1_000, issues: [], ...more };
+  const report = { ...NO_RUNS, repo: "acme/app", shift: "s", ended: "it is over", elapsed: 1_000, issues: [], ...more };
   return [renderReport(report).map(plain).join("\n"), renderMarkdown(report)];
 };
 
@@ -14,7 +14,7 @@ Deno.test("an empty batch says so", () => {
 
 Deno.test("the merge order names a blocker that it leaves out, such as a draft", () => {
   const issues = [{
-    ...NOTHING,
+    ...NO_RUNS,
     number: 4,
     title: "",
     result: "green",

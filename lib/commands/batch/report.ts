@@ -1,15 +1,18 @@
-import { localNumbers } from "../../core/backlog/blocked_by.ts";
+import type { Outcome } from "../../core/attempt/outcome.ts";
 import { type Checks, describeChecks } from "../../core/backlog/checks.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
+import { localNumbers } from "../../core/backlog/references.ts";
 import type { Pull } from "../../core/backlog/snapshot.ts";
 import { stackOf } from "../../core/backlog/stack.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
-import { type Overview, overviewOf } from "../../report/overview.ts";
-import type { Entry, Outcome } from "../shift/ledger.ts";
-import type { Batch } from "./batch.ts";
-import type { Branch, Integration } from "./integrate.ts";
 import type { Item } from "../../core/batch/plan.ts";
-import { type Facts, type ResultKind, resultOf } from "./results.ts";
+import { type Facts, type ResultKind, resultOf } from "../../core/batch/results.ts";
+import type { Loop } from "../../engine/loop/loop.ts";
+import { issueTerms } from "../../engine/loop/stacked.ts";
+import type { Integration, PullBranch } from "../../engine/workspace/integrate.ts";
+import type { Entry, Ledger } from "../../report/ledger.ts";
+import { type Overview, overviewOf } from "../../report/overview.ts";
+import type { Reporter } from "../../report/reporter.ts";
 
 /** How a batch went. The terminal, `--json` and summary.md all show this. */
 export interface Report extends Overview {
@@ -19,7 +22,7 @@ export interface Report extends Overview {
   integration?: Integration;
 }
 
-export interface Row extends Omit<Entry, "outcome" | "pull" | "weekAtPickup"> {
+export interface Row extends Omit<Entry, "outcome" | "pull"> {
   result: ResultKind;
   why?: string;
   blockers: number[];
@@ -30,21 +33,21 @@ export interface Row extends Omit<Entry, "outcome" | "pull" | "weekAtPickup"> {
   resume?: string;
 }
 
-export function rowsOf(batch: Batch): Row[] {
-  return [...batch.plan.values()].map((item) => rowOf(batch, item));
+export function rowsOf(loop: Loop, ledger: Ledger): Row[] {
+  return [...loop.schedule.plan!.values()].map((item) => rowOf(loop, ledger, item));
 }
 
-function rowOf(batch: Batch, item: Item): Row {
-  const { shift, snapshot } = batch;
+function rowOf(loop: Loop, ledger: Ledger, item: Item): Row {
+  const { tools, snapshot } = loop;
   const { number } = item;
   const issue = snapshot.issues.get(number);
-  const { outcome, pull: _pull, weekAtPickup: _week, ...entry } = shift.ledger.of(issue ?? { number, title: "" });
-  const pull = pullOf(number, snapshot, shift.policy);
-  const checks = pull && checksOn(batch, pull);
-  const gate = batch.terms(number)?.gate;
+  const { outcome, pull: _pull, ...entry } = ledger.of(issue ?? { number, title: "" });
+  const pull = pullOf(number, snapshot, tools.settings);
+  const checks = pull && checksOn(loop, pull);
+  const gate = issue && issueTerms(tools, issue, snapshot).gate;
   return {
     ...entry,
-    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, shift.commands.verify, outcome) }),
+    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, tools.commands.verify, outcome) }),
     blockers: localNumbers(issue?.blockers ?? []),
     pull: pull && pull.state !== "closed" ? { number: pull.number, url: pull.url, base: pull.base } : undefined,
     gate,
@@ -54,7 +57,7 @@ function rowOf(batch: Batch, item: Item): Row {
 }
 
 /** An open pull request's checks. Those that have not turned up in the time that the batch gives them count as none. */
-function checksOn({ snapshot, ci }: Batch, pull: Pull): Checks | undefined {
+function checksOn({ snapshot, checks: ci }: Loop, pull: Pull): Checks | undefined {
   const detail = snapshot.pullDetails.get(pull.number);
   if (pull.state !== "open" || !detail) return undefined;
   const checks = checksOf(pull, detail, snapshot);
@@ -72,15 +75,20 @@ function breadthOf(
 }
 
 /** The branches with one of these results, blockers first. */
-export function branchesOf(batch: Batch, results: readonly ResultKind[]): Branch[] {
-  const { shift: { policy }, snapshot, plan } = batch;
-  return rowsOf(batch).filter(({ result }) => results.includes(result)).map(({ number }) => {
-    const pull = pullOf(number, snapshot, policy)!;
-    return { issue: number, pull, from: stackOf(pull, snapshot, policy)?.from, parents: plan.get(number)!.parents };
+export function branchesOf(loop: Loop, ledger: Ledger, results: readonly ResultKind[]): PullBranch[] {
+  const { tools: { settings }, snapshot, schedule: { plan } } = loop;
+  return rowsOf(loop, ledger).filter(({ result }) => results.includes(result)).map(({ number }) => {
+    const pull = pullOf(number, snapshot, settings)!;
+    return { issue: number, pull, from: stackOf(pull, snapshot, settings)?.from, parents: plan!.get(number)!.parents };
   });
 }
 
-export function reportOf(batch: Batch, ended: string, more: Pick<Report, "redBase" | "integration">): Report {
-  const issues = rowsOf(batch);
-  return { ...overviewOf(batch.shift, ended, issues), ...more, issues };
+export function reportOf(
+  loop: Loop,
+  reporter: Reporter,
+  ended: string,
+  more: Pick<Report, "redBase" | "integration">,
+): Report {
+  const issues = rowsOf(loop, reporter.ledger);
+  return { ...overviewOf(reporter, ended, issues), ...more, issues };
 }

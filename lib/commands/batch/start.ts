@@ -1,16 +1,17 @@
-import { gateProblems } from "../../core/backlog/problems.ts";
-import type { Invocation } from "../../config/args.ts";
-import { print, printJson, say, warn } from "../../base/terminal.ts";
-import { issueNumber } from "../../config/value.ts";
-import { opening } from "../../report/opening.ts";
-import { commandsOf } from "../../core/project/commands.ts";
-import { preflight } from "../shift/preflight.ts";
-import { baseName, configDrift } from "../shift/project.ts";
 import { usage } from "../../base/stop.ts";
-import { defaultsOf } from "./defaults.ts";
+import { print, printJson, say, warn } from "../../base/terminal.ts";
+import type { Invocation } from "../../config/args.ts";
+import { issueNumber } from "../../config/value.ts";
+import { labelProblems } from "../../core/backlog/problems.ts";
+import { select } from "../../core/batch/plan.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { batchOf } from "../../core/schedule/schedule.ts";
+import { previewSchedule } from "../../engine/loop/observe.ts";
+import { opening } from "../../report/opening.ts";
+import { preflight } from "../shift/preflight.ts";
+import { baseOf, configDrift } from "../shift/project.ts";
+import { idleAgent } from "../shift/wiring.ts";
 import { jobsOf } from "./jobs.ts";
-import { completeFor } from "./observe.ts";
-import { planBatch, select } from "../../core/batch/plan.ts";
 import { previewOf, renderPreview } from "./preview.ts";
 
 export async function startBatch(invocation: Invocation): Promise<void> {
@@ -19,24 +20,24 @@ export async function startBatch(invocation: Invocation): Promise<void> {
   jobsOf(invocation.flags.jobs ?? "1");
   const project = await preflight(
     invocation,
-    ({ repo, settings }) => named.length > 0 ? [] : gateProblems(repo, settings),
+    ({ repo, settings }) => named.length > 0 ? [] : labelProblems(repo, settings),
   );
   const { settings, snapshot } = project;
   const jobs = jobsOf(settings.jobs);
   const drift = configDrift(project);
   if (drift) warn(drift);
   const commands = commandsOf(project, project.repo.files);
-  const defaults = defaultsOf(commands);
-  const request = { numbers: select(snapshot, settings, named), policy: settings, ungated: settings.ungated };
-  const plan = planBatch(await completeFor(project, snapshot, request), request);
-  const preview = previewOf(plan, snapshot, settings, baseName(project), defaults);
+  const batch = batchOf(snapshot, settings, select(snapshot, settings, named), jobs);
+  const { plan } = await previewSchedule(project.observer, snapshot, { ...settings, batch });
+  const defaults = { gate: commands.verify, inherited: idleAgent(project).defaults() };
+  const preview = previewOf(plan!, snapshot, settings, baseOf(project), defaults);
   if (settings.dryRun) {
     say(...opening("batch", project, commands, {}));
     return settings.json ? printJson(preview) : print(...renderPreview(preview));
   }
 
   // A dry run loads nothing that only a shift needs.
-  await (await import("./night.ts")).runNight(project, { numbers: request.numbers, jobs, defaults, preview });
+  await (await import("./night.ts")).runNight(project, batch, preview);
 }
 
 function issuesNamed(operands: readonly string[]): number[] {

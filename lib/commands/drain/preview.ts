@@ -1,30 +1,30 @@
-import { claudeArgv } from "../../adapters/agents/invocation.ts";
-import { pluginFolder } from "../../adapters/agents/plugin.ts";
-import { claudeSettingsFile } from "../../adapters/sandbox/place.ts";
 import { print, printJson, say, warn } from "../../base/terminal.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { shellLine } from "../../base/text/shell.ts";
-import { describeAction, type Step } from "../../core/backlog/decide.ts";
-import { accessProblems, gateProblems } from "../../core/backlog/problems.ts";
-import { cyclesIn, describeCycle, describeQueue, queueOf } from "../../core/backlog/queue.ts";
+import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
+import { cyclesIn, describeCycle, describeQueue } from "../../core/backlog/queue.ts";
+import type { Step } from "../../core/backlog/steps.ts";
 import { placeOf, workspaceName } from "../../core/place.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { implementChoices, repairChoices, taskOf } from "../../core/runs/task.ts";
+import { describeAction, nextAction } from "../../core/schedule/schedule.ts";
+import { previewSchedule } from "../../engine/loop/observe.ts";
 import { opening } from "../../report/opening.ts";
 import { toolProblems } from "../shift/preflight.ts";
 import type { Project } from "../shift/project.ts";
+import { idleAgent } from "../shift/wiring.ts";
 
 export const PACE = "opens one pull request and waits for its merge; batch is for a night";
 
 /** `--dry-run`: drain's own decision and the command that it would start, with nothing written anywhere. */
 export async function preview(project: Project): Promise<void> {
   const { settings, snapshot } = project;
-  const action = await project.observer.preview(snapshot, settings);
-  const queue = queueOf(snapshot, settings);
+  const next = await previewSchedule(project.observer, snapshot, settings);
+  const [action, queue] = [nextAction(next), next.queue];
   const commands = commandsOf(project, snapshot.repo.files);
   say(...opening("drain", project, commands, { queue: describeQueue(queue), pace: PACE }));
-  const gate = gateProblems(snapshot.repo, { ...settings, dryRun: false });
-  for (const problem of [...gate, ...accessProblems(snapshot.repo), ...toolProblems(settings)]) {
+  const label = labelProblems(snapshot.repo, { ...settings, dryRun: false });
+  for (const problem of [...label, ...accessProblems(snapshot.repo), ...toolProblems(settings)]) {
     warn(`A real run would refuse: ${problem.replaceAll("\n", "\n  ")}`);
   }
   for (const cycle of cyclesIn(queue)) warn(describeCycle(cycle));
@@ -47,14 +47,11 @@ export async function preview(project: Project): Promise<void> {
 }
 
 /** Where the agent would run for a step, and how it would be started. */
-function runFor(
-  { settings, snapshot, state }: Project,
-  { kind, issue }: Step,
-): { workspace: string; argv: string[]; prompt: string } {
+function runFor(project: Project, { kind, issue }: Step): { workspace: string; argv: string[]; prompt: string } {
+  const { settings, snapshot, state } = project;
   const place = placeOf(state, workspaceName(issue.number));
   const choices = (kind === "repair" ? repairChoices : implementChoices)(issue, snapshot, settings);
   const task = taskOf(settings, { issue, brief: "", ...choices });
-  const paths = { workspace: place.workspace, plugin: pluginFolder(state), settings: claudeSettingsFile(place) };
-  const argv = settings.buildCmd ? ["sh", "-c", settings.buildCmd] : claudeArgv(settings, task, paths);
+  const argv = idleAgent(project).commandLine(task, place);
   return { workspace: place.workspace, argv, prompt: `/${task.skill} ${task.argument}` };
 }

@@ -1,28 +1,35 @@
-import { describeQueue, queueOf } from "../../core/backlog/queue.ts";
+import { allToTheirEnd } from "../../base/system/turns.ts";
 import { print, printJson } from "../../base/terminal.ts";
-import { opening } from "../../report/opening.ts";
+import { describeQueue, queueOf } from "../../core/backlog/queue.ts";
+import { Loop, type LoopOptions } from "../../engine/loop/loop.ts";
+import { confirmedSchedule } from "../../engine/loop/observe.ts";
+import { proveBase, provePush, refuseRedBase } from "../../engine/workspace/base.ts";
+import { renderSummary, summarize } from "../../report/summary.ts";
 import type { Project } from "../shift/project.ts";
 import { toTheEnd } from "../shift/run.ts";
-import { createLabels, startShift } from "../shift/shift.ts";
-import { Drain } from "./drain.ts";
+import { createLabels, showOpening, startShift } from "../shift/shift.ts";
 import { PACE } from "./preview.ts";
-import { renderSummary, summarize } from "./summary.ts";
 
 export async function runDrain(project: Project): Promise<void> {
-  const { settings, snapshot } = project;
-  await using shift = await startShift(project, () => project.observer.next(snapshot, settings));
-  const more = {
-    billing: shift.billing,
-    queue: describeQueue(queueOf(snapshot, settings)),
-    log: shift.log.file,
-    pace: PACE,
-  };
-  shift.log.show(opening("drain", shift, shift.commands, more));
-  const drain = new Drain(shift, snapshot);
-  await toTheEnd(shift, () => createLabels(shift).then(() => drain.run()), (reason) => {
-    const summary = summarize(shift, drain.snapshot, reason);
-    shift.log.record(renderSummary(summary));
+  const { settings, snapshot, observer } = project;
+  await using shift = await startShift(project, () => confirmedSchedule(observer, snapshot, settings));
+  const { reporter } = shift;
+  showOpening(shift, "drain", { queue: describeQueue(queueOf(snapshot, settings)), pace: PACE });
+  const loop = new Loop(shift.tools, snapshot, { beforeWork: prover() });
+  await toTheEnd(reporter, () => createLabels(shift).then(() => loop.run()), (reason) => {
+    const summary = summarize(reporter, loop.snapshot, loop.tools.settings, reason);
+    reporter.log.record(renderSummary(summary));
     if (settings.json) printJson(summary);
     else print(...renderSummary(summary));
   });
+}
+
+/** All is proved before the first paid run. Later, it is enough that the base has not been found red since. */
+function prover(): LoopOptions["beforeWork"] {
+  let isProven = false;
+  return async (tools, step, base) => {
+    if (!isProven) await allToTheirEnd([provePush(tools, base), proveBase(tools, base)]);
+    else if (step.kind === "attempt") await refuseRedBase(tools, base);
+    isProven = true;
+  };
 }

@@ -1,27 +1,33 @@
 import { dirname } from "node:path";
-import { converse, type Hooks } from "../../engine/agent/converse.ts";
-import { describeEnding, type Ending } from "../../adapters/agents/ending.ts";
-import { allowance } from "../../adapters/agents/invocation.ts";
-import type { Host, Job } from "../../adapters/agents/run.ts";
 import { fatal, messageOf } from "../../base/stop.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
-import { postable, postableTitle, type Secrets } from "../../core/trust/outgoing.ts";
+import { describeEnding, type Ending } from "../../core/runs/ending.ts";
+import { allowance } from "../../core/runs/task.ts";
+import { postable, postableTitle } from "../../core/trust/outgoing.ts";
+import { type AgentTools, type Caller, converse } from "../../engine/agent/converse.ts";
+import type { Job } from "../../engine/ports/agent.ts";
+import type { Tools } from "../../engine/tools.ts";
 import { MAX, type Proposal, PROPOSALS_SCHEMA } from "./proposals.ts";
 import { readDraft } from "./proposals_parse.ts";
 
 export interface Drafting extends Pick<Job, "place" | "skill" | "argument" | "brief"> {
   /** The commit that the workspace is on. */
   commit: string;
-  secrets: Secrets;
+  logFile?: string;
   /** Where the draft is written as soon as it exists, in the form that `--proposals` takes. It has been paid for. */
   file: string;
 }
 
 /** Runs a skill that can only read its workspace, and returns its proposals, checked and free of secrets. */
-export async function draftProposals(host: Host, drafting: Drafting, hooks: Hooks): Promise<Proposal[]> {
-  const { model, effort } = host.settings;
-  const { place, skill, argument, brief, commit, secrets, file } = drafting;
-  const { ending } = await converse(host, {
+export async function draftProposals(
+  tools: AgentTools & Tools<"settings" | "secrets">,
+  drafting: Drafting,
+  caller: Caller,
+): Promise<Proposal[]> {
+  const { settings, secrets } = tools;
+  const { model, effort } = settings;
+  const { place, skill, argument, brief, commit, logFile, file } = drafting;
+  const { ending } = await converse(tools, {
     place: { ...place, readOnly: true },
     readOnly: true,
     skill,
@@ -30,14 +36,10 @@ export async function draftProposals(host: Host, drafting: Drafting, hooks: Hook
     schema: PROPOSALS_SCHEMA,
     model,
     effort,
-    ...allowance(host.settings),
-    onNews: (news) => {
-      if (news.kind === "tool") host.log.detail(news.text);
-      if (news.kind === "fallback") host.log.warn(news.text);
-    },
-  }, hooks);
+    ...allowance(settings),
+  }, caller);
   if (ending.kind !== "finished") {
-    throw fatal(`The model ${describeEnding(ending)}, so nothing was filed.\n${remedyFor(ending, host.log.file)}`);
+    throw fatal(`The model ${describeEnding(ending)}, so nothing was filed.\n${remedyFor(ending, logFile)}`);
   }
 
   const clean = (key: string, value: unknown): unknown => {

@@ -1,31 +1,31 @@
 // `polako plan` and `polako health`: a read-only model drafts, and another process, which runs no model, files.
 import { isAbsolute, join, relative } from "node:path";
-import { Meter } from "../../core/runs/meter.ts";
-import type { Run } from "../../adapters/agents/run.ts";
-import type { Invocation } from "../../config/args.ts";
-import { print, printJson } from "../../base/terminal.ts";
 import { probe } from "../../adapters/sandbox/probe.ts";
-import { slug } from "../../core/address.ts";
-import { measureCommit } from "../health/archive.ts";
-import { appendRecord } from "../../report/records/append.ts";
-import { notify } from "../../report/notify.ts";
-import { refusal } from "../shift/preflight.ts";
-import { usageOf } from "../shift/records.ts";
-import { priceLine } from "../stats/price.ts";
 import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { ifPresent } from "../../base/system/look.ts";
+import { print, printJson } from "../../base/terminal.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { count, dollars } from "../../base/text/words.ts";
+import type { Invocation } from "../../config/args.ts";
+import { slug } from "../../core/address.ts";
+import type { Run } from "../../core/runs/run.ts";
 import { fenced } from "../../core/trust/markdown.ts";
+import { withFreshClone } from "../../engine/workspace/fresh_clone.ts";
+import { notify } from "../../report/notify.ts";
+import { usageOf } from "../../report/recorder.ts";
+import { appendRecord } from "../../report/records/append.ts";
+import { measureCommit } from "../health/archive.ts";
+import { refusal } from "../shift/preflight.ts";
+import { priceLine } from "../stats/price.ts";
 import { draftingBrief } from "./brief.ts";
 import { documentNamed, readDocument } from "./document.ts";
 import { draftProposals } from "./draft.ts";
 import type { Filed } from "./file.ts";
 import { type FilingVerb, restart } from "./narrow.ts";
 import { describeOutcome, type Outcome } from "./outcome.ts";
+import { openPlanner, type Planner } from "./planner.ts";
 import { headOf } from "./repository.ts";
-import { openSite, type Site } from "./site.ts";
 import { trustedIssues } from "./trusted_issues.ts";
 
 interface Assignment {
@@ -44,18 +44,18 @@ export async function planWithModel(invocation: Invocation): Promise<void> {
   if ((named && brief) || (!named && !brief)) {
     throw usage("A plan comes from either a document or a brief.\nRun polako plan DOC, or polako plan --brief TEXT.");
   }
-  const site = await openSite(invocation);
+  await using planner = await openPlanner(invocation);
   // A full path names a file in the checkout, and GitHub knows it by its path from the root.
   const local = named && isAbsolute(named) && ifPresent(() => Deno.realPathSync(named));
-  const doc = local ? relative(site.checkout.root, local) : named;
-  if (doc) await readDocument(site.repository, doc);
+  const doc = local ? relative(planner.checkout.root, local) : named;
+  if (doc) await readDocument(planner.repository, doc);
   const plan = doc ? `The document ${JSON.stringify(doc)}. Read it whole.` : `The operator's own words:\n\n${brief}`;
-  await propose(site, { verb: "plan", doc, task: () => Promise.resolve([`## The plan\n\n${plan}`]) });
+  await propose(planner, { verb: "plan", doc, task: () => Promise.resolve([`## The plan\n\n${plan}`]) });
 }
 
 export async function healthWithModel(invocation: Invocation): Promise<void> {
-  const site = await openSite(invocation);
-  const { repository, settings: { focus } } = site;
+  await using planner = await openPlanner(invocation);
+  const { repository, settings: { focus } } = planner;
   const task = async (): Promise<string[]> => {
     const measures = Object.entries(await measureCommit(repository, headOf(repository).commit))
       .map(([name, value]) =>
@@ -66,18 +66,18 @@ export async function healthWithModel(invocation: Invocation): Promise<void> {
       `## Measures\n\nEach list has the worst first, and at most ${MAX_MEASURES}.\n\n${fenced(measures.join("\n"))}`,
     ];
   };
-  await propose(site, { verb: "health", task });
+  await propose(planner, { verb: "health", task });
 }
 
-async function propose(site: Site, assignment: Assignment): Promise<void> {
-  const { settings, repository, log } = site;
+async function propose(planner: Planner, assignment: Assignment): Promise<void> {
+  const { settings, repository, reporter: { log, id } } = planner;
   const repo = slug(repository.address);
-  const file = join(site.state, "drafts", `${assignment.verb}-${site.shift}.json`);
+  const file = join(planner.state, "drafts", `${assignment.verb}-${id}.json`);
   const runs: Run[] = [];
   let fresh: Filed[] = [];
   try {
-    await draft(site, assignment, file, runs);
-    const outcome = await handOver(site, assignment, file);
+    await draft(planner, assignment, file, runs);
+    const outcome = await handOver(planner, assignment, file);
     const wanted = outcome.proposals.filter(({ status }) => status === "new");
     if (!settings.dryRun) fresh = wanted;
     const tasks = wanted.filter(({ isEpic }) => !isEpic).length;
@@ -90,36 +90,35 @@ async function propose(site: Site, assignment: Assignment): Promise<void> {
     if (!interrupted.aborted) await notify(settings.notify, repo, { event: "stopped", reason: messageOf(error) }, log);
     throw error;
   } finally {
-    record(site, assignment, runs, fresh);
+    record(planner, assignment, runs, fresh);
   }
 }
 
-async function draft(site: Site, { verb, task }: Assignment, file: string, runs: Run[]): Promise<void> {
-  const { settings, repository, workspace, secrets, log } = site;
+async function draft(planner: Planner, { verb, task }: Assignment, file: string, runs: Run[]): Promise<void> {
+  const { settings, repository, tools, reporter: { log, id } } = planner;
   if (repository.obstacle && !settings.dryRun) throw fatal(repository.obstacle);
   const { branch, commit } = headOf(repository);
-  const { problems, billing } = await probe(site.sandbox, { ...site, claude: settings.claude });
+  const { problems, billing } = await probe(tools.sandbox, { ...planner, claude: settings.claude });
   if (problems.length > 0) throw refusal(problems);
-  await site.origin.fetch([branch]);
+  await tools.git.fetch([branch]);
   const issues = await trustedIssues(repository, settings.trustedBots);
   const facts = { repo: slug(repository.address), commit, maxIssues: settings.maxIssues, issues };
   const brief = draftingBrief(facts, await task());
   const skill = settings.skill ?? SKILLS[verb];
   log.say(`Drafting with ${skill}, read-only, from ${branch}${billing ? `. Billing: ${billing}` : ""}.`);
-  try {
-    await workspace.moveTo(commit, { name: branch, commit });
-    const drafting = { place: workspace.place, skill, argument: "", brief, commit, secrets, file };
-    const meter = new Meter(settings);
-    const proposals = await draftProposals(site, drafting, { meter, onRun: (run) => runs.push(run) });
+  // In a clean clone, the model finds no ignored file such as `.env`.
+  const clone = { name: `${verb}-${id}`, commit, base: { name: branch, commit } };
+  await withFreshClone(tools.git, clone, async (workspace) => {
+    const drafting = { place: workspace.place, skill, argument: "", brief, commit, file, logFile: log.file };
+    const { meter } = tools;
+    const proposals = await draftProposals(tools, drafting, { id: `_${verb}`, onRun: (run) => runs.push(run) });
     log.say(`Drafted ${count(proposals.length, "proposal")}; ${dollars(meter.unknown ? undefined : meter.reported)}.`);
-  } finally {
-    await workspace.remove();
-  }
+  });
 }
 
 /** The draft is deleted only once it is filed. */
 async function handOver(
-  { settings, repository, log }: Site,
+  { settings, repository, reporter: { log } }: Planner,
   { verb, doc }: Assignment,
   file: string,
 ): Promise<Outcome> {
@@ -141,14 +140,19 @@ async function handOver(
 }
 
 /** A record a run, so that a failed draft's cost counts too. The last one gets what was filed. */
-function record({ settings, repository, shift }: Site, { verb, doc }: Assignment, runs: Run[], fresh: Filed[]): void {
+function record(
+  { settings, repository, reporter }: Planner,
+  { verb, doc }: Assignment,
+  runs: Run[],
+  fresh: Filed[],
+): void {
   for (const run of runs) {
     const filed = run === runs.at(-1) ? fresh : [];
     appendRecord(settings.metrics, {
       v: 1,
       kind: verb,
       repo: slug(repository.address),
-      shift,
+      shift: reporter.id,
       tag: settings.runTag,
       ts: new Date(run.started).toISOString(),
       ...usageOf(run, settings),

@@ -1,10 +1,10 @@
 /** The rows about the repository. They read nothing themselves. */
-import { AWAITING_ANSWER, hasLabel, type Label, labelNamed, NEEDS_HUMAN, PROPOSED } from "../../core/backlog/labels.ts";
-import { accessProblems, gateProblems } from "../../core/backlog/problems.ts";
-import type { Repository } from "../../core/backlog/snapshot.ts";
+import { count, sameName } from "../../base/text/words.ts";
 import type { Settings } from "../../config/options.ts";
 import { slug } from "../../core/address.ts";
-import { count, sameName } from "../../base/text/words.ts";
+import { AWAITING_ANSWER, hasLabel, type Label, labelNamed, NEEDS_HUMAN, PROPOSED } from "../../core/backlog/labels.ts";
+import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
+import type { Repository } from "../../core/backlog/snapshot.ts";
 import type { Facts } from "./facts.ts";
 import type { Import } from "./imports.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
@@ -55,7 +55,7 @@ export function labelRow(repo: Repository, settings: Settings, created: readonly
   const names = labelsWanted(settings).map(({ name }) => name);
   const absent = names.filter((name) => !repo.labels.has(name.toLowerCase()));
   const lacksGate = absent.includes(settings.label ?? "");
-  const [problem] = lacksGate ? [] : gateProblems(repo, settings);
+  const [problem] = lacksGate ? [] : labelProblems(repo, settings);
   if (problem) return missing("labels", problem);
   if (absent.length === 0) return ok("labels", created.length > 0 ? `created ${created.join(", ")}` : names.join(", "));
   const gate = lacksGate ? ` Only issues labelled ${settings.label} will be worked.` : "";

@@ -1,6 +1,6 @@
-import { CONFIG_FILE } from "../../config/settings.ts";
-import { baseName, configDrift, type Project } from "../shift/project.ts";
 import { Stop } from "../../base/stop.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
+import { baseOf, configDrift, type Project } from "../shift/project.ts";
 import { configLine, configText, keysOf } from "./config_text.ts";
 import type { Draft } from "./draft.ts";
 import type { Facts, SetupBranch } from "./facts.ts";
@@ -67,7 +67,7 @@ export async function fileRows(
 
 function missingWorkflows(project: Project, facts: Facts): Map<string, string> {
   const checks = [...facts.workflows].flatMap(([path, text]) => nameOfCheckWorkflow(path, text) ?? []);
-  return new Map([...workflows(baseName(project), checks)].filter(([path]) => !facts.workflows.has(path)));
+  return new Map([...workflows(baseOf(project), checks)].filter(([path]) => !facts.workflows.has(path)));
 }
 
 async function tryToPropose(project: Project, branch: SetupBranch, changes: Map<string, string>): Promise<Progress> {

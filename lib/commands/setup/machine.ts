@@ -1,25 +1,26 @@
 /** The rows about this machine: its tools, the sandbox, and the gate as it runs here. */
-import { type Failure, failureOf, inThrowaway } from "../../engine/attempt/base.ts";
-import type { Settings } from "../../config/options.ts";
-import { say, styled } from "../../base/terminal.ts";
+import { seededPaths } from "../../adapters/git/seed.ts";
 import { isLoginProblem, probe } from "../../adapters/sandbox/probe.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
-import { seededPaths } from "../../adapters/git/furnish.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import { Board } from "../../report/board.ts";
-import { openLog } from "../../report/log.ts";
-import { commandsOf } from "../../core/project/commands.ts";
-import { tryLock } from "../shift/lock.ts";
-import { toolProblems } from "../shift/preflight.ts";
-import { baseName, type Project } from "../shift/project.ts";
-import { claudeToProbe } from "../shift/sandbox_problems.ts";
-import { yardOf } from "../shift/shift.ts";
 import { run } from "../../base/system/process.ts";
 import { which } from "../../base/system/which.ts";
+import { say, styled } from "../../base/terminal.ts";
 import { formatDuration } from "../../base/text/duration.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { lastLines } from "../../base/text/tail.ts";
 import { shortSha } from "../../base/text/words.ts";
+import type { Settings } from "../../config/options.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import { type CommandResult, type Commands, commandsOf } from "../../core/project/commands.ts";
+import { Meter } from "../../core/runs/meter.ts";
+import { gateQueue } from "../../engine/tools.ts";
+import { gateBase } from "../../engine/workspace/base.ts";
+import { Reporter } from "../../report/reporter.ts";
+import { tryLock } from "../shift/lock.ts";
+import { toolProblems } from "../shift/preflight.ts";
+import { baseOf, type Project } from "../shift/project.ts";
+import { claudeToProbe } from "../shift/sandbox_problems.ts";
+import { gitOf, sandboxOf } from "../shift/wiring.ts";
 import { tipOf } from "./facts.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
 
@@ -50,7 +51,7 @@ async function versionOf(program: string): Promise<string | undefined> {
 export async function workspaceRows(project: Project): Promise<Row[]> {
   const { settings, checkout, state } = project;
   const claude = claudeToProbe(settings);
-  const { problems, billing } = await probe(yardOf(project).sandbox, { checkout, state, claude });
+  const { problems, billing } = await probe(sandboxOf(project), { checkout, state, claude });
   const { login = [], sandbox = [] } = Object.groupBy(
     problems,
     (problem) => isLoginProblem(problem) ? "login" : "sandbox",
@@ -68,13 +69,14 @@ export async function workspaceRows(project: Project): Promise<Row[]> {
 
 async function gateRow(project: Project, { hasSandbox }: { hasSandbox: boolean }): Promise<Row> {
   const { repo, state } = project;
-  const { setup, verify, origins } = commandsOf(project, repo.files);
+  const commands = commandsOf(project, repo.files);
+  const { setup, verify, origins } = commands;
   const none = advice(
     "gate",
     "None is set or can be inferred, so nothing local would prove a change.\n" +
       "Pass --verify 'COMMAND', or have Claude Code work one out with /polako:setup.",
   );
-  const name = baseName(project);
+  const name = baseOf(project);
   const commit = await tipOf(project, name);
   if (!commit) return missing("gate", `origin has no branch ${name}.\nPush it, or correct --base.`);
   if (!setup && !verify) return none;
@@ -87,7 +89,7 @@ async function gateRow(project: Project, { hasSandbox }: { hasSandbox: boolean }
 
   say(styled("dim", `Trying ${oneLine(verify ?? setup!)} in a fresh workspace.`));
   await using _reaper = await startReaper(state);
-  const { failure, took } = await tryGate(project, { name, commit }, { setup, verify });
+  const { failure, took } = await tryGate(project, { name, commit }, commands);
   const where = `${name} at ${shortSha(commit)}`;
   if (failure) return failedRow(failure, where);
   if (!verify) return none;
@@ -100,23 +102,19 @@ async function gateRow(project: Project, { hasSandbox }: { hasSandbox: boolean }
 async function tryGate(
   project: Project,
   base: Base,
-  { setup, verify }: { setup?: string; verify?: string },
-): Promise<{ failure?: Failure; took: number }> {
-  const log = openLog({ log: "off", verbose: false }, project.repo, "setup");
-  using board = new Board(log);
-  const seeded = await seededPaths(project.checkout, project.settings.seed);
-  const prover = { ...project, ...yardOf(project), log, board, seeded, gateTurn: <T>(work: () => T): T => work() };
+  commands: Commands,
+): Promise<{ failure?: CommandResult; took: number }> {
+  const settings = { ...project.settings, log: "off", verbose: false };
+  await using reporter = new Reporter(settings, project.repo, new Meter(settings));
+  const sandbox = sandboxOf(project);
+  const git = gitOf(project, sandbox, await seededPaths(project.checkout, settings.seed));
+  const tools = { settings, sandbox, git, commands, emit: reporter.emit, transcript: reporter.log.sink };
   const started = performance.now();
-  const failure = await inThrowaway(
-    prover,
-    "_base",
-    { commit: base.commit, base, setup },
-    (site) => failureOf(prover, site, "gate", verify),
-  );
+  const failure = await gateBase({ ...tools, gates: gateQueue(settings) }, base);
   return { failure, took: performance.now() - started };
 }
 
-function failedRow({ name, command, how, tail, hint }: Failure, where: string): Row {
+function failedRow({ name, command, how, tail, hint }: CommandResult, where: string): Row {
   const fix = hint ??
     "Pass the right commands with --setup and --verify, or have Claude Code work them out with /polako:setup.";
   return {

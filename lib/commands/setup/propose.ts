@@ -1,11 +1,11 @@
-import type { Pull } from "../../core/backlog/snapshot.ts";
-import { CONFIG_FILE } from "../../config/settings.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
 import { commitFiles } from "../../adapters/git/commit_files.ts";
 import { openPull } from "../../adapters/github/write_pulls.ts";
-import type { Project } from "../shift/project.ts";
-import { yardOf } from "../shift/shift.ts";
 import { fatal } from "../../base/stop.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
+import type { Pull } from "../../core/backlog/snapshot.ts";
+import type { Project } from "../shift/project.ts";
+import { committerOf } from "../shift/wiring.ts";
 import { configText, readConfig } from "./config_text.ts";
 import type { SetupBranch } from "./facts.ts";
 import { SETUP_BRANCH } from "./names.ts";
@@ -39,7 +39,7 @@ export async function propose(project: Project, branch: SetupBranch, changes: Ma
   if (changes.size > 0) {
     const parent = branch.isPending ? branch.tip! : repo.defaultBranch!.commit;
     const message = `${TITLE}\n\n${[...changes.keys()].join("\n")}`;
-    const commit = await commitFiles(checkout, parent, changes, message, yardOf(project).identity);
+    const commit = await commitFiles(checkout, parent, changes, message, committerOf(project));
     const pushed = await origin.push([{ branch: SETUP_BRANCH, commit, expected: branch.tip }]);
     if (pushed.kind === "overtaken") throw fatal(`Someone has just pushed to ${SETUP_BRANCH}.\nRun setup again.`);
     if (pushed.kind === "refused") {

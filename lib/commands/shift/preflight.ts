@@ -1,13 +1,13 @@
-import { accessProblems } from "../../core/backlog/problems.ts";
-import type { Invocation } from "../../config/args.ts";
-import type { Settings } from "../../config/options.ts";
-import { loadSettings } from "../../config/settings.ts";
-import { slug } from "../../core/address.ts";
+import { findSkill } from "../../adapters/agents/own_skill.ts";
 import { Client } from "../../adapters/github/client.ts";
 import { repositoryQuery } from "../../adapters/github/pages.ts";
 import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
 import { which } from "../../base/system/which.ts";
-import { findSkill } from "./own_skill.ts";
+import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
+import { loadSettings } from "../../config/settings.ts";
+import { slug } from "../../core/address.ts";
+import { accessProblems } from "../../core/backlog/problems.ts";
 import { openProject, type Project } from "./project.ts";
 
 /** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */

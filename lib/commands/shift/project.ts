@@ -1,21 +1,21 @@
 import { join } from "node:path";
-import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Invocation } from "../../config/args.ts";
-import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
-import { warn } from "../../base/terminal.ts";
+import type { Skill } from "../../adapters/agents/own_skill.ts";
 import { type Checkout, type Folder, openCheckout, readFolder } from "../../adapters/git/checkout.ts";
-import { credentialFor } from "../../adapters/git/credentials.ts";
 import { git } from "../../adapters/git/git.ts";
 import { Origin } from "../../adapters/git/origin.ts";
-import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
 import { Client } from "../../adapters/github/client.ts";
+import { credentialFor } from "../../adapters/github/credentials.ts";
 import { Observer } from "../../adapters/github/observer.ts";
 import { readSnapshot } from "../../adapters/github/read_snapshot.ts";
 import { fatal } from "../../base/stop.ts";
 import { stateFolder } from "../../base/system/folders.ts";
 import { ifPresent } from "../../base/system/look.ts";
+import { warn } from "../../base/terminal.ts";
 import { sameName } from "../../base/text/words.ts";
-import type { Skill } from "./own_skill.ts";
+import type { Invocation } from "../../config/args.ts";
+import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
+import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
@@ -58,8 +58,8 @@ export async function openProject(invocation: Invocation): Promise<Project> {
     origin: new Origin(
       checkout,
       repo.defaultBranch.name,
-      client.manners,
-      github && { ...github, owner: repo.owner, name: repo.name },
+      client.options,
+      github && { ...github, owner: repo.owner, name: repo.name, credential: () => credentialFor(github.host) },
     ),
     client,
     observer: new Observer(client, repo),
@@ -91,7 +91,7 @@ async function originOnGitHub(folder: Folder, named: Address | undefined): Promi
 }
 
 /** The branch that work starts from and goes to. */
-export function baseName({ settings, origin }: Pick<Project, "settings" | "origin">): string {
+export function baseOf({ settings, origin }: Pick<Project, "settings" | "origin">): string {
   return settings.base || origin.defaultBranch;
 }
 

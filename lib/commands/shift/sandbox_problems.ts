@@ -1,9 +1,9 @@
-import type { Settings } from "../../config/options.ts";
 import { probe } from "../../adapters/sandbox/probe.ts";
-import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { which } from "../../base/system/which.ts";
+import type { Settings } from "../../config/options.ts";
 import type { Project } from "./project.ts";
+import { sandboxOf } from "./wiring.ts";
 
 /** What a shift would find as it starts, so that a refusal names that too. It leaves nothing behind. */
 export async function sandboxProblems({ settings, checkout }: Project): Promise<string[]> {
@@ -11,7 +11,7 @@ export async function sandboxProblems({ settings, checkout }: Project): Promise<
   const state = Deno.makeTempDirSync({ prefix: "polako-" });
   try {
     const claude = claudeToProbe(settings);
-    return (await probe(openSandbox({ settings, checkout, state }), { checkout, state, claude })).problems;
+    return (await probe(sandboxOf({ settings, checkout, state }), { checkout, state, claude })).problems;
   } finally {
     await removeFolder(state);
   }

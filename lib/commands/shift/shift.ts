@@ -1,78 +1,41 @@
 import { join } from "node:path";
-import { Meter, type Pause } from "../../core/runs/meter.ts";
-import type { Host } from "../../adapters/agents/run.ts";
-import type { BaseResult } from "../../engine/attempt/base.ts";
-import { AWAITING_ANSWER, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
-import type { Policy } from "../../core/backlog/policy.ts";
-import { clock } from "../../base/clock.ts";
-import { probe } from "../../adapters/sandbox/probe.ts";
-import { startReaper } from "../../adapters/sandbox/reaper.ts";
-import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
-import { credentialFor } from "../../adapters/git/credentials.ts";
-import { seededPaths } from "../../adapters/git/furnish.ts";
-import { fastForward } from "../../adapters/git/mirror.ts";
-import type { Base, Yard } from "../../adapters/git/workspace.ts";
-import { identityOf } from "../../adapters/git/workspace_config.ts";
-import { slug } from "../../core/address.ts";
+import { claudeCode } from "../../adapters/agents/claude_code.ts";
+import { carrySkill } from "../../adapters/agents/own_skill.ts";
+import { seededPaths } from "../../adapters/git/seed.ts";
+import { credentialFor } from "../../adapters/github/credentials.ts";
+import { gitHubForge } from "../../adapters/github/forge.ts";
 import { LONG_PATIENCE } from "../../adapters/github/retry.ts";
 import { ensureLabels } from "../../adapters/github/writes.ts";
-import { Board } from "../../report/board.ts";
-import { newShiftId, openLog } from "../../report/log.ts";
-import { type Notice, notify } from "../../report/notify.ts";
+import { probe } from "../../adapters/sandbox/probe.ts";
+import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { fatal } from "../../base/stop.ts";
-import { homeFolder, stateFolder } from "../../base/system/folders.ts";
-import { oneAtATime, type Turns } from "../../base/system/turns.ts";
-import type { Secrets } from "../../core/trust/outgoing.ts";
-import { secretsInFile, secretsOf } from "../../core/trust/secrets.ts";
-import { type Commands, commandsOf } from "../../core/project/commands.ts";
-import { Ledger } from "./ledger.ts";
+import { slug } from "../../core/address.ts";
+import { AWAITING_ANSWER, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { Meter } from "../../core/runs/meter.ts";
+import { secretsInFile } from "../../core/trust/secrets.ts";
+import { gateQueue, type Tools } from "../../engine/tools.ts";
+import { opening } from "../../report/opening.ts";
+import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
-import { carrySkill } from "./own_skill.ts";
 import { refusal } from "./preflight.ts";
-import { baseName, type Project } from "./project.ts";
+import type { Project } from "./project.ts";
+import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";
 
-/** All that the attempts of one `drain`, `batch` or `app` share, from its start to its end. */
-export interface Shift extends Omit<Project, "snapshot">, Host, Yard, AsyncDisposable {
-  id: string;
-  started: number;
-  policy: Policy;
-  commands: Commands;
+/** One `drain`, `batch` or `app`, from its start to its end. */
+export interface Shift extends AsyncDisposable {
+  project: Project;
+  tools: Tools;
+  reporter: Reporter;
+  /** Who pays for the agent. */
   billing?: string;
-  meter: Meter;
-  ledger: Ledger;
-  board: Board;
-  /** What must never be posted or pushed. */
-  secrets: Secrets;
-  seeded: string[];
-  /** Setup and gates queue here, as parallel ones may share a port or a database. */
-  gateTurn: Turns;
-  /** There is one workspace for trying the base. */
-  baseTurn: Turns;
-  /** How setup and the gate did on each base commit that was tried. */
-  bases: Map<string, Promise<BaseResult>>;
-  /** Issues to leave alone although the snapshot does not say so: their label did not stick, or they are gone. */
-  unlabelled: number[];
-  notify(notice: Notice): Promise<void>;
-  onPause(pause: Pause): Promise<void>;
 }
-
-/** Under `--no-wait`, thrown where the shift would have slept. */
-export class WouldWait extends Error {}
 
 const NO_WAIT_PATIENCE = 120_000;
 const MAX_SEED_SCAN_BYTES = 1_000_000;
 
-/** What it takes to run something in a workspace, for verbs that need no whole shift. */
-export function yardOf({ checkout, settings, state, repo }: Omit<Project, "snapshot">): Yard {
-  const identity = identityOf(checkout.config, Deno.env.toObject(), repo.viewer);
-  return { checkout, state, identity, sandbox: openSandbox({ settings, checkout, state }) };
-}
-
-/** Takes the repository's lock, proves the sandbox and creates the labels. `alongside` runs while the probe does. */
-export async function startShift(
-  { snapshot: _, ...project }: Project,
-  alongside?: (shift: Shift) => Promise<unknown>,
-): Promise<Shift> {
+/** Takes the repository's lock and proves the sandbox. `alongside` runs while the probe does. */
+export async function startShift(project: Project, alongside?: () => Promise<unknown>): Promise<Shift> {
   const { settings, repo, checkout, state, client } = project;
   await using undo = new AsyncDisposableStack();
   if (!undo.use(tryLock(state))) {
@@ -82,74 +45,60 @@ export async function startShift(
     );
   }
   undo.use(await startReaper(state));
-  const id = newShiftId();
-  const log = openLog(settings, repo, id);
+  const meter = new Meter(settings);
+  const reporter = undo.use(new Reporter(settings, repo, meter));
+  const { log, emit } = reporter;
   const seeded = await seededPaths(checkout, settings.seed);
   if (settings.seed.length > 0 && seeded.length === 0) {
     log.warn(`No untracked file of the checkout matches the seed globs, ${settings.seed.join(", ")}.`);
   }
   await carrySkill(state, project.skill);
-  const shift: Shift = {
-    ...project,
-    ...yardOf(project),
-    id,
-    log,
-    seeded,
-    started: clock.now(),
-    policy: settings,
-    commands: commandsOf(project, repo.files),
-    meter: new Meter(settings),
-    ledger: new Ledger(),
-    board: undo.use(new Board(log)),
-    secrets: { values: [], paths: [join(state, "workspaces"), stateFolder(), checkout.root, homeFolder()] },
-    gateTurn: settings.verifyLock ? oneAtATime() : (work) => work(),
-    baseTurn: oneAtATime(),
-    bases: new Map(),
-    unlabelled: [],
-    notify: (notice) => notify(settings.notify, slug(repo), notice, log),
-    onPause: (pause) => announcePause(shift, pause),
-    [Symbol.asyncDispose]: () => held.disposeAsync(),
-  };
+  const sandbox = sandboxOf(project);
   const [{ problems, billing }, credential] = await Promise.all([
-    probe(shift.sandbox, { checkout, state, claude: settings.buildCmd ? undefined : settings.claude }),
+    probe(sandbox, { checkout, state, claude: settings.buildCmd ? undefined : settings.claude }),
     credentialFor(repo.host),
-    alongside?.(shift),
+    alongside?.(),
   ]);
   if (problems.length > 0) throw refusal(problems);
-  shift.billing = billing;
+  Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
   const seededSecrets = seeded.flatMap((path) => secretsInSeed(join(checkout.root, path)));
-  shift.secrets.values = secretsOf(Deno.env.toObject(), [credential?.password ?? "", ...seededSecrets]);
-  client.manners.patience = settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE;
-  client.manners.onWait = log.warn;
+  const tools: Tools = {
+    settings,
+    sandbox,
+    emit,
+    meter,
+    transcript: log.sink,
+    forge: gitHubForge(project.observer, repo),
+    git: gitOf(project, sandbox, seeded),
+    agent: agentOf({ settings, sandbox, state, transcript: log.sink }),
+    gates: gateQueue(settings),
+    commands: commandsOf(project, repo.files),
+    secrets: secretsFor(project, [credential?.password ?? "", ...seededSecrets]),
+  };
   const held = undo.move();
-  return shift;
+  return { project, tools, reporter, billing, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
-async function announcePause(shift: Shift, { why, until, isBrief }: Pause): Promise<void> {
-  if (isBrief) return;
-  const reason = `${why}, until ${new Date(until).toLocaleString()}`;
-  if (shift.settings.noWait) throw new WouldWait(reason);
-  await shift.notify({ event: "paused", reason });
+/** Prints the settings in force, and `more` of the verb's own. */
+export function showOpening(
+  { project, tools, reporter: { log }, billing }: Shift,
+  verb: string,
+  more: Record<string, string>,
+): void {
+  log.show(opening(verb, project, tools.commands, { billing, log: log.file, ...more }));
 }
 
-export async function createLabels(shift: Shift, more: readonly string[] = []): Promise<void> {
-  const created = await ensureLabels(
-    shift.client,
-    shift.repo,
-    [NEEDS_HUMAN, AWAITING_ANSWER, ...more].map((name) => labelNamed(name)),
-  );
-  if (created.length > 0) shift.log.say(`Created the labels ${created.join(", ")}.`);
-}
-
-/** Fetches the base and brings the operator's own copy of it up to date. Work starts from origin's commit regardless. */
-export async function syncBase(shift: Shift): Promise<Base> {
-  const name = baseName(shift);
-  const [commit] = await shift.origin.fetch([name]) as [string];
-  const problem = await fastForward(shift.origin, name, commit);
-  if (problem) shift.log.warn(`Your checkout's ${name} was not fast-forwarded, and is left as it is: ${problem}`);
-  return { name, commit };
+export async function createLabels({ project, reporter }: Shift, more: readonly string[] = []): Promise<void> {
+  const labels = [NEEDS_HUMAN, AWAITING_ANSWER, ...more].map((name) => labelNamed(name));
+  const created = await ensureLabels(project.client, project.repo, labels);
+  if (created.length > 0) reporter.log.say(`Created the labels ${created.join(", ")}.`);
 }
 
 function secretsInSeed(path: string): string[] {
   return Deno.statSync(path).size > MAX_SEED_SCAN_BYTES ? [] : secretsInFile(Deno.readTextFileSync(path));
+}
+
+/** `--build-cmd` returns no structured draft, so a spec or a wave always comes from Claude Code. */
+export function draftingTools({ tools, project }: Shift): Tools {
+  return { ...tools, agent: claudeCode({ ...tools, state: project.state }) };
 }

@@ -1,16 +1,16 @@
-import { localNumbers } from "../../core/backlog/blocked_by.ts";
+import { declinedAs } from "../../adapters/github/fields.ts";
+import { fatal } from "../../base/stop.ts";
+import { type Line, type Span, styled, table } from "../../base/terminal.ts";
+import { count, numbers } from "../../base/text/words.ts";
+import { slug } from "../../core/address.ts";
 import { NEEDS_HUMAN, PROPOSED } from "../../core/backlog/labels.ts";
 import { issueOf, openPulls, pullOf } from "../../core/backlog/policy.ts";
 import { cyclesIn, withStanding } from "../../core/backlog/queue.ts";
+import { localNumbers } from "../../core/backlog/references.ts";
 import type { Issue } from "../../core/backlog/snapshot.ts";
-import { type Line, type Span, styled, table } from "../../base/terminal.ts";
-import { slug } from "../../core/address.ts";
-import { declinedAs } from "../../adapters/github/fields.ts";
-import { planOf } from "../intake/footer.ts";
 import { needsYou, type Todo } from "../../report/needs_you.ts";
-import { fatal } from "../../base/stop.ts";
-import { count, numbers } from "../../base/text/words.ts";
-import type { Sight } from "./look.ts";
+import { planOf } from "../intake/footer.ts";
+import type { Observation } from "./look.ts";
 import { ago, closing, pullFacts, short } from "./render.ts";
 import { type Next, nextOf } from "./report.ts";
 import { type IssueRow, issueRow, type PullRow, pullRow } from "./rows.ts";
@@ -31,14 +31,14 @@ export interface Explanation extends Omit<IssueRow, "standing"> {
 }
 
 /** The number of a pull request of ours stands for its issue. */
-export function explain(sight: Sight, asked: number): Explanation {
-  const { snapshot, settings, queue, other } = sight;
+export function explain(seen: Observation, asked: number): Explanation {
+  const { snapshot, settings, queue, other } = seen;
   const branch = other?.isCrossRepository ? undefined : other?.headRefName;
   const issue = snapshot.issues.get(issueOf(branch ?? "", settings) ?? asked);
-  if (!issue) return explainOther(sight, asked);
+  if (!issue) return explainOther(seen, asked);
   const { number } = issue;
   const place = queue.get(issue)!;
-  const row = issueRow(issue, place, sight);
+  const row = issueRow(issue, place, seen);
   const pull = pullOf(number, snapshot, settings);
   const open = pull?.state === "open" ? pull : undefined;
   // Other issues' open pull requests are left out, or they would be errands too.
@@ -49,21 +49,21 @@ export function explain(sight: Sight, asked: number): Explanation {
   return {
     ...row,
     url: `${snapshot.repo.url}/issues/${number}`,
-    explanation: sentenceFor(issue, row, sight),
+    explanation: sentenceFor(issue, row, seen),
     labels: issue.labels,
     parent: issue.parent,
     plan: planOf(issue, snapshot.repo.viewer),
     blocks: [...snapshot.issues.values()]
       .filter(({ blockers }) => localNumbers(blockers).includes(number))
       .map((blocked) => blocked.number),
-    pullRequest: open && pullRow(number, open, sight),
-    next: nextOf(sight),
+    pullRequest: open && pullRow(number, open, seen),
+    next: nextOf(seen),
     needsYou: needsYou(own, settings, new Map([[issue, place]])),
   };
 }
 
-function explainOther(sight: Sight, number: number): Explanation {
-  const { other, snapshot, settings } = sight;
+function explainOther(seen: Observation, number: number): Explanation {
+  const { other, snapshot, settings } = seen;
   if (!other) throw fatal(`${slug(snapshot.repo)} has no issue #${number}.\nRun polako status to see the open ones.`);
   if (other.headRefName !== undefined) {
     throw fatal(`#${number} is a pull request, and not one for an open issue.\nSee it with gh pr view ${other.url}`);
@@ -80,12 +80,12 @@ function explainOther(sight: Sight, number: number): Explanation {
     since: other.closedAt ?? undefined,
     pull: pull?.number,
     explanation: `It is closed${how}${merged}. Reopen it to have it worked afresh.`,
-    next: nextOf(sight),
+    next: nextOf(seen),
     needsYou: [],
   };
 }
 
-function sentenceFor(issue: Issue, row: IssueRow, { queue, settings }: Sight): string {
+function sentenceFor(issue: Issue, row: IssueRow, { queue, settings }: Observation): string {
   switch (row.standing) {
     case "ready": {
       const ahead = withStanding(queue, "ready").indexOf(issue);

@@ -1,21 +1,22 @@
-import { type Action, decide } from "../../core/backlog/decide.ts";
-import { needsOf } from "../../core/backlog/needs.ts";
-import { type Queue, queueOf, withStanding } from "../../core/backlog/queue.ts";
-import type { Comment, Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Invocation } from "../../config/args.ts";
-import type { Settings } from "../../config/options.ts";
-import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
 import type { Client } from "../../adapters/github/client.ts";
 import { COMMENT, nodesOf, type Page, type RawComment, toComment } from "../../adapters/github/fields.ts";
 import type { Observer } from "../../adapters/github/observer.ts";
 import { firstPage, type List, repositoryQuery } from "../../adapters/github/pages.ts";
 import { type Part, readDetails, within } from "../../adapters/github/read_details.ts";
+import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { needsOf } from "../../core/backlog/needs.ts";
+import { type Queue, queueOf, withStanding } from "../../core/backlog/queue.ts";
+import type { Comment, Snapshot } from "../../core/backlog/snapshot.ts";
+import { type Action, nextAction, schedule } from "../../core/schedule/schedule.ts";
+import { previewSchedule } from "../../engine/loop/observe.ts";
 import { existingOf, ISSUE_FIELDS, type IssueNode } from "../intake/existing.ts";
 import { planOf } from "../intake/footer.ts";
 import type { Closed } from "./plans.ts";
 
 /** All that status knows: drain's own snapshot and decision, and what only a report needs. */
-export interface Sight {
+export interface Observation {
   snapshot: Snapshot;
   settings: Settings;
   queue: Queue;
@@ -27,7 +28,7 @@ export interface Sight {
   other?: Other;
 }
 
-type Found = Pick<Sight, "parks" | "closed" | "other">;
+type Found = Pick<Observation, "parks" | "closed" | "other">;
 
 export interface Other {
   title: string;
@@ -54,7 +55,7 @@ export async function look(
   snapshot: Snapshot,
   invocation: Invocation,
   number?: number,
-): Promise<Sight> {
+): Promise<Observation> {
   const { settings } = await loadSettings(invocation, snapshot.repo.files.get(CONFIG_FILE));
   const found: Found = { parks: new Map(), closed: { issues: [], isAll: true } };
   const listed = queueOf(snapshot, settings);
@@ -64,13 +65,13 @@ export async function look(
     ...number ? otherParts(snapshot, number, found) : closedParts(observer.client, snapshot, found),
   ];
   // With more ended pull requests than one list holds, only its own thread confirms the next issue.
-  const guess = decide(snapshot, settings, listed);
+  const guess = nextAction(schedule(snapshot, settings));
   const likely = ["issue" in guess ? guess.issue : undefined, withStanding(listed, "ready")[0]];
   const wanted = snapshot.hasAllPulls ? [] : [...likely, snapshot.issues.get(number ?? 0)];
   const needs = needsOf(snapshot, settings, wanted.flatMap((issue) => issue?.number ?? []));
   await readDetails(observer.client, snapshot, settings, needs, parts);
-  const action = await observer.preview(snapshot, settings);
-  return { ...found, snapshot, settings, action, queue: queueOf(snapshot, settings) };
+  const next = await previewSchedule(observer, snapshot, settings);
+  return { ...found, snapshot, settings, action: nextAction(next), queue: next.queue };
 }
 
 function part<T>({ repo }: Snapshot, selection: string, take: (answer: T) => unknown): Part {

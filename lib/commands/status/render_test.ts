@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { aComment, anIssue, aPolicy, aPull, aSnapshot, at } from "../../../tests/fixtures.ts";
-import { decide } from "../../core/backlog/decide.ts";
+import { nextAction, schedule } from "../../core/schedule/schedule.ts";
 import { PARKED } from "../../core/backlog/markers.ts";
 import { queueOf } from "../../core/backlog/queue.ts";
 import { plain } from "../../base/terminal.ts";
@@ -10,11 +10,11 @@ import { reportOf } from "./report.ts";
 
 function sightOf(parts, more = {}) {
   const [snapshot, settings] = [aSnapshot(parts), aPolicy()];
-  const [queue, action] = [queueOf(snapshot, settings), decide(snapshot, settings)];
+  const [queue, action] = [queueOf(snapshot, settings), nextAction(schedule(snapshot, settings))];
   return { snapshot, settings, queue, action, parks: new Map(), closed: { issues: [], isAll: true }, ...more };
 }
 
-const linesOf = (sight) => renderReport(reportOf(sight), sight.snapshot.now).map(plain);
+const linesOf = (seen) => renderReport(reportOf(seen), seen.snapshot.now).map(plain);
 const footer = (doc) => `Proposed by polako plan from ${doc} @ abc1234 — approve it.`;
 
 Deno.test("10,000 issues take a few screens, with no line that runs on", () => {
@@ -26,12 +26,12 @@ Deno.test("10,000 issues take a few screens, with no line that runs on", () => {
       labels: kinds[index % 5],
       blockers: index % 5 < 3 ? [] : [{ number: (index + 5) % 10_000 + 1 }],
     }));
-  const sight = sightOf({ issues });
-  const lines = linesOf(sight);
+  const seen = sightOf({ issues });
+  const lines = linesOf(seen);
   assert.ok(lines.length < 140, `${lines.length} lines`);
   assert.deepEqual(lines.filter((line) => line.length > 135), []);
   assert.ok(lines.includes("  and 3990 more; --json lists them all"));
-  assert.equal(reportOf(sight).issues.length, 10_000);
+  assert.equal(reportOf(seen).issues.length, 10_000);
 });
 
 Deno.test("a park's reason is that of whoever parked it, and never one from before it was last unparked", () => {
@@ -48,23 +48,23 @@ Deno.test("a park's reason is that of whoever parked it, and never one from befo
 Deno.test("a plan is proposed, active or done, and says when older issues were not counted", () => {
   const issues = [anIssue(5, { body: footer("a.md"), labels: ["proposed"] }), anIssue(6, { body: footer("b.md") })];
   const ended = [{ doc: "b.md" }, { doc: "c.md" }, { doc: "d.md", isDeclined: true }, {}];
-  const sight = sightOf({ issues }, { closed: { issues: ended, isAll: false } });
-  const plans = reportOf(sight).plans.map(({ doc, state }) => `${doc} ${state}`);
+  const seen = sightOf({ issues }, { closed: { issues: ended, isAll: false } });
+  const plans = reportOf(seen).plans.map(({ doc, state }) => `${doc} ${state}`);
   assert.deepEqual(plans, ["a.md proposed", "b.md active", "c.md done"]);
-  assert.match(linesOf(sight).join("\n"), /b\.md +█{5}░{5} +at least 1 of 2 done/);
+  assert.match(linesOf(seen).join("\n"), /b\.md +█{5}░{5} +at least 1 of 2 done/);
 });
 
 Deno.test("one issue's explanation holds only its own errands", () => {
   const issues = [anIssue(1), anIssue(2), anIssue(3), anIssue(4, { labels: ["needs-human"] })];
-  const sight = sightOf({ issues, pulls: [aPull(1)] });
-  assert.deepEqual(explain(sight, 4).needsYou.map(({ text }) => text.match(/#\d+/)[0]), ["#4"]);
-  assert.deepEqual(explain(sight, 3).needsYou, []);
-  assert.match(explain(sight, 3).explanation, /behind 1 lower issue/);
+  const seen = sightOf({ issues, pulls: [aPull(1)] });
+  assert.deepEqual(explain(seen, 4).needsYou.map(({ text }) => text.match(/#\d+/)[0]), ["#4"]);
+  assert.deepEqual(explain(seen, 3).needsYou, []);
+  assert.match(explain(seen, 3).explanation, /behind 1 lower issue/);
 });
 
 Deno.test("an issue in a cycle is told that waiting will not help", () => {
   const blocked = (number, by) => anIssue(number, { blockers: [{ number: by }] });
-  const sight = sightOf({ issues: [blocked(1, 2), blocked(2, 1), blocked(3, 1)] });
-  assert.match(explain(sight, 1).explanation, /#1, #2 block each other/);
-  assert.match(explain(sight, 3).explanation, /blocked by #1\. It is ready once/);
+  const seen = sightOf({ issues: [blocked(1, 2), blocked(2, 1), blocked(3, 1)] });
+  assert.match(explain(seen, 1).explanation, /#1, #2 block each other/);
+  assert.match(explain(seen, 3).explanation, /blocked by #1\. It is ready once/);
 });

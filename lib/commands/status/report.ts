@@ -1,11 +1,11 @@
-import { type Action, describeAction } from "../../core/backlog/decide.ts";
-import { openPulls } from "../../core/backlog/policy.ts";
-import { gateProblems } from "../../core/backlog/problems.ts";
-import { describeQueue } from "../../core/backlog/queue.ts";
 import { slug } from "../../core/address.ts";
+import { openPulls } from "../../core/backlog/policy.ts";
+import { labelProblems } from "../../core/backlog/problems.ts";
+import { describeQueue } from "../../core/backlog/queue.ts";
+import { type Action, describeAction } from "../../core/schedule/schedule.ts";
 import { needsYou, type Todo } from "../../report/needs_you.ts";
 import { SETUP_BRANCH } from "../setup/names.ts";
-import type { Sight } from "./look.ts";
+import type { Observation } from "./look.ts";
 import { type Plan, plansOf } from "./plans.ts";
 import { type IssueRow, issueRow, type PullRow, pullRow } from "./rows.ts";
 
@@ -32,17 +32,17 @@ export interface Next {
   refusals: string[];
 }
 
-export function reportOf(sight: Sight): Report {
-  const { snapshot, settings, queue } = sight;
+export function reportOf(seen: Observation): Report {
+  const { snapshot, settings, queue } = seen;
   const setup = snapshot.pulls.get(SETUP_BRANCH)?.filter(({ state }) => state === "open") ?? [];
   return {
     repo: slug(snapshot.repo),
     label: settings.label || undefined,
     summary: describeQueue(queue),
-    issues: [...queue].map(([issue, place]) => issueRow(issue, place, sight)),
-    pulls: openPulls(snapshot, settings).map(({ number, pull }) => pullRow(number, pull, sight)),
-    plans: plansOf(snapshot, sight.closed),
-    next: nextOf(sight),
+    issues: [...queue].map(([issue, place]) => issueRow(issue, place, seen)),
+    pulls: openPulls(snapshot, settings).map(({ number, pull }) => pullRow(number, pull, seen)),
+    plans: plansOf(snapshot, seen.closed),
+    next: nextOf(seen),
     needsYou: [
       ...needsYou(snapshot, settings, queue),
       ...setup.map(({ number, url }) => ({
@@ -53,12 +53,12 @@ export function reportOf(sight: Sight): Report {
   };
 }
 
-export function nextOf({ action, snapshot, settings }: Sight): Next {
+export function nextOf({ action, snapshot, settings }: Observation): Next {
   return {
     action: action.kind,
     issue: "issue" in action ? action.issue.number : undefined,
     reason: action.reason,
     text: describeAction(action),
-    refusals: gateProblems(snapshot.repo, settings),
+    refusals: labelProblems(snapshot.repo, settings),
   };
 }

@@ -1,13 +1,13 @@
-import { nameOf } from "../../core/backlog/blocked_by.ts";
+import { sameName } from "../../base/text/words.ts";
 import { type Checks, describeChecks } from "../../core/backlog/checks.ts";
 import { opinions } from "../../core/backlog/feedback.ts";
 import { NEEDS_HUMAN } from "../../core/backlog/labels.ts";
 import { lastPark } from "../../core/backlog/markers.ts";
+import { nameOf } from "../../core/backlog/references.ts";
 import type { Issue, Pull, PullDetail } from "../../core/backlog/snapshot.ts";
 import { lastEvent, type Standing } from "../../core/backlog/standing.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
-import { sameName } from "../../base/text/words.ts";
-import type { Sight } from "./look.ts";
+import type { Observation } from "./look.ts";
 
 export interface IssueRow {
   number: number;
@@ -38,17 +38,17 @@ export interface PullRow {
   mergeable: PullDetail["mergeable"];
 }
 
-export function issueRow(issue: Issue, place: Standing, sight: Sight): IssueRow {
-  return { number: issue.number, title: issue.title, standing: place.kind, ...factsOf(issue, place, sight) };
+export function issueRow(issue: Issue, place: Standing, seen: Observation): IssueRow {
+  return { number: issue.number, title: issue.title, standing: place.kind, ...factsOf(issue, place, seen) };
 }
 
-function factsOf(issue: Issue, place: Standing, sight: Sight): Partial<IssueRow> {
+function factsOf(issue: Issue, place: Standing, seen: Observation): Partial<IssueRow> {
   const about = ({ number }: Pull, fate: string): Partial<IssueRow> => ({ pull: number, why: `#${number} ${fate}` });
   switch (place.kind) {
     case "container":
       return { progress: { done: issue.children.completed, total: issue.children.total } };
     case "parked":
-      return parkOf(issue, sight);
+      return parkOf(issue, seen);
     case "outside":
     case "held":
       return { why: place.why };
@@ -72,7 +72,7 @@ function factsOf(issue: Issue, place: Standing, sight: Sight): Partial<IssueRow>
 }
 
 /** Another account may run the shifts, so the word of whoever applied the label counts too. */
-function parkOf(issue: Issue, { parks, snapshot }: Sight): Partial<IssueRow> {
+function parkOf(issue: Issue, { parks, snapshot }: Observation): Partial<IssueRow> {
   const label = issue.events.findLast(({ kind, label }) => kind === "labeled" && sameName(label!, NEEDS_HUMAN));
   const unparked = lastEvent(issue, "unlabeled", NEEDS_HUMAN) ?? "";
   const comments = parks.get(issue.number)?.filter(({ at }) => at >= unparked) ?? [];
@@ -80,7 +80,7 @@ function parkOf(issue: Issue, { parks, snapshot }: Sight): Partial<IssueRow> {
   return { since: label?.at ?? park?.at, park: park?.category, why: park?.why || (label && `labelled by ${label.by}`) };
 }
 
-export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Sight): PullRow {
+export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Observation): PullRow {
   const detail = snapshot.pullDetails.get(pull.number);
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
   return {

@@ -1,21 +1,21 @@
-import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Invocation } from "../../config/args.ts";
-import type { Settings } from "../../config/options.ts";
-import { loadSettings } from "../../config/settings.ts";
-import { isInteractive, type Line, live, print, printJson, styled, warn } from "../../base/terminal.ts";
-import { issueNumber } from "../../config/value.ts";
-import { clock } from "../../base/clock.ts";
-import { type Address, parseAddress } from "../../core/address.ts";
 import { Client } from "../../adapters/github/client.ts";
 import { locate } from "../../adapters/github/locate.ts";
 import { Observer } from "../../adapters/github/observer.ts";
 import { readSnapshot } from "../../adapters/github/read_snapshot.ts";
 import { LONG_PATIENCE } from "../../adapters/github/retry.ts";
 import { Watcher } from "../../adapters/github/watcher.ts";
+import { clock } from "../../base/clock.ts";
 import { usage } from "../../base/stop.ts";
 import { expandHome } from "../../base/system/folders.ts";
+import { isInteractive, type Line, live, print, printJson, styled, warn } from "../../base/terminal.ts";
+import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
+import { loadSettings } from "../../config/settings.ts";
+import { issueNumber } from "../../config/value.ts";
+import { type Address, parseAddress } from "../../core/address.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { explain, renderExplanation } from "./explain.ts";
-import { look, type Sight } from "./look.ts";
+import { look, type Observation } from "./look.ts";
 import { MAX_ROWS, renderReport } from "./render.ts";
 import { reportOf } from "./report.ts";
 
@@ -30,21 +30,21 @@ export async function startStatus(invocation: Invocation): Promise<void> {
   const { settings } = await loadSettings(invocation);
   const first = await firstSnapshot(settings);
   const observer = new Observer(new Client(first.repo.host, { onWait: warn }), first.repo);
-  let sight = await look(observer, first, invocation, number);
+  let seen = await look(observer, first, invocation, number);
   const output = ({ data, lines }: View): void => settings.json ? printJson(data) : print(...lines(MAX_ROWS));
-  if (!settings.watch) return output(viewOf(sight, number));
+  if (!settings.watch) return output(viewOf(seen, number));
 
-  observer.client.manners.patience = LONG_PATIENCE;
+  observer.client.options.patience = LONG_PATIENCE;
   const watcher = new Watcher(observer.client, first.repo);
   const isLive = !settings.json && isInteractive() && Deno.stdout.isTerminal();
   for (let shown = "";;) {
-    const view = viewOf(sight, number);
+    const view = viewOf(seen, number);
     const text = JSON.stringify(view.data);
     if (isLive) live(fitted(view));
     else if (text !== shown) output({ ...view, lines: (rows) => [...view.lines(rows), ""] });
     shown = text;
-    await watcher.wait(sight.settings.poll, sight.action.kind === "wait" ? sight.action.pulls : []);
-    sight = await look(observer, await observer.read(), invocation, number);
+    await watcher.wait(seen.settings.poll, seen.action.kind === "wait" ? seen.action.pulls : []);
+    seen = await look(observer, await observer.read(), invocation, number);
   }
 }
 
@@ -67,13 +67,13 @@ function issueAsked(operands: readonly string[]): number | undefined {
   throw usage(`polako status explains one issue by its number, such as 12, and got "${operands.join(" ")}".`);
 }
 
-function viewOf(sight: Sight, number: number | undefined): View {
-  const { now } = sight.snapshot;
+function viewOf(seen: Observation, number: number | undefined): View {
+  const { now } = seen.snapshot;
   if (number) {
-    const data = explain(sight, number);
+    const data = explain(seen, number);
     return { data, lines: () => renderExplanation(data, now) };
   }
-  const data = reportOf(sight);
+  const data = reportOf(seen);
   return { data, lines: (rows) => renderReport(data, now, rows) };
 }
 

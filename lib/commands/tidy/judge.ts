@@ -1,18 +1,18 @@
 /** Whether one workspace, ref or branch may go, and why. */
-import { memoOf } from "../../engine/attempt/memo.ts";
-import type { Pull } from "../../core/backlog/snapshot.ts";
-import { clock } from "../../base/clock.ts";
 import { trackingRef } from "../../adapters/git/origin.ts";
-import type { Workspace } from "../../adapters/git/workspace.ts";
 import { nodesOf, type Page } from "../../adapters/github/fields.ts";
 import { repositoryQuery } from "../../adapters/github/pages.ts";
-import type { Project } from "../shift/project.ts";
+import { clock } from "../../base/clock.ts";
 import { statOf } from "../../base/system/look.ts";
 import { shellLine } from "../../base/text/shell.ts";
+import type { Pull } from "../../core/backlog/snapshot.ts";
+import { WHY_KEPT } from "../../core/wording/kept.ts";
+import type { Workspace } from "../../engine/ports/workspace.ts";
+import { whyKeep } from "../../engine/workspace/reclaim.ts";
+import type { Project } from "../shift/project.ts";
 import { type Fate, fateOfIssue } from "./fate.ts";
-import { UNPUSHED, whyKeep, whyKeepWork } from "./finished.ts";
 
-export interface Ruling {
+export interface Decision {
   why: string;
   /** For work that exists nowhere else: its path, or the command that shows it. */
   see?: string;
@@ -41,7 +41,7 @@ export async function judgeWorkspace(
   workspace: Workspace,
   issue?: number,
   ref?: Ref,
-): Promise<Ruling> {
+): Promise<Decision> {
   const remove = async (): Promise<void> => {
     await workspace.remove();
     if (ref) await project.checkout.setRef(ref.name, undefined);
@@ -59,38 +59,37 @@ export async function judgeWorkspace(
   const pull = fate.kind === "merged" ? fate.pull : undefined;
   const why = await whyNeeded(project, workspace, pull);
   if (why) return { why, see: workspace.path };
-  if (ref && ref.commit !== memoOf(workspace).pushed?.local && !await isPublished(project, ref.commit, pull)) {
-    return { why: UNPUSHED, see: logOf(project, ref) };
+  if (ref && ref.commit !== workspace.memo.pushed?.local && !await isPublished(project, ref.commit, pull)) {
+    return { why: WHY_KEPT.unpushed, see: logOf(project, ref) };
   }
   return { why: whyFinished(issue, fate), remove };
 }
 
 async function whyNeeded(project: Project, workspace: Workspace, merged?: Pull): Promise<string | undefined> {
   if (!workspace.exists) return undefined;
-  if (merged) return await whyKeep(workspace, merged);
   // Without a merge to go by, it may go only if it holds nothing that the default branch lacks.
-  return await whyKeepWork(
-    workspace,
-    async (head) => await isPublished(project, head) ? undefined : "it has commits that were never merged",
-  );
+  const isPublic = (head: string): Promise<boolean> =>
+    merged ? project.checkout.contains(merged.head, head) : isPublished(project, head);
+  const why = await whyKeep(workspace, isPublic, merged);
+  return why && WHY_KEPT[why];
 }
 
 function whyFinished(issue: number, fate: Fate): string {
   return fate.kind === "merged" ? fate.why : `#${issue} is closed, and it holds no work`;
 }
 
-export async function judgeRef(project: Project, ref: Ref, issue?: number): Promise<Ruling> {
+export async function judgeRef(project: Project, ref: Ref, issue?: number): Promise<Decision> {
   const remove = (): Promise<string> => project.checkout.git(["update-ref", "--no-deref", "-d", ref.name, ref.commit]);
   if (ref.name.startsWith(`${OUR_REFS}_`)) return { why: THROWAWAY, remove };
   if (!issue) return { why: NO_ISSUE };
   const fate = fateOfIssue(issue, project.snapshot, project.settings);
   if (fate.kind === "unfinished") return { why: fate.why };
   const pull = fate.kind === "merged" ? fate.pull : undefined;
-  if (!await isPublished(project, ref.commit, pull)) return { why: UNPUSHED, see: logOf(project, ref) };
+  if (!await isPublished(project, ref.commit, pull)) return { why: WHY_KEPT.unpushed, see: logOf(project, ref) };
   return { why: whyFinished(issue, fate), remove };
 }
 
-export async function judgeBranch(project: Project, ref: Ref, issue: number): Promise<Ruling> {
+export async function judgeBranch(project: Project, ref: Ref, issue: number): Promise<Decision> {
   const { checkout } = project;
   const fate = fateOfIssue(issue, project.snapshot, project.settings);
   if (fate.kind !== "merged") return { why: fate.why };

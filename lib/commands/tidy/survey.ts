@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import type { Checkout } from "../../adapters/git/checkout.ts";
-import { Workspace } from "../../adapters/git/workspace.ts";
 import { entriesOf } from "../../base/system/look.ts";
 import { branchOf, issueOf } from "../../core/backlog/policy.ts";
 import { issueOfWorkspace } from "../../core/place.ts";
 import type { Project } from "../shift/project.ts";
-import { yardOf } from "../shift/shift.ts";
-import { BRANCHES, judgeBranch, judgeRef, judgeWorkspace, OUR_REFS, type Ref, type Ruling } from "./judge.ts";
+import { gitOf } from "../shift/wiring.ts";
+import { BRANCHES, type Decision, judgeBranch, judgeRef, judgeWorkspace, OUR_REFS, type Ref } from "./judge.ts";
 
 interface Found {
   kind: "workspace" | "ref" | "branch";
@@ -14,9 +13,9 @@ interface Found {
   issue?: number;
 }
 
-export type Item = Found & Ruling;
+export type Item = Found & Decision;
 
-type Candidate = Found & { judge(): Promise<Ruling> };
+type Candidate = Found & { judge(): Promise<Decision> };
 
 /** Judges every workspace, every ref of polako's and every issue branch in the checkout. It changes nothing. */
 export async function survey(project: Project, { isShiftRunning }: { isShiftRunning: boolean }): Promise<Item[]> {
@@ -50,12 +49,12 @@ async function readRefs(checkout: Checkout): Promise<Ref[]> {
 }
 
 function workspaces(project: Project, names: string[], refs: Ref[]): Candidate[] {
-  const yard = yardOf(project);
+  const git = gitOf(project);
   const refNamed = new Map(refs.map((ref) => [ref.name, ref]));
   return names.map((name) => {
     const issue = issueOfWorkspace(name);
-    const workspace = new Workspace(yard, name, issue ? branchOf(issue, project.settings) : name);
-    const ref = refNamed.get(workspace.ref);
+    const workspace = git.workspace(name, issue ? branchOf(issue, project.settings) : name);
+    const ref = refNamed.get(`${OUR_REFS}${name}`);
     return { kind: "workspace", name, issue, judge: () => judgeWorkspace(project, workspace, issue, ref) };
   });
 }

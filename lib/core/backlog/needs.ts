@@ -1,7 +1,7 @@
 import { approvalTrail } from "./approval.ts";
 import { AWAITING_ANSWER, hasLabel } from "./labels.ts";
-import { issueOf, openPulls, type Policy, pullOf, roleMatters } from "./policy.ts";
-import type { Blocker, Comment, Issue, PullDetail, Snapshot } from "./snapshot.ts";
+import { allSaidOn, issueOf, openPulls, type Policy, pullOf, roleMatters } from "./policy.ts";
+import type { Blocker, Issue, Snapshot } from "./snapshot.ts";
 import { stackOf } from "./stack.ts";
 import { exclusion, isOverruled, question } from "./standing.ts";
 
@@ -59,8 +59,4 @@ function issuesUnder(number: number, snapshot: Snapshot, policy: Policy): number
   const target = issueOf(pull.base, policy);
   const parents = stackOf(pull, snapshot, policy)?.parents.map(({ issue }) => issue) ?? [];
   return target ? [target, ...parents] : parents;
-}
-
-function allSaidOn({ comments, reviews, unresolved }: PullDetail): Comment[] {
-  return [...comments, ...reviews, ...unresolved.flatMap((thread) => thread.comments)];
 }

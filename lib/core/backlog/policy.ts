@@ -1,6 +1,6 @@
-import type { Settings } from "../../config/options.ts";
 import { sameName } from "../../base/text/words.ts";
-import type { Pull, Snapshot } from "./snapshot.ts";
+import type { Settings } from "../../config/options.ts";
+import type { Comment, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 
 /** The settings that a decision depends on. */
 export interface Policy
@@ -58,4 +58,22 @@ export function isNamedBot(login: string, trustedBots: readonly string[]): boole
 
 export function isBot(login: string): boolean {
   return login.endsWith("[bot]");
+}
+
+/** How many comments on an issue, and on its pull request, are by people whose words may not reach the agent. */
+export function untrustedComments(issue: number, snapshot: Snapshot, policy: Policy, pull?: PullDetail): number {
+  const onIssue = snapshot.threads.get(issue)?.comments ?? [];
+  const all = [...onIssue, ...pull ? allSaidOn(pull) : []];
+  return all.filter(({ author, body }) => body && !isTrusted(author, snapshot, policy)).length;
+}
+
+export function allSaidOn({ comments, reviews, unresolved }: PullDetail): Comment[] {
+  return [...comments, ...reviews, ...unresolved.flatMap((thread) => thread.comments)];
+}
+
+export function addPulls(snapshot: Snapshot, pulls: readonly Pull[]): void {
+  for (const pull of pulls) {
+    const others = snapshot.pulls.get(pull.branch)?.filter(({ number }) => number !== pull.number) ?? [];
+    snapshot.pulls.set(pull.branch, [...others, pull].sort((a, b) => a.number - b.number));
+  }
 }

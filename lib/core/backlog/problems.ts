@@ -1,13 +1,13 @@
 /** What about a repository keeps a shift from starting. Each problem is what happened, a newline, and the fix. */
-import type { Settings } from "../../config/options.ts";
-import { slug } from "../address.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { didYouMean } from "../../base/text/suggest.ts";
+import type { Settings } from "../../config/options.ts";
+import { slug } from "../address.ts";
 import { hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
 import type { Repository } from "./snapshot.ts";
 
 /** A gate label has to exist, and a public repository has to have one. A dry run may look without. */
-export function gateProblems(
+export function labelProblems(
   repo: Repository,
   { label, ungated, dryRun }: Pick<Settings, "label" | "ungated" | "dryRun">,
 ): string[] {

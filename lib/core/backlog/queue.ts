@@ -1,7 +1,7 @@
 import { numbers } from "../../base/text/words.ts";
-import { localNumbers } from "./blocked_by.ts";
 import { cyclesOf } from "./graph.ts";
 import type { Policy } from "./policy.ts";
+import { localNumbers } from "./references.ts";
 import type { Issue, Snapshot } from "./snapshot.ts";
 import { type Standing, standing } from "./standing.ts";
 

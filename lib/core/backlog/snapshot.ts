@@ -1,5 +1,4 @@
 import type { Address } from "../address.ts";
-import type { Role } from "../../adapters/github/roles.ts";
 
 /** All that a decision may know: GitHub at one moment. Times are ISO strings, which sort. Bots' logins end `[bot]`. */
 export interface Snapshot {
@@ -131,3 +130,6 @@ export interface Check {
   id?: number;
   summary: string;
 }
+
+/** What someone may do in the repository. `write` includes maintain and admin. */
+export type Role = "write" | "triage" | "none";

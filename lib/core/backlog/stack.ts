@@ -3,6 +3,18 @@ import { issueOf, type Policy, pullOf } from "./policy.ts";
 import type { Pull, Snapshot } from "./snapshot.ts";
 import type { Standing } from "./standing.ts";
 
+/** A branch of origin, and where it stood. */
+export interface Base {
+  name: string;
+  commit: string;
+}
+
+/** The branch that a pull request targets, with the commit that its own work starts from. */
+export interface Target {
+  base: Base;
+  stack?: Stack;
+}
+
 /** What a pull request was built on, besides the base. */
 export interface Stack {
   /** Each blocker with the commit that its branch had then. The first is the one that the pull request targets. */
@@ -151,4 +163,10 @@ function rootOf(pull: Pull, snapshot: Snapshot, policy: Policy): string {
     if (under) stack.add(under);
   }
   return [...stack].at(-1)!.base;
+}
+
+/** The pull request that delivered an issue. GitHub's word is the proof, since a squash leaves no ancestry. */
+export function deliveredBy(issue: number, snapshot: Snapshot, policy: Policy): Pull | undefined {
+  const pull = pullOf(issue, snapshot, policy);
+  return pull?.state === "merged" && fateOf(pull, snapshot, policy).kind === "merged" ? pull : undefined;
 }

@@ -133,3 +133,9 @@ export function describeTrouble(trouble: Trouble): string {
       return `it has feedback from ${[...new Set(trouble.feedback.map(({ author }) => author))].join(", ")}`;
   }
 }
+
+/** A failing check, with what its service says about why. */
+export interface FailedCheck extends Check {
+  step?: string;
+  log?: string;
+}

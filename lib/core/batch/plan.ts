@@ -1,9 +1,9 @@
-import { localNumbers, nameOf } from "../backlog/blocked_by.ts";
+import { numbers } from "../../base/text/words.ts";
 import { cyclesOf, type Graph, inOrder } from "../backlog/graph.ts";
 import { issueOf, type Policy } from "../backlog/policy.ts";
+import { localNumbers, nameOf } from "../backlog/references.ts";
 import type { Blocker, Snapshot } from "../backlog/snapshot.ts";
 import { standing } from "../backlog/standing.ts";
-import { numbers } from "../../base/text/words.ts";
 import { type Admission, admit, isAbsorbed, isLabelled, type Request, whyOut } from "./admission.ts";
 
 /** An issue's place in a batch. */
@@ -148,6 +148,12 @@ function measureChains(plan: Plan): void {
 /** The planned issues whose blockers all have their pull request, the longest chain first. */
 export function startable(plan: Plan): Item[] {
   return plannedIn(plan).filter(({ wave }) => wave === 1).sort((a, b) => b.chain - a.chain || a.number - b.number);
+}
+
+/** Whether an issue that is built gives up its slot before its push: not if its own dependant has the better claim to it. */
+export function maySpareSlot(plan: Plan, { chain }: Item, running: ReadonlyMap<number, unknown>): boolean {
+  const next = startable(plan).find(({ number }) => !running.has(number));
+  return next !== undefined && next.chain >= chain;
 }
 
 export function wavesOf(plan: Plan): number[][] {

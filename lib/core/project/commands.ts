@@ -1,5 +1,6 @@
-import { type Files, inferCommands } from "./infer.ts";
+import { formatDuration } from "../../base/text/duration.ts";
 import type { Resolved } from "../../config/settings.ts";
+import { type Files, inferCommands } from "./infer.ts";
 
 export interface Commands {
   setup?: string;
@@ -7,6 +8,19 @@ export interface Commands {
   verify?: string;
   /** Where each came from. */
   origins: { setup?: string; verify?: string };
+}
+
+export interface CommandResult {
+  /** Which of the project's commands it was, such as `gate`, and its text. */
+  name: string;
+  command: string;
+  ok: boolean;
+  /** `exits with 1`, or `runs into its time limit of 30m`. */
+  how: string;
+  tail: string;
+  /** Which setting would open what it missed in the sandbox. */
+  hint?: string;
+  ms: number;
 }
 
 /** Setup and the gate: as set, or else as inferred. An empty setting means none. */
@@ -19,4 +33,8 @@ export function commandsOf({ settings, sources }: Resolved, files: Files): Comma
     verify: (settings.verify ?? inferred?.verify) || undefined,
     origins: { setup: origin("setup"), verify: origin("verify") },
   };
+}
+
+export function describeExit(exit: { code: number } | { limit: number }): string {
+  return "code" in exit ? `exits with ${exit.code}` : `runs into its time limit of ${formatDuration(exit.limit)}`;
 }

@@ -1,12 +1,13 @@
 import type { Settings } from "../../config/options.ts";
-import type { Observed, UsageWindow } from "../../adapters/agents/events.ts";
-import type { Run } from "../../adapters/agents/run.ts";
+import type { Observed, Run, UsageWindow } from "./run.ts";
 
 export interface Pause {
   until: number;
   why: string;
   /** It is not worth a notification, nor a reason for `--no-wait` to exit. */
   isBrief?: boolean;
+  /** Several agents may meet one pause, and the operator hears of it once. */
+  isAnnounced?: boolean;
 }
 
 /** Dollars for a weighted input token and the output that goes with it, until a reported cost says better. */

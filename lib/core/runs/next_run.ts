@@ -1,8 +1,9 @@
-import { type Ending, isBreak } from "../../adapters/agents/ending.ts";
+import { type Ending, isBreak } from "./ending.ts";
 
 /** What a conversation does after a run. */
 export type Next =
-  | { kind: "end" | "resume" | "restart" }
+  | { kind: "end" }
+  | { kind: "resume" | "restart" }
   /** A brief one is no news: it may pass by itself, or the operator has been told already. */
   | { kind: "pause"; until: number; isBrief: boolean };
 

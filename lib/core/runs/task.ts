@@ -1,11 +1,43 @@
 /** What the agent is asked for an issue. A shift runs it, and `--dry-run` prints it. */
-import { allowance, type Task } from "../../adapters/agents/invocation.ts";
-import { VERDICT_SCHEMA } from "./verdict.ts";
+import type { Settings } from "../../config/options.ts";
 import { type Choice, choose } from "../backlog/model_choice.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
-import type { Settings } from "../../config/options.ts";
-import type { Memo } from "../../engine/attempt/memo.ts";
-import type { Work } from "../../engine/attempt/work.ts";
+import type { Tally } from "./run.ts";
+import { VERDICT_SCHEMA } from "./verdict.ts";
+
+/** What a conversation is for, and what it may spend. */
+export interface Task {
+  /** With its plugin: `polako:implement-issue`. */
+  skill: string;
+  /** What follows the slash command. Never anyone's text: Claude Code expands what it finds here. */
+  argument: string;
+  brief: string;
+  /** The JSON Schema of what it returns. */
+  schema: object;
+  model?: string;
+  effort?: string;
+  /** It can read its workspace, and has no other tool. */
+  readOnly?: boolean;
+  /** In dollars. Infinity for no limit. */
+  budget: number;
+  /** In milliseconds of running. Infinity for no limit. */
+  time: number;
+}
+
+type Limits = Pick<Settings, "maxCost" | "maxIssueTime">;
+
+/** What counts against `--max-cost` and `--max-issue-time`. */
+export type Spent = Pick<Tally, "cost" | "time">;
+
+export const NOTHING_SPENT: Spent = { cost: 0, time: 0 };
+
+/** What a task may still spend under the operator's limits, where 0 lifts one. */
+export function allowance(
+  { maxCost, maxIssueTime }: Limits,
+  spent = NOTHING_SPENT,
+): Pick<Task, "budget" | "time"> {
+  return { budget: (maxCost || Infinity) - spent.cost, time: (maxIssueTime || Infinity) - spent.time };
+}
 
 /** How the agent is run for an issue. */
 export interface Choices {
@@ -30,10 +62,10 @@ export function repairChoices(issue: Issue, snapshot: Snapshot, settings: Settin
   };
 }
 
-type Asked = Pick<Work, "issue" | "skill" | "brief" | "model" | "effort" | "time">;
+type Asked = Choices & { issue: Issue; brief: string; time?: number };
 
-/** The task for Claude Code, with what is left of the issue's money and time. */
-export function taskOf(settings: Settings, asked: Asked, spent?: Memo["spent"]): Task {
+/** The agent's task, with what is left of the issue's money and time. */
+export function taskOf(settings: Limits, asked: Asked, spent?: Spent): Task {
   return {
     skill: asked.skill,
     brief: asked.brief,

@@ -1,16 +1,16 @@
 /** What an agent is told. Others' words are fenced as data, and only as a reader of the page saw them. */
+import { lines, paragraphs } from "../../base/text/paragraphs.ts";
+import { clip, count, shortSha } from "../../base/text/words.ts";
+import { slug } from "../address.ts";
 import type { Feedback } from "../backlog/feedback.ts";
 import { isOurs } from "../backlog/markers.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
-import type { FailedCheck } from "../../adapters/github/check_log.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import { slug } from "../address.ts";
-import { lines, paragraphs } from "../../base/text/paragraphs.ts";
-import { clip, count, shortSha } from "../../base/text/words.ts";
+import type { Base } from "../backlog/stack.ts";
+import type { FailedCheck } from "../backlog/tend.ts";
+import type { CommandResult } from "../project/commands.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleText, visibleTitle } from "../trust/visible.ts";
-import type { CommandResult } from "../../engine/attempt/command.ts";
 
 export interface Setting {
   branch: string;
@@ -133,3 +133,6 @@ function fileList(files: readonly string[]): string {
   const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : "";
   return visibleTitle(files.slice(0, MAX_FILES).join(", ")) + more || "some files";
 }
+
+export const CONVERSATION_LOST =
+  "An earlier conversation on this was lost. Run git status and git log, and keep what it has done.";

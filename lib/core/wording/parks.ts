@@ -1,9 +1,12 @@
 /** Every reason to park an issue, in the words that get posted. None holds a local path or a command's output. */
-import { describeEnding, type Ending } from "../../adapters/agents/ending.ts";
+import { codeSpan } from "../../base/text/code_span.ts";
+import { lines } from "../../base/text/paragraphs.ts";
+import { lastLines } from "../../base/text/tail.ts";
+import { count } from "../../base/text/words.ts";
 import type { Pull } from "../backlog/snapshot.ts";
 import type { Trouble } from "../backlog/tend.ts";
-import { codeSpan } from "../../base/text/code_span.ts";
-import { count } from "../../base/text/words.ts";
+import type { CommandResult } from "../project/commands.ts";
+import { describeEnding, type Ending } from "../runs/ending.ts";
 
 export interface Park {
   category: string;
@@ -36,8 +39,9 @@ export function baseRed(step: string, base: string): Park {
   };
 }
 
-export function stepFailed(name: string, command: string, how: string): Park {
-  return { category: "setup_failed", what: `The ${name} command, ${codeSpan(command)}, ${how}.`, todo: "Fix it" };
+export function stepFailed(result: CommandResult): Park {
+  const what = `The ${result.name} command, ${codeSpan(result.command)}, ${result.how}.`;
+  return withOutput({ category: "setup_failed", what, todo: "Fix it" }, result);
 }
 
 export function blocked(quote: string, grants: string[] = []): Park {
@@ -83,7 +87,12 @@ export function offBase(base: string): Park {
   };
 }
 
-export function unprovenClaim(why: string, quote: string): Park {
+export function unprovenClaim(lack: "commit" | "gate" | "green base", base: string, quote: string): Park {
+  const why = {
+    commit: `names no commit on ${codeSpan(base)} that did it`,
+    gate: "there is no gate to prove it",
+    "green base": "the gate fails on the base",
+  }[lack];
   return {
     category: "produced_nothing",
     what: `The agent says that this is already done, but ${why}.`,
@@ -181,5 +190,18 @@ export function repairsSpent(pull: Pull, trouble: Trouble, retries: number): Par
     category,
     what: `#${pull.number} ${state}, and has had its ${count(retries, "repair")} (\`--retries\`).`,
     todo: "Finish it by hand, or add a hint",
+  };
+}
+
+/** Shows the operator the end of a command's output with a park. */
+export function withOutput(park: Park, { tail, hint }: CommandResult): Park {
+  return { ...park, detail: lines(lastLines(tail, 12), hint) };
+}
+
+export function notLanded(pull: Pull, why: string): Park {
+  return {
+    category: "not_landed",
+    what: `#${pull.number} did not land: ${why}.`,
+    todo: "Fix or close that pull request",
   };
 }

@@ -1,15 +1,16 @@
 /** What a shift writes on GitHub. An agent's text passes through `postable` here, and nowhere gets round it. */
-import type { Verdict } from "../runs/verdict.ts";
-import { NEEDS_HUMAN } from "../backlog/labels.ts";
-import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
-import type { Check, Pull } from "../backlog/snapshot.ts";
-import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
-import type { Tally } from "../../commands/shift/ledger.ts";
 import { codeSpan } from "../../base/text/code_span.ts";
 import { formatDuration } from "../../base/text/duration.ts";
 import { lines, paragraphs } from "../../base/text/paragraphs.ts";
 import { count, dollars, numbers, shortSha } from "../../base/text/words.ts";
-import { postable, type Secrets } from "../trust/outgoing.ts";
+import { NEEDS_HUMAN } from "../backlog/labels.ts";
+import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
+import type { Check, Issue, Pull } from "../backlog/snapshot.ts";
+import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
+import type { Tally } from "../runs/run.ts";
+import type { Verdict } from "../runs/verdict.ts";
+import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
+import { visibleTitle } from "../trust/visible.ts";
 import type { Park } from "./parks.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
@@ -198,4 +199,8 @@ function proof(gate: string | undefined, commit: string, secrets: Secrets): stri
 /** The id lets a post be found again when the reply to it was lost. */
 function stamp(kind: MarkerKind, fields: Record<string, string | undefined> = {}): string {
   return marker(kind, { ...fields, id: crypto.randomUUID().slice(0, 8) });
+}
+
+export function pullTitle(verdict: Verdict | undefined, issue: Issue, secrets: Secrets): string {
+  return postableTitle(verdict?.title || visibleTitle(issue.title), secrets) || `Work on issue ${issue.number}`;
 }

@@ -1,35 +1,58 @@
 import { clock, sleepUntil } from "../../base/clock.ts";
-import { fatal } from "../../base/stop.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
-import { formatDuration } from "../../base/text/duration.ts";
-import { oneLine } from "../../base/text/printable.ts";
-import { describeEnding, type Ending, isBreak } from "../../adapters/agents/ending.ts";
-import type { Meter, Pause } from "../../core/runs/meter.ts";
+import { paragraphs } from "../../base/text/paragraphs.ts";
+import type { Settings } from "../../config/options.ts";
+import { describeEnding, type Ending, explainEnding, isBreak } from "../../core/runs/ending.ts";
+import type { Pause } from "../../core/runs/meter.ts";
 import { nextRun, type Past } from "../../core/runs/next_run.ts";
-import { type Host, type Job, type Resume, type Run, runAgent, timeOf } from "../../adapters/agents/run.ts";
+import { type Run, timeOf } from "../../core/runs/run.ts";
+import { CONVERSATION_LOST } from "../../core/wording/brief.ts";
+import { agentError } from "../../core/wording/stops.ts";
+import { type Activity, during } from "../events.ts";
+import type { Job, Resume } from "../ports/agent.ts";
+import type { Tools } from "../tools.ts";
 
-export interface Hooks {
-  /** Stands in for Claude Code. */
-  run?: typeof runAgent;
-  meter: Meter;
-  /** Called as each run ends, an interrupted one too. */
-  onRun(run: Run): void;
-  /** Called once for a pause, before the wait. It may throw instead. */
-  onPause?(pause: Pause): Promise<void>;
-}
+export type AgentTools = Tools<"agent" | "meter" | "emit"> & { settings: Pick<Settings, "noWait"> };
 
 export interface Conversation {
   ending: Ending;
   runs: Run[];
 }
 
-const AFRESH = "An earlier conversation on this was lost. Run git status and git log, and keep what it has done.";
+/** Under `--no-wait`, thrown where the shift would have slept. */
+export class WouldWait extends Error {
+  constructor(readonly pause: Pause) {
+    super(pause.why);
+  }
+}
 
-const announced = new WeakSet<Pause>();
+/** Whose conversation it is, and what that work has cost before. `onRun` hears of each run, an interrupted one too. */
+export interface Caller {
+  id: string;
+  attempt?: number;
+  cost?: number;
+  onRun(run: Run): void;
+}
 
 /** Runs the agent until it has a result or no hope of one: it resumes after a break and sleeps through a limit. */
-export async function converse(host: Host, job: Job, hooks: Hooks): Promise<Conversation> {
-  const { meter } = hooks;
+export function converse(tools: AgentTools, job: Job, { id, attempt, cost = 0, onRun }: Caller): Promise<Conversation> {
+  const { emit, meter } = tools;
+  const activity: Activity = { kind: "agent", id, attempt, cost };
+  const onNews: Job["onNews"] = (news, seen) => {
+    if (news.kind === "fallback") emit({ kind: "model_fell_back", id, text: news.text });
+    if (news.kind === "tool") {
+      emit({ kind: "tool_called", activity, id, text: news.text, cost: cost + meter.estimate(seen) });
+    }
+  };
+  return during(emit, activity, () =>
+    runToTheEnd(tools, { ...job, onNews }, (run) => {
+      cost += run.cost ?? meter.estimate(run.seen);
+      onRun(run);
+    }));
+}
+
+async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]): Promise<Conversation> {
+  const { agent, meter, emit } = tools;
   const runs: Run[] = [];
   const spent = { cost: 0, time: 0 };
   let session: string | undefined;
@@ -37,10 +60,10 @@ export async function converse(host: Host, job: Job, hooks: Hooks): Promise<Conv
   while (true) {
     if (spent.cost >= job.budget) return { runs, ending: { kind: "out_of_money" } };
     if (spent.time >= job.time) return { runs, ending: { kind: "out_of_time" } };
-    await waitForAllowance(host, hooks);
-    const run = await (hooks.run ?? runAgent)(host, {
+    await waitForAllowance(tools);
+    const run = await agent.run({
       ...job,
-      brief: runs.length > 0 && !job.readOnly ? `${job.brief}\n\n${AFRESH}` : job.brief,
+      brief: paragraphs(job.brief, runs.length > 0 && !job.readOnly && CONVERSATION_LOST),
       budget: job.budget - spent.cost,
       time: job.time - spent.time,
     }, resume);
@@ -49,23 +72,21 @@ export async function converse(host: Host, job: Job, hooks: Hooks): Promise<Conv
     spent.cost += meter.add(run);
     spent.time += timeOf(run);
     session = seen.init?.session ?? session;
-    hooks.onRun(run);
+    onRun(run);
     interrupted.throwIfAborted();
 
     const next = nextRun(runs.map(pastOf), clock.now());
     if (next.kind === "end") {
       const isUnanswered = isBreak(ending) && runs.every(({ seen }) => seen.models.size === 0);
       meter.unanswered = isUnanswered ? meter.unanswered + 1 : 0;
-      stopIfHopeless(ending, job, session, meter);
+      const hopeless = agentError(ending, { skill: job.skill, session, unanswered: meter.unanswered });
+      if (hopeless) throw hopeless;
       return { runs, ending };
     }
-    const why = describeEnding(ending);
-    const inFull = "why" in ending ? `${why} (${oneLine(ending.why)})` : why;
-    if (next.kind === "pause") meter.hold({ until: next.until, why: `the agent ${inFull}`, isBrief: next.isBrief });
-    if (next.kind === "resume") host.log.warn(`The agent ${inFull}; resuming.`);
-    if (next.kind === "restart") host.log.warn(`The agent ${inFull}; starting afresh in its workspace.`);
+    if (next.kind === "pause") meter.hold({ until: next.until, why: explainEnding(ending), isBrief: next.isBrief });
+    else emit({ kind: "run_broke", ending, next: next.kind });
     const totalCost = seen.result?.totalCost ?? resume?.totalCost ?? 0;
-    resume = next.kind !== "restart" && session ? { session, totalCost, why } : undefined;
+    resume = next.kind !== "restart" && session ? { session, totalCost, why: describeEnding(ending) } : undefined;
   }
 }
 
@@ -74,40 +95,11 @@ function pastOf({ ending, seen }: Run): Past {
 }
 
 /** Sleeps for as long as a limit or an outage holds every agent back. */
-export async function waitForAllowance(
-  { log }: Pick<Host, "log">,
-  { meter, onPause }: Omit<Hooks, "onRun">,
-): Promise<void> {
+export async function waitForAllowance({ meter, emit, settings }: Omit<AgentTools, "agent">): Promise<void> {
   for (let pause = meter.pauseAt(clock.now()); pause; pause = meter.pauseAt(clock.now())) {
-    if (!announced.has(pause)) {
-      announced.add(pause);
-      await onPause?.(pause);
-      log.warn(`Pausing for ${formatDuration(pause.until - clock.now())}, which costs no attempt: ${pause.why}.`);
-    }
+    if (settings.noWait && !pause.isBrief) throw new WouldWait(pause);
+    if (!pause.isAnnounced) emit({ kind: "paused", pause });
+    pause.isAnnounced = true;
     await sleepUntil(pause.until);
-  }
-}
-
-/** Stops the program on an ending that every other issue would meet too. */
-function stopIfHopeless(ending: Ending, job: Job, session: string | undefined, meter: Meter): void {
-  if (ending.kind === "dead_login") {
-    throw fatal(
-      `Claude Code was turned away: ${oneLine(ending.why)}\n` +
-        "Run claude auth login or your cloud's login, or check the key, credit and spend limit, then start again.",
-    );
-  }
-  if (ending.kind === "no_skill") {
-    throw fatal(`Claude Code did not load the skill ${job.skill}.\nRun claude update.`);
-  }
-  if (ending.kind === "outage") {
-    throw fatal(`The model has been out of reach for hours: ${oneLine(ending.why)}\nStart again when it is back.`);
-  }
-  const why = "why" in ending ? oneLine(ending.why) : `it ${describeEnding(ending)}`;
-  if (isBreak(ending) && !session) {
-    throw fatal(`Claude Code does not start: ${why}\nRun claude update, and check --claude.`);
-  }
-  // Once may be the issue's fault. Twice in a row, the rest of the queue would be parked in seconds.
-  if (meter.unanswered > 1) {
-    throw fatal(`The model answers no request: ${why}\nCheck that claude -p hello works, then start again.`);
   }
 }

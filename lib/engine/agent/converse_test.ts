@@ -5,7 +5,7 @@ import { Meter } from "../../core/runs/meter.ts";
 
 function talk(meter, ending, seen = {}) {
   const run = () => Promise.resolve({ ending, seen: { ...nothingObserved(), ...seen }, started: 0, ended: 1 });
-  return converse({ log: { warn() {} } }, { budget: 1, time: 100, skill: "polako:x" }, { meter, run, onRun() {} });
+  return converse({ agent: { run }, meter, emit() {} }, { budget: 1, time: 100, skill: "polako:x" }, { onRun() {} });
 }
 
 Deno.test("a model that answers nothing parks one issue, and stops the shift before it parks the queue", async () => {

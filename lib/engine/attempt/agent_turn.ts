@@ -1,15 +1,12 @@
-import { runBuildCommand } from "../../adapters/agents/build_command.ts";
-import { type Conversation, converse, type Hooks } from "../agent/converse.ts";
-import { type Job, type Run, timeOf } from "../../adapters/agents/run.ts";
-import type { Activity } from "../../report/board.ts";
-import { tallied } from "../../commands/shift/ledger.ts";
-import type { Shift } from "../../commands/shift/shift.ts";
-import { fatal } from "../../base/stop.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
-import { oneLine } from "../../base/text/printable.ts";
-import { siteEnv, whoIs } from "./command.ts";
-import { type Memo, memoOf, memorize } from "./memo.ts";
+import type { Memo } from "../../core/attempt/memo.ts";
+import { type Run, tallied, timeOf } from "../../core/runs/run.ts";
 import { taskOf } from "../../core/runs/task.ts";
+import { unknownModelError } from "../../core/wording/stops.ts";
+import { type AgentTools, type Conversation, converse } from "../agent/converse.ts";
+import type { Job } from "../ports/agent.ts";
+import type { Tools } from "../tools.ts";
+import { commandEnv } from "../workspace/command.ts";
 import type { Work } from "./work.ts";
 
 /** What the last gate said: in the brief's words, and as it printed it. */
@@ -18,68 +15,47 @@ export interface Retry {
   tail: string;
 }
 
-/** One attempt's conversation, shown on the board and booked run by run. */
-export async function agentTurn(shift: Shift, work: Work, attempt: number, retry?: Retry): Promise<Conversation> {
-  const { settings } = shift;
-  const { spent } = memoOf(work.workspace);
-  const doing = attempt > 1 ? `agent, attempt ${attempt}` : "agent";
-  const activity = { who: whoIs(work), doing, toolCalls: 0, cost: spent.cost };
+/** One attempt's conversation, booked run by run. */
+export async function agentTurn(
+  tools: AgentTools & Tools<"settings">,
+  work: Work,
+  attempt: number,
+  retry?: Retry,
+): Promise<Conversation> {
+  const { id, issue, workspace, model } = work;
+  const { spent } = workspace.memo;
   const job: Job = {
-    ...taskOf(settings, { ...work, brief: paragraphs(work.brief, retry?.brief) }, spent),
-    place: work.workspace.place,
-    env: siteEnv(work),
-    onNews: showNews(shift, work, activity),
+    ...taskOf(tools.settings, { ...work, brief: paragraphs(work.brief, retry?.brief) }, spent),
+    place: workspace.place,
+    env: commandEnv(work),
+    about: {
+      issue: issue.number,
+      title: issue.title,
+      attempt,
+      branch: workspace.branch,
+      base: work.base.name,
+      gateLog: retry?.tail,
+    },
   };
-  const hooks: Hooks = {
-    meter: shift.meter,
-    onPause: shift.onPause,
-    onRun: (run) => book(shift, work, attempt, run),
-    run: settings.buildCmd ? buildRunner(work, attempt, retry) : undefined,
-  };
-  const conversation = await shift.board.during(activity, () => converse(shift, job, hooks));
+  const onRun = (run: Run): void => book(tools, work, attempt, run);
+  const conversation = await converse(tools, job, { id, attempt, cost: spent.cost, onRun });
   // A label's mistake parks one issue. The operator's would park them all.
-  if (conversation.ending.kind === "unknown_model" && ["flag", "default"].includes(work.model.source)) {
-    throw fatal(
-      `The model ${work.model.value ?? "that Claude Code defaults to"} does not exist for this account.\n` +
-        "Pass --model opus, sonnet or haiku.",
-    );
-  }
+  const isOperators = model.source === "flag" || model.source === "default";
+  if (conversation.ending.kind === "unknown_model" && isOperators) throw unknownModelError(model.value);
   return conversation;
 }
 
-function showNews({ log, meter }: Shift, work: Work, activity: Activity & { toolCalls: number }): Job["onNews"] {
-  return (news, seen) => {
-    if (news.kind === "fallback") log.warn(`${activity.who} ${news.text}.`);
-    if (news.kind !== "tool") return;
-    activity.toolCalls++;
-    activity.cost = memoOf(work.workspace).spent.cost + meter.estimate(seen);
-    activity.latest = news.text;
-    log.detail(`${activity.who} ${oneLine(news.text)}`);
-  };
-}
-
-function buildRunner({ id, issue, workspace, base }: Work, attempt: number, retry?: Retry): Hooks["run"] {
-  return (host, job) =>
-    runBuildCommand(host, job, {
-      TICKET: id,
-      TITLE: oneLine(issue.title),
-      ATTEMPT: String(attempt),
-      BRANCH: workspace.branch,
-      BASE: base.name,
-      gateLog: retry?.tail,
-    });
-}
-
-/** Notes a run for the records, for the shift's report, and beside the workspace for a restart. */
-function book({ meter, ledger }: Shift, work: Work, attempt: number, run: Run): void {
-  work.runs.push({ run, fields: { attempt, reason: run.resumedFrom ? "resume" : work.reason, gate: "none" } });
-  ledger.addRun(work.issue, run);
-  const { tally, spent } = memoOf(work.workspace);
-  memorize(work.workspace, {
+/** Announces a run, and notes it beside the workspace for a restart. */
+function book({ meter, emit }: Tools<"meter" | "emit">, work: Work, attempt: number, run: Run): void {
+  const { issue, skill, workspace } = work;
+  emit({ kind: "run_ended", run, issue, skill, attempt, reason: run.resumedFrom ? "resume" : work.reason });
+  const { tally, spent, takeOver } = workspace.memo;
+  workspace.memorize({
     tally: tallied(tally, run),
     spent: { cost: spent.cost + (run.cost ?? meter.estimate(run.seen)), time: spent.time + timeOf(run) },
-    takeOver: work.runs.map(({ run }) => takeOverOf(run)).findLast(Boolean),
+    takeOver: takeOverOf(run) ?? (work.runs > 0 ? takeOver : undefined),
   });
+  work.runs++;
 }
 
 function takeOverOf({ seen, resumeCommand }: Run): Memo["takeOver"] {

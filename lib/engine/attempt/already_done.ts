@@ -1,47 +1,42 @@
-import type { Verdict } from "../../core/runs/verdict.ts";
+import type { Outcome } from "../../core/attempt/outcome.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import { styled } from "../../base/terminal.ts";
-import { change } from "../../adapters/github/writes.ts";
+import type { Verdict } from "../../core/runs/verdict.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { alreadyDoneComment } from "../../core/wording/posts.ts";
-import type { Outcome } from "../../commands/shift/ledger.ts";
-import { baseName } from "../../commands/shift/project.ts";
-import { recordIssue } from "../../commands/shift/records.ts";
-import type { Shift } from "../../commands/shift/shift.ts";
-import { codeSpan } from "../../base/text/code_span.ts";
-import { shortSha } from "../../base/text/words.ts";
-import { gateBase } from "./base.ts";
-import { parkWork } from "./conclude.ts";
+import { baseName, gateBase, type GateTools } from "../workspace/base.ts";
+import { park, type ParkTools } from "./conclude.ts";
 import type { Work } from "./work.ts";
 
 const COMMIT_HASH = /\b[0-9a-f]{7,64}\b/;
 
 /** `already_done` is believed only with a commit that the base holds, and a gate that passes there. */
-export async function confirmDone(shift: Shift, snapshot: Snapshot, work: Work, verdict: Verdict): Promise<Outcome> {
-  const { checkout } = shift;
+export async function confirmDone(
+  tools: GateTools & ParkTools,
+  snapshot: Snapshot,
+  work: Work,
+  verdict: Verdict,
+): Promise<Outcome> {
+  const { git, forge, settings, secrets } = tools;
   const { issue, base, stack, gate } = work;
-  const doubt = (why: string): Promise<Outcome> => parkWork(shift, work, parks.unprovenClaim(why, verdict.summary));
+  const doubt = (lack: Parameters<typeof parks.unprovenClaim>[0]): Promise<Outcome> =>
+    park(tools, work, parks.unprovenClaim(lack, base.name, verdict.summary));
 
   // The commit may be older than a shallow checkout reaches.
-  const [root] = await shift.origin.fetchWithHistory([baseName(shift)]) as [string];
+  const [root] = await git.fetchWithHistory([baseName(tools)]) as [string];
   const named = COMMIT_HASH.exec(verdict.evidence || verdict.summary)?.[0];
-  const commit = named && await checkout.commit(named);
-  if (!commit || !await checkout.contains(base.commit, commit)) {
-    return await doubt(`names no commit on ${codeSpan(base.name)} that did it`);
-  }
-  if (!gate) return await doubt("there is no gate to prove it");
-  if (await gateBase(shift, base, gate)) return await doubt("the gate fails on the base");
+  const commit = named && await git.commit(named);
+  if (!commit || !await git.contains(base.commit, commit)) return await doubt("commit");
+  if (!gate) return await doubt("gate");
+  if (await gateBase(tools, base, gate)) return await doubt("green base");
 
   // What only a blocker's branch holds is not delivered yet, so the issue stays open.
-  const blocker = stack && !await checkout.contains(root, commit) ? stack.parents[0]!.issue : undefined;
-  const blockersPull = blocker ? pullOf(blocker, snapshot, shift.policy) : undefined;
-  const comment = alreadyDoneComment(verdict, commit, gate, blockersPull, shift.secrets);
-  await change(shift.client, shift.repo, issue, { comment, close: !blocker });
+  const blocker = stack && !await git.contains(root, commit) ? stack.parents[0]!.issue : undefined;
+  const blockersPull = blocker ? pullOf(blocker, snapshot, settings) : undefined;
+  await forge.change(issue, {
+    comment: alreadyDoneComment(verdict, commit, gate, blockersPull, secrets),
+    close: !blocker,
+  });
   await work.workspace.remove();
-
-  const fate = styled("green", blocker ? `absorbed by #${blocker}` : "closed");
-  shift.log.say([`#${issue.number} `, fate, `: ${shortSha(commit)} already did it`]);
-  recordIssue(shift, { issue: issue.number, outcome: "closed_no_change" });
   return { kind: "already_done", commit, by: blocker };
 }

@@ -1,26 +1,25 @@
+import type { Shortfall } from "../../core/attempt/judge.ts";
+import type { Outcome } from "../../core/attempt/outcome.ts";
 import { AWAITING_ANSWER, hasLabel } from "../../core/backlog/labels.ts";
 import type { Choice } from "../../core/backlog/model_choice.ts";
+import { untrustedComments } from "../../core/backlog/policy.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
-import { styled } from "../../base/terminal.ts";
+import type { Target } from "../../core/backlog/stack.ts";
+import { implementChoices } from "../../core/runs/task.ts";
+import { deliveries, type Delivery } from "../../core/wording/brief.ts";
 import * as parks from "../../core/wording/parks.ts";
-import type { Outcome } from "../../commands/shift/ledger.ts";
-import type { Shift } from "../../commands/shift/shift.ts";
-import { paragraphs } from "../../base/text/paragraphs.ts";
-import { oneLine } from "../../base/text/printable.ts";
+import type { Tools } from "../tools.ts";
+import type { GateTools } from "../workspace/base.ts";
 import { confirmDone } from "./already_done.ts";
-import { attempt, type Shortfall } from "./attempt.ts";
-import { deliveries, type Delivery, issueBrief } from "../../core/wording/brief.ts";
-import { ask, parkWork } from "./conclude.ts";
+import { attempt } from "./attempt.ts";
+import { ask, park, type ParkTools } from "./conclude.ts";
 import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
-import { sayLeftOut } from "./left_out.ts";
 import { takeUp } from "./take_up.ts";
-import { implementChoices } from "../../core/runs/task.ts";
-import type { Assignment, Footing, Work } from "./work.ts";
-import { siteOf } from "./workspaces.ts";
+import { type Assignment, contextOf, type Work, workOf } from "./work.ts";
 
 /** Where an issue is built, and what its own text changes about how. */
-export interface Terms extends Footing {
+export interface Terms extends Target {
   blockers?: Delivery[];
   model?: Choice;
   effort?: Choice;
@@ -31,57 +30,56 @@ export interface Terms extends Footing {
 }
 
 /** Takes an issue to a pull request, a question, a close or a park. The snapshot holds its thread. */
-export function implement(shift: Shift, snapshot: Snapshot, issue: Issue, terms: Terms): Promise<Outcome> {
+export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms: Terms): Promise<Outcome> {
   const { base, stack, blockers = [] } = terms;
-  const assignment = assign(shift, snapshot, issue, terms);
-  shift.log.say([styled("bold", `#${issue.number} ${oneLine(issue.title)}`)]);
-  sayLeftOut(shift, snapshot, issue);
+  const { skill, model, effort } = implementChoices(issue, snapshot, tools.settings);
+  const choices = { skill, model: terms.model ?? model, effort: terms.effort ?? effort };
+  const assignment: Assignment = {
+    ...contextOf(tools, issue.number),
+    ...choices,
+    issue,
+    reason: hasLabel(issue, AWAITING_ANSWER) ? "answers" : "implement",
+    time: terms.time,
+    gate: terms.gate ?? tools.commands.verify,
+  };
+  tools.emit({ kind: "picked_up", issue, choices, leftOut: untrustedComments(issue.number, snapshot, tools.settings) });
 
-  return handle(shift, assignment, async () => {
-    const { start, branch } = await takeUp(shift, snapshot, assignment, base);
-    const setting = { branch: assignment.workspace.branch, base, setup: shift.commands.setup, gate: assignment.gate };
-    const brief = paragraphs(
-      issueBrief(issue, snapshot, shift.policy, setting),
+  return handle(tools, assignment, async () => {
+    const { start, branch } = await takeUp(tools, snapshot, assignment, base);
+    const work = workOf(
+      tools,
+      snapshot,
+      { ...assignment, ...start, base, stack },
       blockers.length > 0 && deliveries(blockers),
-      start.instructions,
     );
-    const work: Work = { ...assignment, ...start, base, stack, brief, attempts: shift.settings.attempts };
-
-    const result = await attempt(shift, work);
+    const result = await attempt(tools, work);
     terms.onBuilt?.();
-    if (result.kind === "green") return await deliver(shift, snapshot, work, result, branch);
-    return await fallShort(shift, snapshot, work, result);
+    if (result.kind === "green") return await deliver(tools, snapshot, work, result, branch);
+    return await fallShort(tools, snapshot, work, result);
   });
 }
 
-function assign(shift: Shift, snapshot: Snapshot, issue: Issue, terms: Terms): Assignment {
-  const { skill, model, effort } = implementChoices(issue, snapshot, shift.settings);
-  return {
-    ...siteOf(shift, issue.number),
-    issue,
-    skill,
-    reason: hasLabel(issue, AWAITING_ANSWER) ? "answers" : "implement",
-    model: terms.model ?? model,
-    effort: terms.effort ?? effort,
-    time: terms.time,
-    gate: terms.gate ?? shift.commands.verify,
-    runs: [],
-  };
-}
-
-async function fallShort(shift: Shift, snapshot: Snapshot, work: Work, result: Shortfall): Promise<Outcome> {
+async function fallShort(
+  tools: GateTools & ParkTools,
+  snapshot: Snapshot,
+  work: Work,
+  result: Shortfall,
+): Promise<Outcome> {
   switch (result.kind) {
     case "question":
-      return await ask(shift, work.issue, result.verdict);
+      return await ask(tools, work.issue, result.verdict);
     case "already_done":
-      return await confirmDone(shift, snapshot, work, result.verdict);
+      return await confirmDone(tools, snapshot, work, result.verdict);
     case "unmoved": {
-      const isOnBase = await shift.checkout.contains(work.head, work.base.commit);
-      const why = isOnBase ? parks.producedNothing(result.verdict.summary) : parks.offBase(work.base.name);
-      return await parkWork(shift, work, why);
+      const isOnBase = await tools.git.contains(work.head, work.base.commit);
+      return await park(
+        tools,
+        work,
+        isOnBase ? parks.producedNothing(result.verdict.summary) : parks.offBase(work.base.name),
+      );
     }
     case "red":
     case "park":
-      return await parkWork(shift, work, result.park);
+      return await park(tools, work, result.park);
   }
 }

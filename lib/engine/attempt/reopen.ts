@@ -1,9 +1,8 @@
-import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Workspace } from "../../adapters/git/workspace.ts";
-import type { Shift } from "../../commands/shift/shift.ts";
 import { shortSha } from "../../base/text/words.ts";
-import { rescueMessage } from "./attempt.ts";
-import { memoOf, memorize } from "./memo.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { rescueMessage } from "../../core/wording/commits.ts";
+import type { Workspace } from "../ports/workspace.ts";
+import type { Tools } from "../tools.ts";
 import type { Assignment } from "./work.ts";
 
 /** The workspace's commit, once what was uncommitted is part of it. */
@@ -13,7 +12,7 @@ export async function collectHead({ issue, workspace }: Assignment, fallback: st
 
 /** What an earlier run left in the workspace, committed. Work from before the issue's last pull request ended is set aside. */
 export async function leftover(
-  shift: Shift,
+  tools: Tools<"git" | "emit">,
   snapshot: Snapshot,
   assignment: Assignment,
   fallback: string,
@@ -23,22 +22,26 @@ export async function leftover(
   // A workspace whose first checkout was cut short holds nothing.
   if (workspace.note.disposable && !workspace.note.start) await workspace.remove();
   const head = workspace.exists ? await collectHead(assignment, fallback) : undefined;
-  const isCurrent = memoOf(workspace).after === after;
+  const isCurrent = workspace.memo.after === after;
   if (head && !isCurrent) {
-    await setAside(shift, workspace, head);
+    await setAside(tools, workspace, head);
     await workspace.remove();
   }
-  memorize(workspace, { after });
+  workspace.memorize({ after });
   return isCurrent ? head : undefined;
 }
 
 /** Keeps commits that were never pushed under a ref of their own, before the workspace moves off them. */
-export async function setAside(shift: Shift, workspace: Workspace, head: string): Promise<void> {
-  const { pushed, from } = memoOf(workspace);
+export async function setAside(
+  { git, emit }: Tools<"git" | "emit">,
+  workspace: Workspace,
+  head: string,
+): Promise<void> {
+  const { pushed, from } = workspace.memo;
   const isPushed = head === pushed?.local || head === pushed?.remote;
   const isUntouched = head === (from ?? workspace.note.start);
   if (isPushed || isUntouched) return;
   const ref = `refs/polako/kept/${workspace.name}-${shortSha(head)}`;
-  await shift.checkout.setRef(ref, head);
-  shift.log.say(`Earlier commits of ${workspace.branch} that were never pushed are kept as ${ref}.`);
+  await git.setRef(ref, head);
+  emit({ kind: "work_set_aside", branch: workspace.branch, ref });
 }

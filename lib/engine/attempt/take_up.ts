@@ -1,11 +1,9 @@
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Checkout } from "../../adapters/git/checkout.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import type { Shift } from "../../commands/shift/shift.ts";
+import type { Base } from "../../core/backlog/stack.ts";
 import { earlierWork } from "../../core/wording/brief.ts";
-import { memoOf, memorize } from "./memo.ts";
-import { moveTo } from "./prepare.ts";
+import type { Git } from "../ports/git.ts";
+import type { Tools } from "../tools.ts";
 import { collectHead, leftover, setAside } from "./reopen.ts";
 import type { Assignment, Start } from "./work.ts";
 
@@ -21,34 +19,34 @@ export interface Branch {
  * before a question, or on a branch that has no pull request yet.
  */
 export async function takeUp(
-  shift: Shift,
+  tools: Tools<"git" | "emit" | "settings">,
   snapshot: Snapshot,
   assignment: Assignment,
   base: Base,
 ): Promise<{ start: Start; branch: Branch }> {
-  const { checkout } = shift;
+  const { git } = tools;
   const { workspace } = assignment;
-  const local = await leftover(shift, snapshot, assignment, base.commit);
-  const { from, pushed, claim } = memoOf(workspace);
-  const branch = await fetchBranch(shift, snapshot, assignment);
+  const local = await leftover(tools, snapshot, assignment, base.commit);
+  const { from, pushed, claim } = workspace.memo;
+  const branch = await fetchBranch(tools, snapshot, assignment);
   const { adopted } = branch;
 
   // The workspace's commit is used only if origin lacks it, and it lacks nothing of origin's.
   const isPushed = adopted !== undefined && adopted === pushed?.remote && local === pushed.local;
   const isAhead = local !== undefined && local !== from && !isPushed &&
-    (!adopted || await checkout.contains(local, adopted));
-  if (local && !isAhead) await setAside(shift, workspace, local);
+    (!adopted || await git.contains(local, adopted));
+  if (local && !isAhead) await setAside(tools, workspace, local);
   let head = isAhead ? local : adopted ?? base.commit;
-  await moveTo(shift, workspace, head, base);
+  await workspace.moveTo(head, base);
 
   // Commits that are public are never rewritten.
   const update = adopted ? ["merge", "--no-edit", base.commit] : ["rebase", "--onto", base.commit, from ?? base.commit];
   let conflicts: string[] | undefined;
-  if (!await checkout.contains(head, base.commit)) {
-    conflicts = await workspace.combine(update);
+  if (!await git.contains(head, base.commit)) {
+    conflicts = await workspace.combine(update, base.commit);
     if (!conflicts) head = await collectHead(assignment, base.commit);
   }
-  if (!conflicts) memorize(workspace, { from: base.commit });
+  if (!conflicts) workspace.memorize({ from: base.commit });
 
   const hasWork = head !== base.commit;
   const isFinished = hasWork && !conflicts && (isAhead || isPushed) && claim?.head === local;
@@ -56,23 +54,23 @@ export async function takeUp(
     head,
     claim: isFinished ? claim : undefined,
     instructions: hasWork ? earlierWork(conflicts, `git ${update.join(" ")}`) : undefined,
-    hasMoved: (commit) => changesBase(checkout, commit, base),
+    hasMoved: (commit) => changesBase(git, commit, base),
   };
   return { start, branch };
 }
 
 async function fetchBranch(
-  { origin, policy }: Shift,
+  { git, settings }: Tools<"git" | "settings">,
   snapshot: Snapshot,
   { issue, workspace }: Assignment,
 ): Promise<Branch> {
   if (!snapshot.threads.get(issue.number)?.tip) return {};
-  const [tip] = await origin.fetchWithHistory([workspace.branch, origin.defaultBranch]);
-  return tip === pullOf(issue.number, snapshot, policy)?.head ? { tip } : { tip, adopted: tip };
+  const [tip] = await git.fetchWithHistory([workspace.branch, git.defaultBranch]);
+  return tip === pullOf(issue.number, snapshot, settings)?.head ? { tip } : { tip, adopted: tip };
 }
 
 /** Whether a commit lies on the base and changes a file. Earlier work that conflicted counts only once it is put there. */
-async function changesBase(checkout: Checkout, commit: string, base: Base): Promise<boolean> {
-  if (commit === base.commit || !await checkout.contains(commit, base.commit)) return false;
-  return (await checkout.tryGit(["diff", "--quiet", `${base.commit}...${commit}`])).code === 1;
+async function changesBase(git: Git, commit: string, base: Base): Promise<boolean> {
+  if (commit === base.commit || !await git.contains(commit, base.commit)) return false;
+  return (await git.changedPaths(base.commit, commit)).length > 0;
 }

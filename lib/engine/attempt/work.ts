@@ -1,29 +1,22 @@
 /** What the steps of the pipeline hand to each other, for an issue and for a repair alike. */
-import type { Run } from "../../adapters/agents/run.ts";
-import type { Issue } from "../../core/backlog/snapshot.ts";
-import type { Stack } from "../../core/backlog/stack.ts";
-import type { Base } from "../../adapters/git/workspace.ts";
-import type { RunReason, RunRecord } from "../../report/records/record.ts";
-import type { Site } from "./command.ts";
-import type { Claim } from "./judge.ts";
+import { paragraphs } from "../../base/text/paragraphs.ts";
+import type { Claim } from "../../core/attempt/judge.ts";
+import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Target } from "../../core/backlog/stack.ts";
+import type { RunReason } from "../../core/runs/run.ts";
 import type { Choices } from "../../core/runs/task.ts";
+import { issueBrief } from "../../core/wording/brief.ts";
+import type { Tools } from "../tools.ts";
+import type { Context } from "../workspace/command.ts";
+import { workspaceOf } from "../workspace/kept.ts";
 
 /** An issue that has been picked up: all that is known before git is touched. */
-export interface Assignment extends Site, Choices {
+export interface Assignment extends Context, Choices {
   issue: Issue;
   reason: RunReason;
   /** Replaces `--max-issue-time`. */
   time?: number;
   gate?: string;
-  /** Its runs, held until it is known what came of them. */
-  runs: { run: Run; fields: Partial<RunRecord> }[];
-}
-
-/** What an issue's own commits stand on. */
-export interface Footing {
-  /** The branch that the pull request targets, and the commit that its own work starts from. */
-  base: Base;
-  stack?: Stack;
 }
 
 /** How a workspace stands once it is ready for the first attempt. */
@@ -39,8 +32,25 @@ export interface Start {
 }
 
 /** One trip through the pipeline. */
-export interface Work extends Assignment, Footing, Start {
+export interface Work extends Assignment, Target, Start {
   brief: string;
-  /** How many times the agent may run. */
+  /** How many attempts the agent gets, and how many runs it has had. */
   attempts: number;
+  runs: number;
+}
+
+export function contextOf(tools: Tools<"git" | "settings">, issue: number): Context {
+  return { id: String(issue), workspace: workspaceOf(tools, issue) };
+}
+
+/** `more` are sections of the brief, between the issue and the instructions. */
+export function workOf(
+  { settings, commands }: Tools<"settings" | "commands">,
+  snapshot: Snapshot,
+  begun: Assignment & Target & Start,
+  ...more: (string | false)[]
+): Work {
+  const { issue, workspace: { branch }, base, gate, instructions } = begun;
+  const brief = issueBrief(issue, snapshot, settings, { branch, base, setup: commands.setup, gate });
+  return { ...begun, brief: paragraphs(brief, ...more, instructions), attempts: settings.attempts, runs: 0 };
 }

@@ -1,3 +1,5 @@
+import type { RunReason, Tokens } from "../../core/runs/run.ts";
+
 /**
  * The lines of `~/.polako/metrics/OWNER--NAME.jsonl`, in the format that the Go polako also writes.
  * They hold numbers, identifiers and the operator's tags, never the text of an issue, comment or pull request.
@@ -12,13 +14,6 @@ interface Identity {
   repo: string;
   shift?: string;
   tag?: string;
-}
-
-export interface Tokens {
-  in: number;
-  out: number;
-  cache_read: number;
-  cache_write: number;
 }
 
 /** What is known of one process of the agent. */
@@ -60,18 +55,6 @@ export interface Usage {
   claude_version?: string;
   plugin_version?: string;
 }
-
-export type RunReason =
-  | "implement"
-  | "resume"
-  | "unfinished"
-  | "answers"
-  | "remediate"
-  | "checks"
-  | "review"
-  | "spec"
-  | "wave"
-  | "preflight";
 
 export type RunOutcome = "opened_pr" | "posted_questions" | "closed_issue" | "nothing" | "unknown";
 

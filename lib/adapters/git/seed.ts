@@ -1,0 +1,43 @@
+import { dirname, isAbsolute, join } from "node:path";
+import { expandHome, makePrivateFolder } from "../../base/system/folders.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import type { Checkout } from "./checkout.ts";
+import { TAKE_IN } from "./scripts.ts";
+import type { GitWorkspace } from "./workspace.ts";
+
+/** The hooks that check a commit. They run in the workspace, confined, when the agent commits. */
+const HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"];
+
+/** The checkout's untracked files that the `seed` globs name. */
+export async function seededPaths(checkout: Checkout, globs: readonly string[]): Promise<string[]> {
+  if (globs.length === 0) return [];
+  const listing = await checkout.git(["ls-files", "--others", "-z", "--", ...globs.map((glob) => `:(glob)${glob}`)]);
+  return listing.split("\0").filter((path) =>
+    path && ifPresent(() => Deno.statSync(join(checkout.root, path)))?.isFile
+  );
+}
+
+/**
+ * Copies in what a clone lacks: seeded files and commit hooks. They are staged in a fresh folder and moved by a
+ * confined process, so that a link in the workspace cannot lead the supervisor's own writes anywhere.
+ */
+export async function copySeedsAndHooks(workspace: GitWorkspace): Promise<void> {
+  const { checkout, sandbox, seeded } = workspace.sources;
+  const configured = expandHome(checkout.config.get("core.hookspath") ?? "");
+  const hooks = isAbsolute(configured) ? configured : join(checkout.gitDir, "hooks");
+  const copies = [
+    ...seeded.map((path) => [join(checkout.root, path), path] as const),
+    ...HOOKS.map((name) => [join(hooks, name), `.git/hooks/${name}`] as const).filter(([from]) =>
+      ifPresent(() => Deno.statSync(from))
+    ),
+  ];
+  if (copies.length === 0) return;
+  const temp = sandbox.tempOf(workspace.place);
+  const folder = `seeds-${crypto.randomUUID()}`;
+  for (const [from, to] of copies) {
+    makePrivateFolder(dirname(join(temp.outside, folder, to)));
+    await Deno.copyFile(from, join(temp.outside, folder, to));
+  }
+  await workspace.ignore(seeded);
+  await workspace.script(TAKE_IN, [join(temp.inside, folder)]);
+}

@@ -1,0 +1,27 @@
+import type { Repository } from "../../core/backlog/snapshot.ts";
+import type { Forge } from "../../engine/ports/forge.ts";
+import { explainCheck } from "./check_log.ts";
+import type { Observer } from "./observer.ts";
+import { Watcher } from "./watcher.ts";
+import { editPull, findOpenPull, makeDraft, openPull } from "./write_pulls.ts";
+import { change, latestComments } from "./writes.ts";
+
+/** The engine's view of one repository on GitHub. */
+export function gitHubForge(observer: Observer, repo: Repository): Forge {
+  const { client, roleOf } = observer;
+  const watcher = new Watcher(client, repo);
+  return {
+    repo,
+    roleOf,
+    read: () => observer.read(),
+    complete: (snapshot, policy, wanted, briefed) => observer.complete(snapshot, policy, wanted, briefed),
+    watch: (limit, pulls, signal) => watcher.wait(limit, pulls, signal),
+    change: (target, wanted) => change(client, repo, target, wanted),
+    ownComments: (number) => latestComments(client, repo, number),
+    openPull: async (wanted) => observer.expect(await openPull(client, repo, wanted)),
+    findOpenPull: (branch) => findOpenPull(client, repo, branch),
+    editPull: (pull, edit) => editPull(client, pull, edit),
+    makeDraft: (pull) => makeDraft(client, pull),
+    explainCheck: (check) => explainCheck(client, repo, check),
+  };
+}

@@ -1,0 +1,44 @@
+import { claudeCode } from "../../adapters/agents/claude_code.ts";
+import { warn } from "../../base/terminal.ts";
+import type { Invocation } from "../../config/args.ts";
+import { Meter } from "../../core/runs/meter.ts";
+import type { AgentTools } from "../../engine/agent/converse.ts";
+import type { Tools } from "../../engine/tools.ts";
+import { Reporter } from "../../report/reporter.ts";
+import { openProject, type Project } from "../shift/project.ts";
+import { gitOf, sandboxOf, secretsFor } from "../shift/wiring.ts";
+import { openRepository, type Repository } from "./repository.ts";
+
+/** All that the model's stage works with. It takes no lock, so a plan can be drafted while a shift runs. */
+export interface Planner extends Pick<Project, "checkout" | "state" | "settings">, AsyncDisposable {
+  tools: AgentTools & Tools<"git" | "sandbox" | "settings" | "secrets">;
+  reporter: Reporter;
+  repository: Repository;
+}
+
+export async function openPlanner(invocation: Invocation): Promise<Planner> {
+  const project = await openProject(invocation);
+  const { settings, checkout, state, repo } = project;
+  const repository = await openRepository(repo, warn);
+  const [meter, sandbox] = [new Meter(settings), sandboxOf(project)];
+  const reporter = new Reporter(settings, repo, meter);
+  const agent = claudeCode({ settings, sandbox, state, transcript: reporter.log.sink });
+  const tools = {
+    settings,
+    meter,
+    sandbox,
+    agent,
+    emit: reporter.emit,
+    git: gitOf(project, sandbox),
+    secrets: secretsFor(project),
+  };
+  return {
+    settings,
+    checkout,
+    state,
+    tools,
+    reporter,
+    repository,
+    [Symbol.asyncDispose]: () => reporter[Symbol.asyncDispose](),
+  };
+}

@@ -1,0 +1,44 @@
+/** Where adapters are put together for a project. Nothing here reads GitHub or writes a file. */
+import { join } from "node:path";
+import { buildCommand } from "../../adapters/agents/build_command.ts";
+import { claudeCode, type Host } from "../../adapters/agents/claude_code.ts";
+import { gitRepository } from "../../adapters/git/repository.ts";
+import { type Identity, identityOf } from "../../adapters/git/workspace_config.ts";
+import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
+import { homeFolder, stateFolder } from "../../base/system/folders.ts";
+import type { Secrets } from "../../core/trust/outgoing.ts";
+import { secretsOf } from "../../core/trust/secrets.ts";
+import type { Agent } from "../../engine/ports/agent.ts";
+import type { Git } from "../../engine/ports/git.ts";
+import type { Sandbox } from "../../engine/ports/sandbox.ts";
+import type { Project } from "./project.ts";
+
+export function sandboxOf({ settings, checkout, state }: Pick<Project, "settings" | "checkout" | "state">): Sandbox {
+  return openSandbox({ settings, checkout, state });
+}
+
+export function committerOf({ checkout, repo }: Pick<Project, "checkout" | "repo">): Identity {
+  return identityOf(checkout.config, Deno.env.toObject(), repo.viewer);
+}
+
+export function gitOf(project: Project, sandbox = sandboxOf(project), seeded: string[] = []): Git {
+  const { checkout, origin, state, repo } = project;
+  const hasSubmodules = repo.files.has(".gitmodules");
+  return gitRepository({ checkout, origin, state, sandbox, seeded, hasSubmodules, identity: committerOf(project) });
+}
+
+/** `--build-cmd`, or else Claude Code. */
+export function agentOf(host: Host): Agent {
+  return host.settings.buildCmd ? buildCommand(host, host.settings.buildCmd) : claudeCode(host);
+}
+
+/** What must never be posted or pushed. `more` are secrets that the environment does not hold. */
+export function secretsFor({ state, checkout }: Project, more: string[] = []): Secrets {
+  const paths = [join(state, "workspaces"), stateFolder(), checkout.root, homeFolder()];
+  return { values: secretsOf(Deno.env.toObject(), more), paths };
+}
+
+/** An agent that is only asked how it would run. */
+export function idleAgent(project: Project): Agent {
+  return agentOf({ ...project, sandbox: sandboxOf(project), transcript: () => () => {} });
+}

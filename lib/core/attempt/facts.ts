@@ -1,0 +1,16 @@
+import { type Policy, pullOf } from "../backlog/policy.ts";
+import type { Issue, Snapshot } from "../backlog/snapshot.ts";
+import type { Stack } from "../backlog/stack.ts";
+import type { Facts } from "../wording/posts.ts";
+
+/** The facts of a pull request that are known before its push. */
+export type EarlyFacts = Omit<Facts, "commit" | "flags">;
+
+export function factsOf(
+  { issue, gate, stack }: { issue: Issue; gate?: string; stack?: Stack },
+  snapshot: Snapshot,
+  policy: Policy,
+): EarlyFacts {
+  const pulls = stack?.parents.flatMap((parent) => pullOf(parent.issue, snapshot, policy)?.number ?? []) ?? [];
+  return { issue: issue.number, gate, stack: stack && { ...stack, pulls } };
+}

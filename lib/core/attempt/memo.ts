@@ -1,0 +1,41 @@
+import { NO_RUNS, type Tally } from "../runs/run.ts";
+import { NOTHING_SPENT, type Spent } from "../runs/task.ts";
+import type { RepairNote } from "../wording/posts.ts";
+import type { EarlyFacts } from "./facts.ts";
+import type { Claim } from "./judge.ts";
+
+/** What is kept beside an issue's workspace so that a restart repeats no paid run. Losing it loses only that. */
+export interface Memo {
+  /** The last pull request that had ended when this work began. Once another ends, the work is of an earlier life. */
+  after?: number;
+  /** The commit that its own commits sit on. */
+  from?: string;
+  /** Tells the repair that was under way from any other. */
+  repairing?: string;
+  /** Finished work that has not gone out yet. */
+  claim?: Claim & { head: string };
+  /** The workspace's commit that was last pushed, and what it became when signed. */
+  pushed?: { local: string; remote: string };
+  /** The report of a repair that may have been pushed, until its pull request has been told. */
+  untold?: RepairReport;
+  /** How a person can take the latest conversation over. */
+  takeOver?: { session: string } | { text: string };
+  /** The merged pull request that has been recorded, when the workspace had to stay. */
+  booked?: number;
+  tally: Tally;
+  /** A park clears it. */
+  spent: Spent;
+}
+
+/** What a pull request has to be told once a repair is pushed. It is noted before the push, so that a kill loses none of it. */
+export interface RepairReport {
+  pull: number;
+  /** The workspace's commit, and where its own commits start. */
+  head: string;
+  from: string;
+  draft?: string;
+  note: RepairNote;
+  facts: EarlyFacts;
+}
+
+export const EMPTY_MEMO: Memo = { tally: NO_RUNS, spent: NOTHING_SPENT };

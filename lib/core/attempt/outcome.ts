@@ -1,0 +1,47 @@
+import type { Pull } from "../backlog/snapshot.ts";
+import type { Park } from "../wording/parks.ts";
+
+/** What a step made of an issue. */
+export type Outcome =
+  /** `draft` says why it is one. It is `proven` if a gate that ran tests passed on it. */
+  | { kind: "opened"; pull: Pull; draft?: string; proven: boolean; flags: string[] }
+  | { kind: "repaired"; pull: Pull; proven: boolean }
+  /** Feedback was answered, or a repair failed, and nothing was pushed. */
+  | { kind: "unchanged"; pull: Pull; isAnswered: boolean }
+  /** `missingLabels` are those that GitHub did not put on. */
+  | { kind: "asked"; question: string; missingLabels: string[] }
+  | ({ kind: "parked"; park: Park; pull?: Pull; missingLabels: string[] } & Partial<Whereabouts>)
+  /** The base had it already, or with `by`, a blocker's branch has. */
+  | { kind: "already_done"; commit: string; by?: number }
+  /** It was closed because its pull request is merged. */
+  | { kind: "merged"; pull: Pull; reason: string }
+  /** A container whose children are all closed. */
+  | { kind: "finished"; reason: string }
+  | { kind: "red_base"; pull: Pull; reason: string }
+  /** Someone else moved its branch or ended its pull request first. With `lost`, finished work was not pushed. */
+  | { kind: "overtaken"; lost?: Loss }
+  /** What it was to be built on has gone from origin, so it is decided again. */
+  | { kind: "outdated" }
+  /** GitHub no longer has the issue. */
+  | { kind: "gone"; why: string }
+  /** Its blockers' branches conflict in these files. */
+  | { kind: "tangled"; files: string[] }
+  | ({ kind: "interrupted" } & Whereabouts);
+
+export interface Loss {
+  to: "push" | "ending";
+  branch: string;
+  pull?: number;
+  workspace: string;
+}
+
+/** Where a person finds unfinished work, and the command that takes its conversation over. */
+export interface Whereabouts {
+  workspace: string;
+  resume?: string;
+}
+
+/** GitHub will go on showing such an issue as ready, so the shift has to remember to leave it alone. */
+export function isUnmarked(outcome: Outcome): boolean {
+  return outcome.kind === "gone" || ("missingLabels" in outcome && outcome.missingLabels.length > 0);
+}

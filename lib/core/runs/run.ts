@@ -1,0 +1,81 @@
+import type { Ending } from "./ending.ts";
+
+/** One process of an agent. */
+export interface Run {
+  ending: Ending;
+  seen: Observed;
+  /** This run's own share. Undefined when none was reported. */
+  cost?: number;
+  exitCode?: number;
+  resumedFrom?: string;
+  /** How a person can take over, if `--build-cmd` said. */
+  resumeCommand?: string;
+  started: number;
+  ended: number;
+}
+
+/** What an agent's process has told us so far. */
+export interface Observed {
+  init?: { session: string; model: string; version: string; pluginVersion?: string };
+  /** `totalCost` is cumulative over the conversation, resumes included. */
+  result?: { subtype: string; totalCost?: number };
+  toolCalls: number;
+  turns: number;
+  apiMs: number;
+  subagents: number;
+  peakContext: number;
+  /** The models that answered in the main conversation. A subagent's model is not a fallback. */
+  models: Set<string>;
+  /** This process's own share, by model, subagents included. */
+  usage: Record<string, Tokens & { cost_usd: number }>;
+  /** Tokens weighted by their relative price, for an estimate while no cost has been reported. */
+  weight: number;
+  /** As `--add-tools` entries. */
+  denied: Set<string>;
+  windows: Record<string, UsageWindow>;
+}
+
+export interface Tokens {
+  in: number;
+  out: number;
+  cache_read: number;
+  cache_write: number;
+}
+
+/** One window of a subscription, such as `five_hour`. */
+export interface UsageWindow {
+  percent: number;
+  resetsAt: number;
+}
+
+export type RunReason =
+  | "implement"
+  | "resume"
+  | "unfinished"
+  | "answers"
+  | "remediate"
+  | "checks"
+  | "review"
+  | "spec"
+  | "wave"
+  | "preflight";
+
+/** What a run counts for against the time limit. Knocking at a model that is down is not work. */
+export function timeOf({ ending, seen, started, ended }: Run): number {
+  return ending.kind === "outage" && seen.toolCalls === 0 ? 0 : ended - started;
+}
+
+/** Sums over runs. `cost` holds what was reported; `unknown` counts the runs that reported nothing. */
+export interface Tally {
+  runs: number;
+  cost: number;
+  unknown: number;
+  time: number;
+}
+
+export const NO_RUNS: Tally = { runs: 0, cost: 0, unknown: 0, time: 0 };
+
+export function tallied(tally: Tally, { cost, started, ended }: Run): Tally {
+  const unknown = tally.unknown + Number(cost === undefined);
+  return { runs: tally.runs + 1, cost: tally.cost + (cost ?? 0), unknown, time: tally.time + ended - started };
+}

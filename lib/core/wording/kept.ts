@@ -1,0 +1,9 @@
+/** Why a workspace has to stay. */
+export const WHY_KEPT = {
+  unreadable: "git cannot read it",
+  dirty: "it has uncommitted changes",
+  unpushed: "it has commits that were never pushed",
+  unmerged: "it has commits that were never merged",
+};
+
+export type WhyKept = keyof typeof WHY_KEPT;

@@ -1,0 +1,240 @@
+import { clock } from "../../base/clock.ts";
+import { interrupted } from "../../base/system/interrupt.ts";
+import { isUnmarked, type Outcome } from "../../core/attempt/outcome.ts";
+import { addPulls, pullOf } from "../../core/backlog/policy.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import { isChore, type Step } from "../../core/backlog/steps.ts";
+import type { Finding } from "../../core/batch/admission.ts";
+import { type Item, maySpareSlot, type Plan } from "../../core/batch/plan.ts";
+import { findingOf } from "../../core/batch/results.ts";
+import { CiWaits } from "../../core/schedule/ci_waits.ts";
+import type { Progress } from "../../core/schedule/progress.ts";
+import { RecentSteps, stepKey } from "../../core/schedule/recent_steps.ts";
+import {
+  type Batch,
+  type Done,
+  type Schedule,
+  schedule,
+  type ShiftPolicy,
+  type Wait,
+  wouldWait,
+} from "../../core/schedule/schedule.ts";
+import { waitForAllowance } from "../agent/converse.ts";
+import { implement } from "../attempt/implement.ts";
+import { during } from "../events.ts";
+import { repair } from "../repair/repair.ts";
+import { reportCutOffRepairs } from "../repair/report.ts";
+import type { Tools } from "../tools.ts";
+import { syncBase } from "../workspace/base.ts";
+import { doChore, markInReview } from "./chores.ts";
+import { noticeMerges } from "./merges.ts";
+import { confirmedSchedule } from "./observe.ts";
+import { RunningSteps } from "./running_steps.ts";
+import { implementStacked, issueTerms } from "./stacked.ts";
+
+export interface LoopOptions {
+  batch?: Batch;
+  /** Runs before each attempt and repair, and may stop the shift. */
+  beforeWork?(tools: Tools, step: Step, base: Base): Promise<void>;
+}
+
+/** Under `--no-wait`, how long GitHub gets to show a step. */
+const SHORT_LAG = 10_000;
+const LONGEST_LAG_PAUSE = 15_000;
+
+/** Observe, schedule, act, until the scheduler says that the shift is over. `drain`, `batch` and `app` all run this. */
+export class Loop {
+  readonly checks: CiWaits;
+  readonly #running = new RunningSteps();
+  readonly #recent = new RecentSteps();
+  readonly #findings = new Map<number, Finding>();
+  readonly #unmarked: number[] = [];
+  /** The outcomes that the snapshot may not show yet. */
+  readonly #unread = new Map<number, Outcome>();
+  /** The issues whose pull request this shift has opened or seen open. */
+  readonly #awaited = new Set<number>();
+  #hasWorked = false;
+  #watch?: { done: Promise<void>; end: AbortController };
+
+  /** `snapshot` is always the latest one read. */
+  constructor(readonly tools: Tools, public snapshot: Snapshot, readonly options: LoopOptions = {}) {
+    this.checks = new CiWaits(tools.settings.ciTimeout, () => clock.now());
+    // For `app`, these files are the tag's, which may have CI that the default branch lacks.
+    this.checks.notice(tools.forge.repo.files.keys());
+  }
+
+  /** Made afresh from the latest snapshot and from what has come of the steps. */
+  get schedule(): Schedule {
+    return schedule(this.snapshot, this.#policy, this.#progress);
+  }
+
+  async run(): Promise<Done> {
+    const running = this.#running;
+    let end: Done | undefined;
+    try {
+      for (let isNew = true, isFirst = true; !end && !running.failure; isFirst = false) {
+        running.acknowledge();
+        const turn = await this.#turn(isNew, isFirst);
+        if (turn?.kind === "done") end = turn;
+        else isNew = !turn || await this.#waitFor(turn);
+        if (!end && isNew && !running.failure) await this.#read();
+      }
+    } finally {
+      await running.allEnded();
+      await this.#stopWatching();
+    }
+    if (running.failure) throw running.failure.error;
+    return end!;
+  }
+
+  get #policy(): ShiftPolicy {
+    return { ...this.tools.settings, batch: this.options.batch };
+  }
+
+  get #progress(): Progress {
+    const { meter, settings } = this.tools;
+    return {
+      running: this.#running.steps,
+      stale: this.#unread,
+      findings: this.#findings,
+      unmarked: this.#unmarked,
+      ageOf: (step) => this.#recent.ageOf(stepKey(step, this.snapshot, settings), clock.now()),
+      patienceFor: (waiting) => this.checks.left(waiting),
+      hasWorked: this.#hasWorked,
+      spent: meter.isSpent ? settings.maxSessionCost : undefined,
+    };
+  }
+
+  /** Starts what the scheduler says, and returns what to do besides. Undefined if GitHub has to be read again first. */
+  async #turn(isNew: boolean, isFirst: boolean): Promise<Wait | Done | undefined> {
+    const { tools, snapshot } = this;
+    let fetched: Promise<Base> | undefined;
+    const base = (): Promise<Base> => fetched ??= syncBase(tools);
+    const likely = this.schedule.start.filter((step) => step.kind === "attempt");
+    // Its thread, read afresh, may show what an older one did not: a pull request, a park or an edit.
+    if (!isNew) { for (const { issue } of likely) snapshot.threads.delete(issue.number); }
+    const [next] = await Promise.all([
+      confirmedSchedule(tools.forge, snapshot, this.#policy, this.#progress, isNew ? [...this.#awaited] : []),
+      likely.length > 0 && base(),
+    ]);
+    this.checks.notice(snapshot.repo.files.keys(), snapshot.pullDetails);
+    if (isNew && !await this.#catchUp(next, base, isFirst)) return undefined;
+
+    // After a pause, what was decided is old.
+    if (!next.start.every(isChore) && tools.meter.pauseAt(clock.now())) return void await waitForAllowance(tools);
+    if (this.#running.failure) return next.otherwise;
+    for (const step of next.start) this.#start(step, next.plan, base);
+    return this.#conclude(next.otherwise);
+  }
+
+  /** Takes in what happened while nobody looked, and makes the writes that a kill left out. False if that outdates the snapshot. */
+  async #catchUp({ queue, plan }: Schedule, base: () => Promise<Base>, isFirst: boolean): Promise<boolean> {
+    const { tools, snapshot } = this;
+    const busy = [...this.#running.steps.keys(), ...this.#unread.keys()];
+    const hasReported = await reportCutOffRepairs(tools, snapshot, busy);
+    const merged = await noticeMerges(tools, snapshot, { awaited: this.#awaited, busy });
+    for (const number of merged) this.#awaited.delete(number);
+    if (merged.length > 0) await base();
+    if (!plan) tools.emit({ kind: "queue_read", queue });
+    for (const { number, state } of isFirst ? plan?.values() ?? [] : []) {
+      if (state === "open") this.#running.beside(markInReview(tools, snapshot.issues.get(number)!));
+    }
+    return !hasReported;
+  }
+
+  /** Under `--no-wait`, a wait for anything but its own work ends the shift. */
+  #conclude(next: Wait | Done): Wait | Done {
+    if (next.kind === "done") return next;
+    for (const { number, pull, isReady } of next.pulls) {
+      this.#awaited.add(number);
+      this.#hasWorked = true;
+      const issue = this.snapshot.issues.get(number) ?? { number, title: pull.title };
+      this.tools.emit({ kind: "pull_waits", issue, pull, isReady });
+    }
+    const isBrief = !this.#running.isIdle || this.#unread.size > 0 || (next.lag ?? Infinity) <= SHORT_LAG;
+    return this.tools.settings.noWait && !isBrief ? wouldWait(next) : next;
+  }
+
+  #start(step: Step, plan: Plan | undefined, base: () => Promise<Base>): void {
+    const { tools, snapshot } = this;
+    const { issue } = step;
+    const key = stepKey(step, snapshot, tools.settings);
+    this.#running.start(issue.number, !isChore(step), async () => {
+      const outcome = await this.#take(step, plan?.get(issue.number), base);
+      tools.emit({ kind: "step_ended", issue, outcome });
+      if (outcome.kind !== "outdated") this.#recent.add(key, clock.now());
+      if (isUnmarked(outcome)) this.#unmarked.push(issue.number);
+      this.#unread.set(issue.number, outcome);
+      this.#note(issue.number, outcome);
+      const isInReview = outcome.kind === "opened" || (outcome.kind === "already_done" && outcome.by);
+      if (plan && isInReview) this.#running.beside(markInReview(tools, issue));
+    });
+  }
+
+  async #take(step: Step, item: Item | undefined, base: () => Promise<Base>): Promise<Outcome> {
+    const { tools, snapshot, options: { beforeWork } } = this;
+    if (isChore(step)) return await doChore(tools, snapshot, step);
+    this.#hasWorked = true;
+    if (beforeWork) await beforeWork(tools, step, await base());
+    const terms = item && issueTerms(tools, step.issue, snapshot);
+    if (step.kind === "repair") return await repair(tools, snapshot, step, terms?.gate);
+    if (!item) return await implement(tools, snapshot, step.issue, { base: await base() });
+    const onBuilt = (): void => {
+      if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);
+    };
+    const outcome = await implementStacked(tools, snapshot, item, await base(), { ...terms, onBuilt });
+    // A blocker was merged or closed just now. The next turn reads which.
+    if (outcome.kind === "outdated") { for (const parent of item.parents) this.snapshot.threads.delete(parent); }
+    return outcome;
+  }
+
+  /** Takes an outcome into the schedule at once, without waiting for GitHub to show it. */
+  #note(number: number, outcome: Outcome): void {
+    const finding = findingOf(outcome, pullOf(number, this.snapshot, this.tools.settings));
+    if (finding) this.#findings.set(number, finding);
+    const pull = "pull" in outcome ? outcome.pull : undefined;
+    if (pull?.state === "open") this.#awaited.add(number);
+    else if (pull) this.#awaited.delete(number);
+    if (outcome.kind !== "opened" && outcome.kind !== "repaired") return;
+    addPulls(this.snapshot, [outcome.pull]);
+    this.checks.see(outcome.pull.head);
+  }
+
+  /** Waits until a step ends or GitHub changes. Returns whether it is worth reading again. */
+  async #waitFor(wait: Wait): Promise<boolean> {
+    const { emit, forge, settings } = this.tools;
+    const running = this.#running;
+    if (wait.lag !== undefined) return clock.sleep(Math.min(500 + wait.lag, LONGEST_LAG_PAUSE)).then(() => true);
+    // Only a fresh read can move things on now.
+    if (running.isIdle && this.#unread.size > 0) return true;
+    if (!this.options.batch) {
+      if (!running.isIdle) return running.nextChange().then(() => running.isIdle);
+      await during(emit, { kind: "waiting", reason: wait.reason }, () => forge.watch(settings.poll, wait.pulls));
+      return true;
+    }
+    if (!this.#watch) {
+      const end = new AbortController();
+      const limit = Math.min(settings.poll, ...wait.pulls.map((waiting) => this.checks.left(waiting)));
+      const done = forge.watch(limit, wait.pulls, AbortSignal.any([interrupted, end.signal]))
+        .catch((error) => void (end.signal.aborted || (running.failure ??= { error })));
+      this.#watch = { done, end };
+    }
+    return await Promise.race([this.#watch.done.then(() => true), running.nextChange().then(() => false)]);
+  }
+
+  async #stopWatching(): Promise<void> {
+    this.#watch?.end.abort();
+    await this.#watch?.done;
+    this.#watch = undefined;
+  }
+
+  async #read(): Promise<void> {
+    const shown = [...this.#unread.keys()];
+    const [snapshot] = await Promise.all([this.tools.forge.read(), this.#stopWatching()]);
+    this.snapshot = snapshot;
+    for (const number of shown) this.#unread.delete(number);
+    // A step that ended after the read began may be missing from it.
+    for (const [number, outcome] of this.#unread) this.#note(number, outcome);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Place } from "../../core/place.ts";
+import type { Observed, Run } from "../../core/runs/run.ts";
+import type { Task } from "../../core/runs/task.ts";
+
+/** A coding agent: Claude Code, or the operator's `--build-cmd`. */
+export interface Agent {
+  /** Runs it once, confined. An abort comes back as a crash, so that the caller can still record the run. */
+  run(job: Job, resume?: Resume): Promise<Run>;
+  /** What `run` would start, for `--dry-run`. */
+  commandLine(task: Task, place: Place): string[];
+  /** The command with which a person takes one of its conversations over. */
+  handOver(place: Place, session: string): string;
+  /** The model and effort that it has when it is given none. */
+  defaults(): { model?: string; effort?: string };
+}
+
+export interface Job extends Task {
+  place: Place;
+  env?: Record<string, string>;
+  /** For an issue's work. `gateLog` is the end of the failed gate's output, on a retry. */
+  about?: { issue: number; title: string; attempt: number; branch: string; base: string; gateLog?: string };
+  onNews?(news: News, seen: Observed): void;
+}
+
+/** Something in a run that the operator may want to see at once. */
+export type News = { kind: "tool" | "fallback"; text: string } | { kind: "started" };
+
+/** A conversation to go on with. */
+export interface Resume {
+  session: string;
+  /** What it had cost so far: Claude Code reports totals. */
+  totalCost: number;
+  why: string;
+}

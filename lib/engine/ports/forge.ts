@@ -1,0 +1,61 @@
+import { Stop } from "../../base/stop.ts";
+import type { Policy } from "../../core/backlog/policy.ts";
+import type { Check, Pull, Repository, Role, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Waiting } from "../../core/backlog/steps.ts";
+import type { FailedCheck } from "../../core/backlog/tend.ts";
+
+/** Where issues and pull requests live. */
+export interface Forge extends ForgeReader {
+  repo: Repository;
+  /** Returns when it is worth reading again, and after `limit` at the latest. It also watches these pull requests' checks. */
+  watch(limit: number, pulls: readonly Waiting[], signal?: AbortSignal): Promise<void>;
+  /** Makes a change in one request. Returns the labels that were to be added and did not stick. */
+  change(target: { id: string; number: number }, change: Change): Promise<string[]>;
+  /** The operator's latest comments on an issue or pull request. */
+  ownComments(number: number): Promise<string[]>;
+  /** Opens a pull request, or returns the open one that its branch already has. Every later snapshot shows it. */
+  openPull(wanted: NewPull): Promise<Pull>;
+  findOpenPull(branch: string): Promise<Pull | undefined>;
+  editPull(pull: Pull, edit: { base?: string; body?: string }): Promise<void>;
+  makeDraft(pull: Pull): Promise<void>;
+  explainCheck(check: Check): Promise<FailedCheck>;
+}
+
+export interface ForgeReader {
+  /** The lists of issues and pull requests. */
+  read(): Promise<Snapshot>;
+  /** Adds threads, pull requests and rights until nothing is missing. An agent may be briefed on the `briefed` issues. */
+  complete(
+    snapshot: Snapshot,
+    policy: Policy,
+    wanted?: readonly number[],
+    briefed?: readonly number[],
+  ): Promise<Snapshot>;
+  roleOf(login: string): Promise<Role>;
+}
+
+/** Everything that one step does to an issue or pull request. */
+export interface Change {
+  add?: readonly string[];
+  remove?: readonly string[];
+  /** It holds a marker with an id of its own, by which it is found if the reply is lost. */
+  comment?: string;
+  close?: boolean;
+}
+
+export interface NewPull {
+  branch: string;
+  base: string;
+  title: string;
+  body: string;
+  draft: boolean;
+  /** The number of the branch's last pull request, or 0. A later one is this one, even if it has been closed since. */
+  after?: number;
+}
+
+/** The forge understood a request and said no: to what it held, because its subject is gone, or for another reason. */
+export class Refused extends Stop {
+  constructor(readonly why: "invalid" | "gone" | "other", message: string) {
+    super(1, message);
+  }
+}

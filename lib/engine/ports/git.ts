@@ -1,0 +1,75 @@
+import { Stop } from "../../base/stop.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The operator's checkout, its origin, and the workspaces that are cloned from it. */
+export interface Git {
+  /** The checkout's folder. */
+  root: string;
+  defaultBranch: string;
+
+  /** The commit that a name stands for, if the checkout has it. */
+  commit(name: string): Promise<string | undefined>;
+  contains(descendant: string, ancestor: string): Promise<boolean>;
+  mergeBase(one: string, other: string): Promise<string | undefined>;
+  /** The paths that `head` changed since it left `base`. `filter` is git's: `A` for added ones. */
+  changedPaths(base: string, head: string, filter?: string): Promise<string[]>;
+  /** The lines of a commit's files that match an extended pattern, each as `path:line:text`. */
+  grep(commit: string, pattern: string, paths: readonly string[]): Promise<string[]>;
+  /** Reads a change for secrets, and for what a reviewer should know first. */
+  scan(change: Range & { base: string }, secrets: string[]): Promise<Scan>;
+  /** Remakes the unpublished commits that need a signature or another message, with the same trees. Returns the new head. */
+  restamp(range: Range, reword?: (message: string) => string): Promise<string>;
+  setRef(name: string, commit: string): Promise<void>;
+  /** Brings the checkout's own branch up to a commit. Returns why it could not. */
+  fastForward(branch: string, commit: string): Promise<string | undefined>;
+
+  /** Fetches branches, and returns their tips in the same order. */
+  fetch(branches: readonly string[]): Promise<string[]>;
+  /** The same, for questions of ancestry: a shallow checkout is deepened. */
+  fetchWithHistory(branches: readonly string[]): Promise<string[]>;
+  /** Fetches pull requests' commits, which outlive their branches. */
+  fetchPulls(numbers: readonly number[]): Promise<void>;
+  /** Whether origin has the branch, or undefined if it does not answer. */
+  originHas(branch: string): Promise<boolean | undefined>;
+  /** Drops the tracking ref of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
+  forget(branch: string, tip: string): Promise<void>;
+  /** All the updates or none. No update overwrites a commit that it did not expect. */
+  push(updates: readonly Update[]): Promise<Pushed>;
+  /** Whether such a push could be signed and would be let in. Nothing is written. */
+  tryPush(update: Update): Promise<Pushed>;
+
+  /** The workspace of this name, which need not exist yet. */
+  workspace(name: string, branch?: string): Workspace;
+  workspaceNames(): string[];
+}
+
+export interface Range {
+  head: string;
+  /** Commits that are public already, and all that they hold. */
+  published: readonly string[];
+}
+
+export interface Scan {
+  /** Reasons not to push. */
+  blocks: string[];
+  /** What a reviewer should know first. */
+  flags: string[];
+}
+
+export interface Update {
+  /** A branch's name, or a full ref. */
+  branch: string;
+  commit: string;
+  /** The commit that origin must still have there. Undefined makes the push create-only. */
+  expected?: string;
+}
+
+export type Pushed = { kind: "pushed" } | { kind: "overtaken" } | { kind: "refused"; why: string };
+
+/** Origin has no such branch. If GitHub has just shown it, someone has merged or deleted it since. */
+export class BranchGone extends Stop {}
+
+export interface Credential {
+  username: string;
+  password: string;
+}

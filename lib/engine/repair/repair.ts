@@ -1,0 +1,91 @@
+import type { Shortfall } from "../../core/attempt/judge.ts";
+import type { Outcome } from "../../core/attempt/outcome.ts";
+import { shortfallNote } from "../../core/attempt/repair_note.ts";
+import { untrustedComments } from "../../core/backlog/policy.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Repair } from "../../core/backlog/steps.ts";
+import { repairChoices } from "../../core/runs/task.ts";
+import * as parks from "../../core/wording/parks.ts";
+import { repairComment } from "../../core/wording/posts.ts";
+import { attempt } from "../attempt/attempt.ts";
+import { ask, park, type ParkTools } from "../attempt/conclude.ts";
+import { handle } from "../attempt/handle.ts";
+import { type Assignment, contextOf, type Work, workOf } from "../attempt/work.ts";
+import type { Tools } from "../tools.ts";
+import { deliverRepair } from "./deliver.ts";
+import { startRepair } from "./start.ts";
+import { findTarget } from "./target.ts";
+
+/** Each kind of trouble, in the words of the records. */
+const REASONS = {
+  checks: "checks",
+  review: "review",
+  conflict: "remediate",
+  stack: "remediate",
+  behind: "remediate",
+} as const;
+
+/** Repairs a pull request through the same pipeline and gate that made it. Git alone gets the first try at a rebase. */
+export function repair(tools: Tools, snapshot: Snapshot, step: Repair, gate = tools.commands.verify): Promise<Outcome> {
+  const { issue, pull, trouble } = step;
+  const choices = repairChoices(issue, snapshot, tools.settings);
+  const assignment: Assignment = {
+    ...contextOf(tools, issue.number),
+    ...choices,
+    issue,
+    reason: REASONS[trouble.kind],
+    gate,
+  };
+  const leftOut = untrustedComments(issue.number, snapshot, tools.settings, snapshot.pullDetails.get(pull.number));
+  tools.emit({ kind: "picked_up", issue, repair: step, choices, leftOut });
+  return handle(tools, assignment, () => carryOut(tools, snapshot, step, assignment));
+}
+
+async function carryOut(tools: Tools, snapshot: Snapshot, step: Repair, assignment: Assignment): Promise<Outcome> {
+  const { pull } = step;
+  const target = await findTarget(tools, snapshot, step);
+  if (target.kind === "overtaken") return target;
+  if (target.kind === "tangled") return await park(tools, assignment, parks.tangled(target.files));
+  const { base, stack } = target;
+  // Before anything slow: deleting the old base would close the pull request.
+  if (pull.state === "open" && pull.base !== base.name) await tools.forge.editPull(pull, { base: base.name });
+
+  const start = await startRepair(tools, snapshot, step, assignment, base);
+  if (!start) return { kind: "overtaken" };
+  // With no repairs left, only what git did alone, or an earlier shift finished, can go out.
+  if (step.left === 0 && !start.claim) return await parkSpent(tools, step, assignment);
+  const work = workOf(tools, snapshot, { ...assignment, ...start, base, stack });
+  if (step.left === 0) work.attempts = 0;
+
+  const result = await attempt(tools, work);
+  if (result.kind !== "green") return await fallShort(tools, step, work, result);
+  const delivered = await deliverRepair(tools, snapshot, step, work, result);
+  return delivered.kind === "park" ? await fallShort(tools, step, work, delivered) : delivered;
+}
+
+/** A repair that pushed nothing still counts, by its comment on the pull request. */
+async function fallShort(
+  tools: ParkTools & Tools<"settings">,
+  step: Repair,
+  work: Work,
+  result: Shortfall,
+): Promise<Outcome> {
+  const { issue, pull } = step;
+  const note = shortfallNote(step, work, result, tools.settings.retries);
+  const isCounted = pull.state === "open" && work.runs > 0;
+  if (isCounted) await tools.forge.change(pull, { comment: repairComment(note, tools.secrets) });
+
+  if (result.kind === "question") return await ask(tools, issue, result.verdict);
+  if (result.kind === "park") return await park(tools, work, result.park);
+  // What is not counted would be tried again for ever.
+  if (!isCounted) return await parkSpent(tools, step, work);
+  return { kind: "unchanged", pull, isAnswered: note.through !== undefined };
+}
+
+function parkSpent(
+  tools: ParkTools & Tools<"settings">,
+  { pull, trouble }: Repair,
+  assignment: Assignment,
+): Promise<Outcome> {
+  return park(tools, assignment, parks.repairsSpent(pull, trouble, tools.settings.retries));
+}

@@ -1,0 +1,82 @@
+import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
+import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import type { Repair } from "../../core/backlog/steps.ts";
+import { checksTask, conflictTask, REBASED_TASK, reviewTask } from "../../core/wording/brief.ts";
+import { collectHead, leftover, setAside } from "../attempt/reopen.ts";
+import type { Assignment, Start } from "../attempt/work.ts";
+import type { Forge } from "../ports/forge.ts";
+import type { Git } from "../ports/git.ts";
+import type { Tools } from "../tools.ts";
+
+const MAX_EXPLAINED = 5;
+
+/**
+ * Puts the workspace on the pull request's head, tries what git can do alone, and says what counts as repaired.
+ * Undefined if the trouble turns out to be gone.
+ */
+export async function startRepair(
+  tools: Tools<"git" | "forge" | "emit">,
+  snapshot: Snapshot,
+  step: Repair,
+  assignment: Assignment,
+  base: Base,
+): Promise<Start | undefined> {
+  const { pull, trouble } = step;
+  const isBehind = trouble.kind === "conflict" || trouble.kind === "behind";
+  if (isBehind && await tools.git.contains(pull.head, base.commit)) return undefined;
+
+  const start = await resumeOrBegin(tools, snapshot, step, assignment, base);
+  if (trouble.kind === "review") return { ...start, instructions: reviewTask(trouble.feedback) };
+  if (trouble.kind === "checks") return { ...start, instructions: await explainChecks(tools.forge, trouble.failing) };
+
+  const from = trouble.kind === "stack"
+    ? await ownStart(tools.git, pull.head, trouble.restack.from, base)
+    : base.commit;
+  const rebase = ["rebase", "--onto", base.commit, from];
+  const isRebased = start.head !== pull.head;
+  const conflicts = isRebased ? undefined : await assignment.workspace.combine(rebase, base.commit);
+  if (conflicts) return { ...start, instructions: conflictTask(conflicts, `git ${rebase.join(" ")}`) };
+  // A clean rebase is a claim with no verdict. The agent is needed only if the gate fails on it.
+  const head = await collectHead(assignment, base.commit);
+  return { ...start, head, claim: start.claim ?? {}, instructions: REBASED_TASK };
+}
+
+/** Goes on with what an earlier shift did for this very repair. Failing that, it begins at the pull request's head. */
+async function resumeOrBegin(
+  tools: Tools<"git" | "emit">,
+  snapshot: Snapshot,
+  { pull, trouble }: Repair,
+  assignment: Assignment,
+  base: Base,
+): Promise<Start> {
+  const { workspace } = assignment;
+  // Outside a rebase, every commit that is public stays.
+  const mustHold = trouble.kind === "checks" || trouble.kind === "review" ? pull.head : base.commit;
+  const hasMoved = async (head: string): Promise<boolean> =>
+    head !== pull.head && head !== base.commit && await tools.git.contains(head, mustHold);
+  const repairing = JSON.stringify([pull.head, mustHold, lastFeedbackAt(trouble) ?? trouble.kind]);
+
+  const local = await leftover(tools, snapshot, assignment, pull.head);
+  const memo = workspace.memo;
+  const isResumed = local !== undefined && memo.repairing === repairing && await hasMoved(local);
+  if (local && !isResumed && local !== pull.head) await setAside(tools, workspace, local);
+  const head = isResumed ? local : pull.head;
+  await workspace.moveTo(head, base);
+  workspace.memorize({ repairing, from: pull.head });
+  return { head, hasMoved, claim: isResumed && memo.claim?.head === head ? memo.claim : undefined };
+}
+
+async function explainChecks(forge: Forge, failing: readonly Check[]): Promise<string> {
+  const explained = failing.slice(0, MAX_EXPLAINED).map((check) => forge.explainCheck(check));
+  return checksTask(await Promise.all(explained));
+}
+
+/** The last commit of the old base that the branch holds. If it holds the new one too, it was moved already. */
+async function ownStart(git: Git, head: string, oldBase: string, base: Base): Promise<string> {
+  const shared = await git.mergeBase(head, oldBase);
+  if (shared === oldBase) return shared;
+  if (!shared) return base.commit;
+  const isMoved = await git.contains(head, base.commit) && await git.contains(base.commit, shared);
+  return isMoved ? base.commit : shared;
+}

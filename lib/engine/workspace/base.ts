@@ -1,0 +1,72 @@
+import { branchOf } from "../../core/backlog/policy.ts";
+import type { Base } from "../../core/backlog/stack.ts";
+import type { CommandResult } from "../../core/project/commands.ts";
+import { pushRefusedError, redBaseError } from "../../core/wording/stops.ts";
+import type { Tools } from "../tools.ts";
+import { type CloneTools, failureOf, withPreparedClone } from "./fresh_clone.ts";
+
+export type GateTools = CloneTools & Tools<"gates">;
+
+/** Fetches the base and brings the operator's own copy of it up to date. Work starts from origin's commit regardless. */
+export async function syncBase(tools: Tools<"git" | "settings" | "emit">): Promise<Base> {
+  const { git, emit } = tools;
+  const name = baseName(tools);
+  const [commit] = await git.fetch([name]) as [string];
+  const why = await git.fastForward(name, commit);
+  if (why) emit({ kind: "checkout_not_updated", branch: name, why });
+  return { name, commit };
+}
+
+/** The branch that work starts from and goes to. */
+export function baseName({ git, settings }: Tools<"git" | "settings">): string {
+  return settings.base || git.defaultBranch;
+}
+
+/** The command that fails on a base, of setup and a gate, in a clone that no agent has touched. Each is tried once a shift. */
+export function gateBase(
+  tools: GateTools,
+  base: Base,
+  gate = tools.commands.verify,
+): Promise<CommandResult | undefined> {
+  const { gates, commands } = tools;
+  if (!commands.setup && !gate) return Promise.resolve(undefined);
+  const key = keyOf(base, commands.setup, gate);
+  const prove = (): Promise<CommandResult | undefined> =>
+    withPreparedClone(
+      tools,
+      { name: "_base", commit: base.commit, base },
+      (context) => failureOf(tools, context, "gate", gate),
+    );
+  if (!gates.results.has(key)) gates.results.set(key, gates.onBase(() => gates.inTurn(prove)));
+  return gates.results.get(key)!;
+}
+
+function keyOf({ commit }: Base, setup: string | undefined, gate: string | undefined): string {
+  return JSON.stringify([commit, setup, gate]);
+}
+
+/** Before any money is spent: setup and a gate pass on the base, unless the operator knows that they do not. */
+export async function proveBase(tools: GateTools, base: Base, gate = tools.commands.verify): Promise<void> {
+  if (tools.settings.redBase || (!tools.commands.setup && !gate)) return;
+  const failure = await gateBase(tools, base, gate);
+  if (failure) throw redBaseError(base, failure);
+  if (gate === tools.commands.verify) tools.emit({ kind: "base_passed", base });
+}
+
+/** Stops the shift if this base has been tried, and was red. */
+export async function refuseRedBase(
+  { gates, commands, settings }: Tools<"gates" | "commands" | "settings">,
+  base: Base,
+): Promise<void> {
+  const failure = await gates.results.get(keyOf(base, commands.setup, commands.verify));
+  if (failure && !settings.redBase) throw redBaseError(base, failure);
+}
+
+/** Before any money is spent: a commit could be signed, and a push would be let in. */
+export async function provePush(
+  { git, forge, settings }: Tools<"git" | "forge" | "settings">,
+  base: Base,
+): Promise<void> {
+  const pushed = await git.tryPush({ branch: branchOf(0, settings), commit: base.commit });
+  if (pushed.kind === "refused") throw pushRefusedError(forge.repo, pushed.why);
+}

@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { makePrivateFolder } from "../../base/system/folders.ts";
+import { regardless } from "../../base/system/interrupt.ts";
+import { ifPresent } from "../../base/system/look.ts";
+import { type Command, stream } from "../../base/system/process.ts";
+import { toAll } from "../../base/system/sinks.ts";
+import { tailKeeper } from "../../base/text/tail.ts";
+import { type CommandResult, describeExit } from "../../core/project/commands.ts";
+import { during } from "../events.ts";
+import type { Workspace } from "../ports/workspace.ts";
+import type { Tools } from "../tools.ts";
+
+/** What it takes to run the project's commands. */
+export type CommandTools = Tools<"sandbox" | "git" | "emit" | "transcript" | "settings">;
+
+/** Where a command runs, and who it is for: an issue's number, `_base` or `_integration`. */
+export interface Context {
+  workspace: Workspace;
+  id: string;
+  /** More variables for its commands. */
+  env?: Record<string, string>;
+}
+
+/** Clean-up must not hold an interrupted shift for long. */
+const CLEAN_UP_LIMIT = 120_000;
+
+/** COMMAND FILE: runs the command with its output going to the file, then prints the end of that. */
+const BY_WAY_OF_A_FILE = 'sh -c "$1" >>"$2" 2>&1; code=$?; tail -c 100000 "$2"; exit $code';
+
+export function commandEnv({ workspace, id, env }: Context): Record<string, string> {
+  return {
+    CI: "1",
+    POLAKO_ISSUE: id,
+    POLAKO_WORKSPACE: workspace.path,
+    AFK_TICKET: id,
+    AFK_WORKTREE: workspace.path,
+    ...env,
+  };
+}
+
+/** Runs one of the project's commands in a workspace, confined and time-limited. */
+export function runCommand(
+  tools: CommandTools,
+  context: Context,
+  name: string,
+  command: string,
+  options: Partial<Command> = {},
+): Promise<CommandResult> {
+  return execute(tools, context, name, command, {
+    ...tools.sandbox.enclose(context.workspace.place, ["sh", "-c", command], { env: commandEnv(context) }),
+    ...options,
+  });
+}
+
+/** Brackets an attempt with the services and the teardown, whatever ends it. `onFailure` is for `services.up`. */
+export async function withServices<T>(
+  tools: CommandTools,
+  context: Context,
+  work: () => Promise<T>,
+  onFailure: (result: CommandResult) => T,
+): Promise<T> {
+  const { "services.up": up, "services.down": down, teardown } = tools.settings;
+  const cleanUp = { signal: regardless, limit: Math.min(tools.settings.commandTimeout, CLEAN_UP_LIMIT) };
+  const warnIfFailed = (result: CommandResult): void => {
+    if (!result.ok) tools.emit({ kind: "clean_up_failed", id: context.id, result });
+  };
+  const { workspace } = context;
+  const stop = async (): Promise<void> => {
+    if (down) warnIfFailed(await runService(tools, context, "services.down", down, cleanUp));
+    workspace.remember({ servicesUp: false });
+  };
+  // A shift that was killed could not stop them.
+  if (workspace.note.servicesUp) await stop();
+  try {
+    if (up) {
+      workspace.remember({ servicesUp: true });
+      const started = await runService(tools, context, "services.up", up);
+      if (!started.ok) return onFailure(started);
+    }
+    return await work();
+  } finally {
+    if (teardown) warnIfFailed(await runCommand(tools, context, "teardown", teardown, cleanUp));
+    if (up || down) await stop();
+  }
+}
+
+/** Services run unconfined in the checkout. Their output goes by way of a file, which a daemon may keep open. */
+function runService(
+  tools: CommandTools,
+  context: Context,
+  name: string,
+  command: string,
+  options: Partial<Command> = {},
+): Promise<CommandResult> {
+  const file = join(makePrivateFolder(context.workspace.place.aside), `${name}.log`);
+  ifPresent(() => Deno.removeSync(file));
+  const argv = ["sh", "-c", BY_WAY_OF_A_FILE, "sh", command, file];
+  return execute(tools, context, name, command, {
+    argv,
+    cwd: tools.git.root,
+    env: commandEnv(context),
+    startsDaemons: true,
+    ...options,
+  });
+}
+
+function execute(
+  { emit, transcript, sandbox, settings }: CommandTools,
+  { id }: Context,
+  name: string,
+  command: string,
+  child: Partial<Command> & Pick<Command, "argv">,
+): Promise<CommandResult> {
+  const limit = child.limit ?? settings.commandTimeout;
+  return during(emit, { kind: "command", id, name, command }, async () => {
+    const output = tailKeeper();
+    const started = performance.now();
+    const exit = await stream({ ...child, limit }, toAll(transcript(), output.add), toAll(transcript(), output.add));
+    const ok = exit.code === 0 && !exit.timedOut;
+    const how = describeExit(exit.timedOut ? { limit } : exit);
+    const tail = output.text();
+    // A service is not confined, so the sandbox cannot be why it failed.
+    const hint = ok || child.startsDaemons ? undefined : sandbox.hint(tail);
+    return { name, command, ok, how, tail, hint, ms: performance.now() - started };
+  });
+}

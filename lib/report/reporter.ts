@@ -1,0 +1,49 @@
+import { clock } from "../base/clock.ts";
+import type { Settings } from "../config/options.ts";
+import { type Address, slug } from "../core/address.ts";
+import type { Meter } from "../core/runs/meter.ts";
+import type { Emit, Event } from "../engine/events.ts";
+import { Board } from "./board.ts";
+import { Ledger } from "./ledger.ts";
+import { type Log, newShiftId, openLog } from "./log.ts";
+import { Narrator } from "./narrator.ts";
+import { Notifier, notify } from "./notify.ts";
+import { Recorder } from "./recorder.ts";
+
+/** All that listens to one shift's events. */
+export class Reporter implements AsyncDisposable {
+  readonly id = newShiftId();
+  readonly started = clock.now();
+  /** `owner/name`. */
+  readonly repo: string;
+  readonly ledger = new Ledger();
+  readonly log: Log;
+  readonly board: Board;
+  readonly notifier: Notifier;
+  readonly #listeners: { hear(event: Event): void }[];
+
+  constructor(settings: Settings, address: Address, meter: Meter) {
+    const { id, ledger } = this;
+    const repo = this.repo = slug(address);
+    const log = this.log = openLog(settings, address, id);
+    this.board = new Board(log);
+    this.notifier = new Notifier((notice) => notify(settings.notify, repo, notice, log));
+    // The records take a pull request's number from the ledger, so that comes first.
+    this.#listeners = [
+      ledger,
+      new Recorder({ id, repo, settings, ledger, meter }),
+      new Narrator(log),
+      this.board,
+      this.notifier,
+    ];
+  }
+
+  readonly emit: Emit = (event) => {
+    for (const listener of this.#listeners) listener.hear(event);
+  };
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.board[Symbol.dispose]();
+    await this.notifier.finish();
+  }
+}

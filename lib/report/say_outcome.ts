@@ -1,0 +1,69 @@
+import { type Style, styled } from "../base/terminal.ts";
+import { lines } from "../base/text/paragraphs.ts";
+import { oneLine } from "../base/text/printable.ts";
+import { clip, shortSha } from "../base/text/words.ts";
+import type { Loss, Outcome } from "../core/attempt/outcome.ts";
+import type { Subject } from "../engine/events.ts";
+import type { Log } from "./log.ts";
+
+/** Tells the operator what a step made of an issue. */
+export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
+  const who = `#${issue.number}`;
+  const say = (style: Style, word: string, rest: string): void => log.say([`${who} `, styled(style, word), rest]);
+  if ("missingLabels" in outcome && outcome.missingLabels.length > 0) {
+    log.warn(
+      `The label ${outcome.missingLabels.join(", ")} did not stick on ${who}. This shift leaves the issue alone; ` +
+        "add it by hand, or the next will not.",
+    );
+  }
+  switch (outcome.kind) {
+    case "opened":
+      if (outcome.draft) say("yellow", "opened a draft", ` ${outcome.pull.url}, because ${outcome.draft}`);
+      else say("green", "opened", ` ${outcome.pull.url}`);
+      return outcome.flags.forEach((flag) => log.warn(`${who} look at this first: ${flag}`));
+    case "repaired":
+      return say("green", "pushed", ` ${shortSha(outcome.pull.head)} to ${outcome.pull.url}`);
+    case "unchanged":
+      return log.say(`${who} ${outcome.isAnswered ? "answered, with no change" : "the repair pushed nothing"}`);
+    case "asked":
+      return say("yellow", "has a question", `: ${clip(oneLine(outcome.question), 300)}`);
+    case "parked": {
+      const { category, what, quote, detail, grants, todo } = outcome.park;
+      say("yellow", "parked", ` (${category}). ${what}`);
+      sayQuoted(log, lines(quote && clip(oneLine(quote), 300), detail));
+      if (grants?.length) log.say(styled("dim", `  ${todo}.`));
+      if (outcome.workspace) log.say(styled("dim", `  The work is kept: ${outcome.resume ?? outcome.workspace}`));
+      return;
+    }
+    case "already_done":
+      return say(
+        "green",
+        outcome.by ? `absorbed by #${outcome.by}` : "closed",
+        `: ${shortSha(outcome.commit)} already did it`,
+      );
+    case "merged":
+      return log.say(`${who} closed, as ${outcome.reason}`);
+    case "finished":
+      return log.say([`${who} ${oneLine(issue.title)}: `, styled("green", "closed"), `, as ${outcome.reason}`]);
+    case "red_base":
+      return log.warn(`${who} ${outcome.reason}: the base is red, so no repair is spent on it.`);
+    case "overtaken":
+      return outcome.lost && log.warn(`${who} ${describeLoss(outcome.lost)}`);
+    case "gone":
+      return log.warn(`${who} seems to have been deleted or moved, so this shift leaves it. ${outcome.why}`);
+    case "tangled":
+      return log.warn(`${who} is frozen: its blockers' branches conflict in ${outcome.files.join(", ")}`);
+  }
+}
+
+function describeLoss({ to, branch, pull, workspace }: Loss): string {
+  if (to === "ending") return `#${pull} was merged or closed meanwhile. This repair was not pushed.`;
+  return pull
+    ? `someone pushed to ${branch} meanwhile. Theirs stands; this repair was not pushed.`
+    : `someone else pushed ${branch} first, so this shift steps back. Its work is kept in ${workspace}.`;
+}
+
+/** Shows a command's output, or an agent's words, set off from polako's own. */
+export function sayQuoted(log: Log, text: string): void {
+  for (const line of text.split("\n")) if (line) log.say(styled("dim", `  │ ${line}`));
+}

@@ -1,0 +1,104 @@
+import { type Line, type Span, type Style, styled, table } from "../base/terminal.ts";
+import { formatDuration } from "../base/text/duration.ts";
+import { oneLine } from "../base/text/printable.ts";
+import { clip, count, shortSha } from "../base/text/words.ts";
+import type { Policy } from "../core/backlog/policy.ts";
+import type { Snapshot } from "../core/backlog/snapshot.ts";
+import type { Tally } from "../core/runs/run.ts";
+import { costOf } from "../core/wording/posts.ts";
+import type { Entry } from "./ledger.ts";
+import { needsYou, type Todo } from "./needs_you.ts";
+import { type Overview, overviewOf } from "./overview.ts";
+import type { Reporter } from "./reporter.ts";
+import { renderTodos } from "./todos.ts";
+
+/** How a shift went. The terminal and `--json` show the same thing. */
+export interface Summary extends Overview {
+  issues: IssueSummary[];
+  needsYou: Todo[];
+  log?: string;
+}
+
+export interface IssueSummary extends Tally {
+  number: number;
+  title: string;
+  result: "merged" | "open" | "draft" | "closed" | "asked" | "parked" | "unfinished";
+  pull?: number;
+  why?: string;
+  park?: string;
+  workspace?: string;
+  resume?: string;
+}
+
+export function summarize(reporter: Reporter, snapshot: Snapshot, policy: Policy, ended: string): Summary {
+  const entries = [...reporter.ledger.entries.values()];
+  return {
+    ...overviewOf(reporter, ended, entries),
+    issues: entries.map((entry) => {
+      const { number, title, runs, cost, unknown, time, pull } = entry;
+      return { number, title, ...resultOf(entry), pull: pull?.number, runs, cost, unknown, time };
+    }),
+    needsYou: needsYou(snapshot, policy),
+    log: reporter.log.file,
+  };
+}
+
+function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why" | "park" | "workspace" | "resume"> {
+  switch (outcome?.kind) {
+    case "merged":
+      return { result: "merged" };
+    case "finished":
+      return { result: "closed", why: "All its sub-issues are closed." };
+    case "already_done":
+      return { result: "closed", why: `${shortSha(outcome.commit)} already did it.` };
+    case "asked":
+      return { result: "asked" };
+    case "parked":
+      return {
+        result: "parked",
+        why: outcome.park.what,
+        park: outcome.park.category,
+        workspace: outcome.workspace,
+        resume: outcome.resume,
+      };
+    case "interrupted":
+      return {
+        result: "unfinished",
+        why: "The next start goes on with it.",
+        workspace: outcome.workspace,
+        resume: outcome.resume,
+      };
+    default:
+      if (!pull) return { result: "unfinished" };
+      if (!pull.draft) return { result: "open" };
+      return { result: "draft", why: outcome?.kind === "opened" ? `Because ${outcome.draft}.` : undefined };
+  }
+}
+
+const STYLES: Partial<Record<IssueSummary["result"], Style>> = { merged: "green", closed: "green", open: "cyan" };
+
+export function renderSummary(summary: Summary): Line[] {
+  const rows = table(summary.issues.map(cellsOf));
+  const notes = ({ why, workspace, resume }: IssueSummary): Line[] =>
+    [why, resume ?? workspace].flatMap((note) => note ? [styled("dim", `      ${note}`)] : []);
+  return [
+    "",
+    [styled("bold", `Shift over after ${formatDuration(summary.elapsed)}`), `: ${summary.ended}.`],
+    ...summary.issues.flatMap((issue, index) => [rows[index]!, ...notes(issue)]),
+    ...(summary.runs > 0 && summary.issues.length > 1
+      ? [`  ${count(summary.runs, "run")} in all, ${costOf(summary)}`]
+      : []),
+    ...renderTodos(summary.needsYou),
+  ];
+}
+
+function cellsOf(issue: IssueSummary): Span[] {
+  const facts = [issue.pull && `PR #${issue.pull}`, issue.runs > 0 && `${count(issue.runs, "run")}, ${costOf(issue)}`]
+    .filter(Boolean).join(", ");
+  return [
+    `#${issue.number}`,
+    styled(STYLES[issue.result] ?? "yellow", issue.result),
+    clip(oneLine(issue.title), 60),
+    ...(facts ? [styled("dim", facts)] : []),
+  ];
+}
