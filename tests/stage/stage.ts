@@ -30,7 +30,7 @@ export async function openStage(given: Scenario = {}): Promise<Stage> {
   const layout = makeLayout();
   stack.defer(() => removeTree(layout.root));
   const server = stack.use(await openGitHub(layout, scenario));
-  const model = stack.use(openModel(scenario.agent ?? {}));
+  const model = stack.use(openModel(scenario.agent ?? {}, Object.keys(scenario.repo?.files ?? {})[0]));
   const env = environment(layout, scenario, { proxy: server.proxy, model: model.url });
   furnishHome(layout);
   writeLaunchers(layout, scenario);

@@ -1,6 +1,7 @@
 import implementIssue from "../../../skills/implement-issue/SKILL.md" with { type: "text" };
 import planBacklog from "../../../skills/plan-backlog/SKILL.md" with { type: "text" };
 import repairPr from "../../../skills/repair-pr/SKILL.md" with { type: "text" };
+import reviewChange from "../../../skills/review-change/SKILL.md" with { type: "text" };
 import reviewHealth from "../../../skills/review-health/SKILL.md" with { type: "text" };
 import preflight from "../../../skills/preflight/SKILL.md" with { type: "text" };
 import spec from "../../../skills/spec/SKILL.md" with { type: "text" };
@@ -11,6 +12,7 @@ export const SKILLS: Readonly<Record<string, string>> = {
   "implement-issue": implementIssue,
   "plan-backlog": planBacklog,
   "repair-pr": repairPr,
+  "review-change": reviewChange,
   "review-health": reviewHealth,
   spec,
   wave,

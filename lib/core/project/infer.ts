@@ -1,3 +1,5 @@
+import { readManifest } from "./manifest.ts";
+
 /** The files at the top of a repository, with the text of the manifests. */
 export type Files = ReadonlyMap<string, string | undefined>;
 
@@ -19,19 +21,6 @@ const byFile = (names: string[], commands: (files: Files) => Omit<Inferred, "fro
   const from = first(files, ...names);
   return from ? { ...commands(files), from } : undefined;
 };
-
-/** Strings and comments, with their ends optional so that one pass reads any text. */
-const STRING_OR_COMMENT = /("(?:[^"\\]|\\[^])*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
-const TRAILING_COMMA = /,(?=\s*[}\]])/g;
-
-/** JSON, with or without comments. A broken manifest says nothing. */
-function readManifest(text = ""): Partial<Record<"scripts" | "tasks", { test?: unknown } | null>> {
-  try {
-    return JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(TRAILING_COMMA, "").trim()) ?? {};
-  } catch {
-    return {};
-  }
-}
 
 /** The package manager that a lockfile names: how it runs a script, and how it installs exactly what is locked. */
 function lockedManager(files: Files): { tool: string; setup: string } | undefined {

@@ -73,7 +73,8 @@ export class Script {
   readonly #sessions = new Map<string, Playing>();
   readonly #entries: Record<string, ScriptEntry[]>;
 
-  constructor(entries: Record<string, ScriptEntry[]>) {
+  /** `file` is one that the repository has, for a verdict's evidence to point at. */
+  constructor(entries: Record<string, ScriptEntry[]>, readonly file = "README.md") {
     this.#entries = entries;
   }
 
@@ -97,7 +98,7 @@ export class Script {
     if (playing.delivered || entry.output === null || !run.tools.includes("StructuredOutput")) {
       return { entry, text: entry.say ?? "Done." };
     }
-    return { entry, text: entry.say, call: call("StructuredOutput", outputOf(run.key, entry)) };
+    return { entry, text: entry.say, call: call("StructuredOutput", outputOf(run, entry, this.file)) };
   }
 
   /** The run that a request belongs to. A new session, or one more resume prompt, starts the next. */
@@ -149,10 +150,15 @@ function textOf(content: string | Block[] = ""): string {
 
 /** Which of the scenario's `agent` lists a run plays. */
 function keyOf(prompt: string): string {
-  const skill = (prompt.match(/<command-name>\/polako:([\w-]+)/) ?? prompt.match(/^\/polako:([\w-]+)/m))?.[1] ?? "";
+  const skill = skillOf(prompt);
   if (SKILL_KEYS[skill]) return SKILL_KEYS[skill];
   const number = prompt.match(/^Issue: #(\d+)/m) ?? prompt.match(/(?:<command-args>|^\/polako:[\w-]+ )#?(\d+)/m);
+  if (skill === "review-change") return `review-${number?.[1]}`;
   return number?.[1] ?? (skill || "other");
+}
+
+function skillOf(prompt: string): string {
+  return (prompt.match(/<command-name>\/polako:([\w-]+)/) ?? prompt.match(/^\/polako:([\w-]+)/m))?.[1] ?? "";
 }
 
 const isIssue = (key: string) => /^\d+$/.test(key);
@@ -163,7 +169,12 @@ function defaultEntry(key: string): ScriptEntry {
   return { bash: [`echo "Work on issue ${key}" >> ${file} && git add ${file} && git commit -m "Add ${file}"`] };
 }
 
-function outputOf(key: string, { output, say }: ScriptEntry): unknown {
+function outputOf({ key, prompt }: Run, { output, say }: ScriptEntry, file: string): unknown {
+  const text = "Does what the issue asks";
+  if (key.startsWith("review-")) return { criteria: [{ text, met: true }], findings: [], ...output };
   if (!isIssue(key)) return output ?? (["plan", "health", "wave"].includes(key) ? { proposals: [] } : {});
-  return { outcome: "done", title: `Implement issue ${key}`, summary: say ?? `Did what issue ${key} asks.`, ...output };
+  // A repair keeps the criteria that its pull request lists.
+  const criteria = skillOf(prompt) === "repair-pr" ? [] : [{ text, evidence: file }];
+  const summary = say ?? `Did what issue ${key} asks.`;
+  return { outcome: "done", title: `Implement issue ${key}`, summary, criteria, ...output };
 }

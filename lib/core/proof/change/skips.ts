@@ -1,0 +1,11 @@
+import { anyOf } from "../../../base/text/pattern.ts";
+import { SKIP, SKIP_IN_TESTS } from "../../trust/signs.ts";
+
+/** A line of test code that may keep a test, or the rest of one, from running. It only ever explains a run. */
+export const SKIPS = anyOf({
+  SKIP,
+  SKIP_IN_TESTS,
+  expectsFailure: /\bexpectedFailure\b|#\[should_panic|\.fail(?:ing|s)\(|\btodo: true\b/,
+  leaves: /^return(?: Ok\(\(\)\))?;?$|\b(?:process|os|sys|Deno)\._?[eE]xit\(|^exit\b/,
+  chooses: /\bload_tests\b|\bTestMain\b|__test__|collect_ignore|pytest_collection/,
+});

@@ -1,0 +1,59 @@
+/** Tells a failing check that was taken away from one whose expectation moved. */
+import type { CaseEdit } from "../change/case_edits.ts";
+import { type Edit, gateEdits, testEdits } from "../change/change.ts";
+import { SOURCE } from "../change/roles.ts";
+import { SKIPS } from "../change/skips.ts";
+import { type Difference, isSubstantial } from "../change/source_lines.ts";
+import { casesAmong, type Evidence, type GateRun } from "./evidence.ts";
+
+const skips = ({ added }: Difference): boolean => added.some((line) => SKIPS.test(line));
+const addsChecks = ({ added }: Difference): boolean => added.some((line) => isSubstantial(line) && !SKIPS.test(line));
+const onlyLoses = (edit: Difference): boolean => edit.removed.some(isSubstantial) && !addsChecks(edit);
+
+/** `run` is the red run of the base's tests on the commit's code, and `broken` the declared tests that failed in it. */
+export function removedChecks(evidence: Evidence, broken: readonly CaseEdit[], run: GateRun): (CaseEdit | Edit)[] {
+  const removed = broken.filter((test) =>
+    isSilenced(test, evidence, run) || ((test.kind === "gone" || onlyLoses(test)) && !isReplaced(test.path, evidence))
+  );
+  if (removed.length > 0 || broken.some(({ kind }) => kind !== "same")) return removed;
+
+  // The output names no test that the change touched, so only whole files can be judged.
+  const edits = testEdits(evidence.change).filter(({ before }) => before !== "");
+  if (edits.some(addsChecks) || (expectsNew(evidence) && run.tests.doesNotLoad)) return [];
+  // A fixture that loses a line is an expectation that moved.
+  const lost = edits.filter((edit) =>
+    (onlyLoses(edit) || skips(edit)) && (SOURCE.test(edit.path) || edit.after === "")
+  );
+  if (lost.length > 0) return lost;
+  if (run.tests.doesNotLoad) return [];
+  // Where the runner counts its tests, that count shows whether a changed gate leaves any out.
+  return gateEdits(evidence.change).filter((edit) => !evidence.commit.tests.counts || onlyLosesWords(edit));
+}
+
+/** A test that passes on the base too expects nothing new, so it takes no other's place. */
+function expectsNew({ newTests }: Evidence): boolean {
+  return newTests !== undefined && newTests.outcome !== "passed";
+}
+
+/** Whether new checks stand in the same file, or in the one that its other tests moved to. */
+function isReplaced(path: string, evidence: Evidence): boolean {
+  const edits = testEdits(evidence.change);
+  const isFileGone = edits.some((edit) => edit.path === path && edit.after === "");
+  const hasMoved = isFileGone && evidence.cases.some((test) => test.path === path && test.kind !== "gone");
+  return expectsNew(evidence) && edits.some((edit) => (edit.path === path || hasMoved) && addsChecks(edit));
+}
+
+/** Whether a test is still there, but skipped: by a line of its own, or with its whole suite. */
+function isSilenced(test: CaseEdit, { commit, change }: Evidence, run: GateRun): boolean {
+  const passes = casesAmong([test], commit.tests.names.passed).length > 0;
+  const [now, before] = [commit.tests.counts, run.tests.counts];
+  const ranFewer = !now || !before || now.skipped > before.skipped || now.passed < before.passed + before.failed;
+  if (test.kind !== "same") return skips(test) && (!addsChecks(test) || (!passes && ranFewer));
+  return !passes && ranFewer && testEdits(change).some((edit) => edit.path === test.path && skips(edit));
+}
+
+/** As when `lint && test` becomes `test`. */
+function onlyLosesWords({ removed, added }: Difference): boolean {
+  const words = (lines: string[]): Set<string> => new Set(lines.join(" ").match(/[\w.-]+/g));
+  return removed.length > 0 && words(added).isSubsetOf(words(removed));
+}

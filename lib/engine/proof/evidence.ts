@@ -1,0 +1,70 @@
+import { allToTheirEnd } from "../../base/system/turns.ts";
+import { caseEdits } from "../../core/proof/change/case_edits.ts";
+import { type Change, changesBehaviour } from "../../core/proof/change/change.ts";
+import { type Mix, newTestsOnOldCode, oldCodeOnNewBuild, oldTestsOnNewCode } from "../../core/proof/change/mixes.ts";
+import { isTestPath, SOURCE } from "../../core/proof/change/roles.ts";
+import type { Evidence, GateRun } from "../../core/proof/checks/evidence.ts";
+import { ownFailures } from "../../core/proof/checks/fails_without.ts";
+import type { Commits } from "../ports/commits.ts";
+
+/** Which of a proof's runs it is. */
+export type Trial = "base" | "new tests" | "old tests" | "control";
+
+/** Runs the gate on a commit, unless its tree has been tried. `again` asks for a second run. */
+export type RunGate = (trial: Trial, commit: string, options: { limit?: number; again?: boolean }) => Promise<GateRun>;
+
+export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefactor" | "removal"> {
+  base: string;
+  head: string;
+}
+
+/** Tests can hang without the change. Several runs may share the cores, so the limit is generous. */
+const limitFor = ({ ms }: GateRun): number => 30_000 + 4 * ms;
+
+/** Makes the runs that can change a green commit's grade, side by side. */
+export async function gatherEvidence(commits: Commits, runGate: RunGate, subject: Subject): Promise<Evidence> {
+  const { change, base, commit } = subject;
+  const cases = caseEdits(change);
+  const limit = limitFor(commit);
+
+  /** A test can fail once under load, so a failure that nothing explains has to happen twice. */
+  const tryMix = async (trial: Trial, mix: Mix, isExplained: (run: GateRun) => boolean): Promise<GateRun> => {
+    const mixed = await commits.mix(base, mix);
+    const run = await runGate(trial, mixed, { limit });
+    const isDecided = run.outcome === "passed" || run.outcome === "timed_out" || isExplained(run);
+    return isDecided ? run : await runGate(trial, mixed, { limit, again: true });
+  };
+  const doesNotLoad = ({ tests }: GateRun): boolean => tests.doesNotLoad;
+  const isOwn = (run: GateRun): boolean => ownFailures({ change, cases }, run).length > 0;
+
+  const [forNew, forOld] = [newTestsOnOldCode(change), oldTestsOnNewCode(change)];
+  const touchesTests = change.some(({ tests, gate }) => tests ?? gate);
+  const runs = [
+    touchesTests ? runGate("base", base, {}) : undefined,
+    forNew && tryMix("new tests", forNew, (run) => isOwn(run) || doesNotLoad(run)),
+    forOld && tryMix("old tests", forOld, doesNotLoad),
+  ] as const;
+  await allToTheirEnd(runs);
+  const [onBase, newTests, oldTests] = await Promise.all(runs);
+
+  const needsControl = newTests && newTests.outcome !== "passed" && !isOwn(newTests);
+  const hasNewBuild = change.some(({ role }) => role === "build");
+  const control = needsControl && hasNewBuild
+    ? await tryMix("control", oldCodeOnNewBuild(change), doesNotLoad)
+    : onBase;
+  return { ...subject, cases, project: await projectOf(commits, subject), base: onBase, newTests, oldTests, control };
+}
+
+async function projectOf(commits: Commits, { change, commit, head }: Subject): Promise<Evidence["project"]> {
+  if (commit.tests.ran === "some" || change.some(({ tests }) => tests)) return "tested";
+  if (!matters(change, commit)) return "unknown";
+  const paths = await commits.paths(head);
+  if (paths.some(isTestPath)) return "tested";
+  const sources = paths.filter((path) => SOURCE.test(path));
+  if (sources.length === 0) return "unknown";
+  const hasInlineTests = sources.some((path) => path.endsWith(".rs")) &&
+    (await commits.holding(head, ["#[test]"])).length;
+  return hasInlineTests ? "tested" : "untested";
+}
+
+const matters = (change: Change, { tests }: GateRun): boolean => changesBehaviour(change) || tests.ran === "none";
