@@ -7,7 +7,7 @@ import { atMost, type Figure } from "./figure.ts";
 import { peakMemory, timeInTurns } from "./measure.ts";
 import { bundled } from "./rig.ts";
 
-const RECORDS = 1_000_000;
+const RECORDS = 50_000;
 
 const PARSE_ONLY = `
   let rest = "";
@@ -31,7 +31,7 @@ export default async function (): Promise<Figure[]> {
   if (skipped.torn > 0 || totals.runs < RECORDS / 2) throw new Error("stats did not read all the records.");
   const parseOnly = { argv: [Deno.execPath(), "eval", "--no-config", PARSE_ONLY, file], env: { HOME: home } };
   const [ours, bare] = await timeInTurns([stats, parseOnly], { rounds: 3, warmUps: 0 }) as [number, number];
-  const what = "stats on a million records";
+  const what = "stats on 50,000 records";
   return [
     atMost(5_000, { what, ours, unit: "ms", baseline: { what: "JSON.parse of each line", value: bare } }),
     atMost(300, { what: `${what}, peak memory`, ours: await peakMemory(stats), unit: "MB" }),

@@ -16,11 +16,26 @@ export interface Result {
   green: boolean | undefined;
 }
 
+/** The records of one issue, or with issue 0, one run that belongs to none. */
+export interface IssueRecords {
+  issue: number;
+  selected: Entry[];
+  /** All of its entries up to the last selected one. */
+  history: Entry[];
+  result: Result;
+}
+
 const REPAIRS = ["remediate", "checks", "review"];
 const PAUSES = ["usage_limit", "outage"];
 
-export function resultOf(entries: readonly Entry[]): Result {
-  return { outcome: outcomeOf(entries), green: attemptsOf(entries)[0]?.green };
+/** The issues that have a selected entry. */
+export function issuesIn(entries: readonly Entry[], isSelected: (entry: Entry) => boolean): IssueRecords[] {
+  const byIssue = Map.groupBy(entries, (entry) => entry.issue > 0 ? `${entry.repo}#${entry.issue}` : entry);
+  return [...byIssue.values()].filter((all) => all.some(isSelected)).map((all) => {
+    const history = all.slice(0, all.findLastIndex(isSelected) + 1);
+    const result = { outcome: outcomeOf(history), green: attemptsOf(history)[0]?.green };
+    return { issue: all[0]!.issue, selected: history.filter(isSelected), history, result };
+  });
 }
 
 /** The result of each tag's or model's own work: its first attempt, and the outcome that its latest run led to. */

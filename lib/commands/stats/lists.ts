@@ -1,8 +1,9 @@
 /** The two lists that a report may have: a row for each key of `--by`, and a row for each run. */
 import type { Entry } from "../../report/records/entry.ts";
+import { byTime } from "../../base/text/words.ts";
 import { iso } from "./calendar.ts";
-import { outcomeOf, type Result, resultsBy } from "./issue.ts";
-import { Tally, type Totals } from "./totals.ts";
+import { type IssueRecords, outcomeOf, type Result, resultsBy } from "./issue.ts";
+import { type Totals, totalsOf } from "./totals.ts";
 
 /** A list holds the latest rows, and counts the rest. */
 export const MAX_ROWS = 10_000;
@@ -30,82 +31,35 @@ export interface Run extends Pick<Entry, "repo" | "shift" | "tag" | "model" | "r
   tokens: number | null;
 }
 
-interface Lister<Row> {
-  /** Takes the selected entries of one issue, all of its entries up to the last of those, and what became of it. */
-  add(entries: Entry[], history: Entry[], result: Result): void;
-  list(): List<Row>;
+export function groupsBy(by: Key, issues: readonly IssueRecords[]): List<Group> {
+  const parts = Map.groupBy(issues.flatMap((issue) => partsOf(issue, by)), ({ key }) => key);
+  const groups = [...parts].map(([key, own]): Group => {
+    const results = own.flatMap(({ result }) => result ?? []);
+    const totals = totalsOf(own.flatMap(({ entries }) => entries), results);
+    return { key, outcome: by === "issue" ? results[0]?.outcome : undefined, ...totals };
+  });
+  const list = latest(groups.sort((a, b) => byTime(a.to!, b.to!)));
+  if (by === "issue" || by === "shift") list.rows.sort((a, b) => byTime(a.from!, b.from!));
+  else list.rows.sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0));
+  return list;
 }
 
-/** A group while it is being counted. */
-interface Counted {
-  key: string;
-  tally: Tally;
-  outcome?: string;
+/** What each row counts of one issue. Only runs have a model, or a reason to have run. */
+function partsOf(records: IssueRecords, by: Key): { key: string; entries: Entry[]; result?: Result }[] {
+  const { issue, selected, history, result } = records;
+  const keyed = by === "model" || by === "reason" ? selected.filter(({ isRun }) => isRun) : selected;
+  const keyOf = (entry: Entry): string => by !== "issue" ? entry[by] : issue > 0 ? `${entry.repo}#${issue}` : "";
+  const ownWork = by === "tag" || by === "model" ? resultsBy(history, by) : undefined;
+  return [...Map.groupBy(keyed, keyOf)].map(([key, entries]) => {
+    if (issue === 0) return { key, entries };
+    // A shift's row tells what that shift saw, whatever came later. A tag that made no run counts no result.
+    if (by === "shift") return { key, entries, result: { ...result, outcome: outcomeOf(entries) } };
+    return { key, entries, result: ownWork ? ownWork.get(key) : result };
+  });
 }
 
-export function groupLister(by: Key): Lister<Group> {
-  // An issue's own row is complete at once. Any other row is shared, and stays open until the end.
-  const rows = latest<Counted>();
-  const shared = new Map<string, Counted>();
-  function sharedRow(key: string): Counted {
-    if (!shared.has(key)) shared.set(key, { key, tally: new Tally() });
-    return shared.get(key)!;
-  }
-
-  function add(entries: Entry[], history: Entry[], result: Result): void {
-    const { repo, issue } = entries[0]!;
-    const fill = (row: Counted, part: Entry[], own: Result | undefined): Counted => {
-      for (const entry of part) row.tally.addEntry(entry);
-      if (issue > 0 && own) row.tally.addIssue(own);
-      return row;
-    };
-    if (by !== "issue") {
-      const resultOfRow = rowResults(by, history, result);
-      for (const [key, part] of partsOf(entries, by)) fill(sharedRow(key), part, resultOfRow(key, part));
-    } else if (issue === 0) fill(sharedRow(""), entries, result);
-    else {
-      const { outcome } = result;
-      const row = (): Counted => fill({ key: `${repo}#${issue}`, tally: new Tally(), outcome }, entries, result);
-      rows.add(entries.at(-1)!.time, row);
-    }
-  }
-
-  function list(): List<Group> {
-    for (const row of shared.values()) rows.add(row.tally.last, () => row);
-    const { rows: kept, omitted } = rows.list();
-    if (by === "issue" || by === "shift") kept.sort((a, b) => a.tally.first - b.tally.first);
-    else kept.sort((a, b) => b.tally.cost - a.tally.cost);
-    return { rows: kept.map(({ tally, ...row }) => ({ ...row, ...tally.totals() })), omitted };
-  }
-  return { add, list };
-}
-
-/** What each row counts of one issue. A tag that made no run for it counts nothing. */
-function rowResults(by: Key, history: Entry[], result: Result): (key: string, part: Entry[]) => Result | undefined {
-  // A shift's row tells what that shift saw, whatever came later.
-  if (by === "shift") return (_, part) => ({ outcome: outcomeOf(part), green: result.green });
-  if (by !== "tag" && by !== "model") return () => result;
-  const results = resultsBy(history, by);
-  return (key) => results.get(key);
-}
-
-/** One issue's entries by their key. Only runs have a model, or a reason to have run. */
-function partsOf(entries: Entry[], by: Exclude<Key, "issue">): Iterable<[string, Entry[]]> {
-  const keyed = by === "model" || by === "reason" ? entries.filter((entry) => entry.isRun) : entries;
-  const key = keyed[0]?.[by];
-  // Most issues have one key, and a map for each is slow.
-  if (key !== undefined && keyed.every((entry) => entry[by] === key)) return [[key, keyed]];
-  return Map.groupBy(keyed, (entry) => entry[by]);
-}
-
-export function runLister(): Lister<Run> {
-  const runs = latest<Run>();
-  return {
-    add(entries) {
-      for (const entry of entries) if (entry.isRun) runs.add(entry.time, () => runOf(entry));
-    },
-    list: runs.list,
-  };
+export function runsIn(entries: readonly Entry[]): List<Run> {
+  return latest(entries.filter(({ isRun }) => isRun).map(runOf));
 }
 
 function runOf(
@@ -119,25 +73,6 @@ function runOf(
   };
 }
 
-/** Keeps the latest rows, oldest first. A row that is too old to be kept is never made. */
-function latest<Row>(): { add(time: number, make: () => Row): void; list(): List<Row> } {
-  const kept: { time: number; row: Row }[] = [];
-  let seen = 0;
-  let floor = -Infinity;
-  const trim = (): void => void kept.sort((a, b) => a.time - b.time).splice(0, kept.length - MAX_ROWS);
-  return {
-    add(time, make) {
-      seen++;
-      if (time <= floor) return;
-      kept.push({ time, row: make() });
-      // With some slack, so that not every row costs a sort.
-      if (kept.length < 1.2 * MAX_ROWS) return;
-      trim();
-      floor = kept[0]!.time;
-    },
-    list() {
-      trim();
-      return { rows: kept.map(({ row }) => row), omitted: seen - kept.length };
-    },
-  };
+function latest<Row>(oldestFirst: readonly Row[]): List<Row> {
+  return { rows: oldestFirst.slice(-MAX_ROWS), omitted: Math.max(0, oldestFirst.length - MAX_ROWS) };
 }

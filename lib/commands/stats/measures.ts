@@ -24,30 +24,12 @@ export interface Bin {
 
 const BINS = 12;
 
-/** Collects amounts. Its room is reserved at once and costs memory only as it fills. */
-export class Sample {
-  #values: Float64Array;
-  #count = 0;
-
-  constructor(room: number) {
-    this.#values = new Float64Array(room);
-  }
-
-  /** An unknown amount is left out. */
-  add(amount: number): void {
-    if (amount >= 0) this.#values[this.#count++] = amount;
-  }
-
-  get values(): Float64Array {
-    return this.#values.subarray(0, this.#count);
-  }
-}
-
-export function spread({ values }: Sample): Spread | null {
-  const count = values.length;
+/** Unknown amounts are left out. */
+export function spread(amounts: readonly number[]): Spread | null {
+  const sorted = amounts.filter((amount) => amount >= 0).sort((a, b) => a - b);
+  const count = sorted.length;
   if (count === 0) return null;
-  const sorted = values.sort();
-  const total = sorted.reduce((sum, value) => sum + value, 0);
+  const total = sum(sorted);
   return {
     count,
     total: rounded(total),
@@ -63,7 +45,7 @@ export function rate(count: number, of: number): Rate {
 }
 
 /** Bins of a round width. Outliers share the last, so that they cannot flatten the rest. */
-export function histogram({ values }: Sample, { p90, max }: Spread): Bin[] {
+export function histogram(values: readonly number[], { p90, max }: Spread): Bin[] {
   const width = roundStep(Math.max(0.01, Math.min(max, p90 * 1.5) / BINS));
   const binOf = (value: number): number => Math.floor(rounded(value / width));
   const bins = Array.from({ length: Math.min(BINS, binOf(max)) + 1 }, (_, index): Bin => ({
@@ -71,7 +53,7 @@ export function histogram({ values }: Sample, { p90, max }: Spread): Bin[] {
     to: index === BINS ? null : rounded((index + 1) * width),
     count: 0,
   }));
-  for (const value of values) bins[Math.min(bins.length - 1, binOf(value))]!.count++;
+  for (const value of values) if (value >= 0) bins[Math.min(bins.length - 1, binOf(value))]!.count++;
   return bins;
 }
 
@@ -86,6 +68,7 @@ export function rounded(value: number): number {
   return Math.round(value * 1e6) / 1e6;
 }
 
-export function add<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
-  counts.set(key, (counts.get(key) ?? 0) + amount);
+/** One unknown amount makes the sum unknown. */
+export function sum(amounts: readonly number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
 }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { plain } from "../../base/terminal.ts";
-import { entryReader } from "../../report/records/entry.ts";
-import { EntryTable } from "../../report/records/entry_table.ts";
+import { readEntry } from "../../report/records/entry.ts";
 import { MAX_ROWS } from "./lists.ts";
 import { reportPage } from "./page.ts";
 import { buildReport } from "./report.ts";
@@ -10,14 +9,10 @@ import { selectionOf } from "./selection.ts";
 import { reportLines } from "./text.ts";
 
 function recordsOf(objects: readonly object[]) {
-  const [table, read] = [new EntryTable(), entryReader()];
-  for (const object of objects) {
-    const entry = read(
-      JSON.stringify({ v: 1, kind: "run", repo: "a/b", ts: "2026-03-01T10:00:00Z", issue: 1, ...object }),
-    );
-    if (typeof entry !== "string") table.add(entry);
-  }
-  return { table, skipped: { torn: 0, firstTorn: null, foreign: 0 } };
+  const plain = { v: 1, kind: "run", repo: "a/b", ts: "2026-03-01T10:00:00Z", issue: 1 };
+  const entries = objects.map((object) => readEntry(JSON.stringify({ ...plain, ...object })))
+    .filter((entry) => typeof entry !== "string");
+  return { entries, skipped: { torn: 0, firstTorn: null, foreign: 0 } };
 }
 
 const minute = (index: number) => new Date(Date.UTC(2026, 2, 1, 0, index)).toISOString();

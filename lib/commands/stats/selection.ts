@@ -1,7 +1,6 @@
 import type { Settings } from "../../config/options.ts";
 import { parseAddress, slug } from "../../core/address.ts";
 import type { Entry } from "../../report/records/entry.ts";
-import type { EntryTable } from "../../report/records/entry_table.ts";
 import { usage } from "../../base/stop.ts";
 import { parseDuration } from "../../base/text/duration.ts";
 import { sameName } from "../../base/text/words.ts";
@@ -30,14 +29,10 @@ export function selectionOf(flags: Partial<Pick<Settings, keyof Selection | "win
 }
 
 /** Replaces `last` with the shift of the newest selected record. */
-export function pinShift(selection: Selection, table: EntryTable): Selection {
+export function pinShift(selection: Selection, entries: readonly Entry[]): Selection {
   if (!sameName(selection.shift ?? "", "last")) return selection;
   const isSelected = selects({ ...selection, shift: undefined });
-  let newest: Entry | undefined;
-  for (let row = 0; row < table.size; row++) {
-    const entry = table.get(row);
-    if (entry.shift !== "" && isSelected(entry) && entry.time >= (newest?.time ?? -Infinity)) newest = entry;
-  }
+  const newest = entries.findLast((entry) => entry.shift !== "" && isSelected(entry));
   return { ...selection, shift: newest?.shift ?? selection.shift };
 }
 

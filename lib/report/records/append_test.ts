@@ -19,8 +19,8 @@ Deno.test("records are private, survive a torn line, and start again when delete
 
   Deno.writeTextFileSync(file, `{"v":1,"ki`, { append: true });
   appendRecord(folder, run(2, 1));
-  const { table, skipped } = await readRecords(folder);
-  assert.deepEqual([table.size, skipped.torn], [2, 1]);
+  const { entries, skipped } = await readRecords(folder);
+  assert.deepEqual([entries.length, skipped.torn], [2, 1]);
 
   Deno.removeSync(folder, { recursive: true });
   appendRecord(folder, run(3, 1));

@@ -1,4 +1,4 @@
-import { fieldReader } from "./fields.ts";
+import * as v from "valibot";
 
 /** What reports use of a record of any kind. An unknown amount is NaN; an unknown name is empty. */
 export interface Entry {
@@ -12,6 +12,7 @@ export interface Entry {
   /** 0 for none. */
   issue: number;
   pr: number;
+  /** In lower case, which GitHub ignores. */
   repo: string;
   shift: string;
   tag: string;
@@ -24,88 +25,44 @@ export interface Entry {
   status: string;
 }
 
+const text = v.fallback(v.string(), "");
+const amount = v.fallback(v.pipe(v.number(), v.minValue(0), v.maxValue(1e13)), NaN);
+const whole = v.fallback(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 32)), NaN);
+const instant = v.fallback(v.pipe(v.string(), v.regex(/^[12]\d{3}-\d\d-\d\d/), v.transform(Date.parse)), NaN);
+
+/** A field that is missing or of the wrong type is unknown. */
 // deno-fmt-ignore
-const PATHS = [
-  "v", "kind", "ts", "repo", "issue", "pr", "shift", "tag", "outcome", "ended", "wall_ms", "cost_usd", "usage_source",
-  "tokens.in", "tokens.out", "tokens.cache_read", "tokens.cache_write", "model", "requested_model", "reason", "gate",
-  "status", "park_reason", "pr_opened", "pr_merged",
-] as const;
-const AT = Object.fromEntries(PATHS.map((path, index) => [path, index])) as Record<typeof PATHS[number], number>;
+const LINE = v.pipe(v.string(), v.parseJson(), v.object({
+  v: amount, kind: text, ts: instant, repo: text, issue: v.nullish(whole, 0), pr: whole, shift: text, tag: text,
+  outcome: text, ended: instant, wall_ms: amount, cost_usd: amount, usage_source: text, model: text,
+  requested_model: text, reason: text, gate: text, status: text, park_reason: text, pr_opened: instant, pr_merged: instant,
+  tokens: v.fallback(v.nullable(v.object({ in: amount, out: amount, cache_read: amount, cache_write: amount })), null),
+}));
 
-/** Makes a reader of records. `foreign` is a kind or version that this program does not know. */
-export function entryReader(): (line: string) => Entry | "torn" | "foreign" {
-  const read = fieldReader(PATHS);
-  return (line) => {
-    const values = read(line);
-    return values ? entryOf(values) : "torn";
-  };
-}
-
-function entryOf(values: unknown[]): Entry | "torn" | "foreign" {
-  const kind = text(values[AT.kind]);
+/** Reads one record. `foreign` is a kind or version that this program does not know. */
+export function readEntry(line: string): Entry | "torn" | "foreign" {
+  const { success, output: record } = v.safeParse(LINE, line);
+  if (!success || record.kind === "") return "torn";
+  const { kind, ts: time, repo, issue, shift, tag, outcome, gate, status } = record;
   const isDraft = kind === "plan" || kind === "health";
   const isRun = isDraft || kind === "run" || kind === "design-run";
-  if (kind === "") return "torn";
-  if (amount(values[AT.v]) > 1 || !(isRun || kind === "issue" || kind === "design-issue")) return "foreign";
-
-  const time = instant(values[AT.ts]);
-  const repo = text(values[AT.repo]);
-  const issue = whole(values[AT.issue] ?? 0);
-  const outcome = text(values[AT.outcome]);
+  if (record.v > 1 || !(isRun || kind === "issue" || kind === "design-issue")) return "foreign";
   const isComplete = isRun ? issue >= 0 : issue > 0 && outcome !== "";
   if (Number.isNaN(time) || repo === "" || !isComplete) return "torn";
 
+  const runTime = record.wall_ms >= 0 ? record.wall_ms : record.ended - time;
+  const tokens = Object.values(record.tokens ?? {}).filter((count) => count >= 0);
+  // The Go polako writes a cost of 0 for a run that died before it reported one.
+  const isUnreported = record.cost_usd === 0 && ["none", "observed"].includes(record.usage_source);
+  // deno-fmt-ignore
   return {
-    isRun,
-    time,
-    duration: isRun ? runTime(values, time) : amount(instant(values[AT.pr_merged]) - instant(values[AT.pr_opened])),
-    cost: costOf(amount(values[AT.cost_usd]), text(values[AT.usage_source])),
-    tokens: tokensOf(values),
-    issue,
-    pr: whole(values[AT.pr]) || 0,
-    repo,
-    shift: text(values[AT.shift]),
-    tag: text(values[AT.tag]),
-    model: text(values[AT.model]) || text(values[AT.requested_model]),
-    reason: isDraft ? kind : text(values[isRun ? AT.reason : AT.park_reason]),
-    outcome,
-    gate: text(values[AT.gate]),
-    status: text(values[AT.status]),
+    isRun, time, issue, shift, tag, outcome, gate, status,
+    duration: v.parse(amount, isRun ? runTime : record.pr_merged - record.pr_opened),
+    cost: isUnreported ? NaN : record.cost_usd,
+    tokens: tokens.length > 0 ? tokens.reduce((sum, count) => sum + count) : NaN,
+    pr: record.pr || 0,
+    repo: repo.toLowerCase(),
+    model: record.model || record.requested_model,
+    reason: isDraft ? kind : record[isRun ? "reason" : "park_reason"],
   };
-}
-
-function runTime(values: unknown[], started: number): number {
-  const wall = amount(values[AT.wall_ms]);
-  return wall >= 0 ? wall : amount(instant(values[AT.ended]) - started);
-}
-
-/** The Go polako writes a cost of 0 for a run that died before it reported one. */
-function costOf(cost: number, source: string): number {
-  return cost === 0 && (source === "none" || source === "observed") ? NaN : cost;
-}
-
-function tokensOf(values: unknown[]): number {
-  let total = NaN;
-  for (let slot = AT["tokens.in"]; slot <= AT["tokens.cache_write"]; slot++) {
-    const tokens = amount(values[slot]);
-    if (tokens >= 0) total = (total || 0) + tokens;
-  }
-  return total;
-}
-
-function text(value: unknown): string {
-  return typeof value === "string" ? value : "";
-}
-
-function amount(value: unknown): number {
-  return typeof value === "number" && value >= 0 && value <= 1e13 ? value : NaN;
-}
-
-/** A whole number that fits 32 bits. */
-function whole(value: unknown): number {
-  return typeof value === "number" && value === value >>> 0 ? value : NaN;
-}
-
-function instant(value: unknown): number {
-  return typeof value === "string" && /^[12]\d{3}-\d\d-\d\d/.test(value) ? Date.parse(value) : NaN;
 }

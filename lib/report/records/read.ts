@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { clock } from "../../base/clock.ts";
 import { fatal, messageOf, usage } from "../../base/stop.ts";
+import { interrupted } from "../../base/system/interrupt.ts";
+import { lineSplitter } from "../../base/system/lines.ts";
 import { ifPresent } from "../../base/system/look.ts";
-import { entryReader } from "./entry.ts";
-import { EntryTable } from "./entry_table.ts";
+import { type Entry, readEntry } from "./entry.ts";
 
-const MAX_LINE = 1 << 20;
-const CHUNK = 1 << 16;
+/** A longer line is cut, and so is torn. */
+const MAX_LINE_BYTES = 1 << 20;
 
 export interface Skipped {
   /** Lines that are not a whole record. */
@@ -18,28 +18,27 @@ export interface Skipped {
 }
 
 export interface Records {
-  table: EntryTable;
+  entries: Entry[];
   skipped: Skipped;
 }
 
 /** Reads every `.jsonl` file of a folder, or one file. Only reports may call this: no decision depends on records. */
 export async function readRecords(path: string): Promise<Records> {
-  const table = new EntryTable();
+  const entries: Entry[] = [];
   const skipped: Skipped = { torn: 0, firstTorn: null, foreign: 0 };
-  const readEntry = entryReader();
   for (const file of recordFiles(path)) {
     let number = 0;
     await readLines(file, (typed) => {
       number++;
       const line = typed.trim();
       if (line === "") return;
-      const entry = typed.length > MAX_LINE ? "torn" : readEntry(line);
-      if (typeof entry !== "string") return table.add(entry);
+      const entry = readEntry(line);
+      if (typeof entry !== "string") return void entries.push(entry);
       skipped[entry]++;
       if (entry === "torn") skipped.firstTorn ??= `${file}:${number}`;
     });
   }
-  return { table, skipped };
+  return { entries, skipped };
 }
 
 function recordFiles(path: string): string[] {
@@ -55,21 +54,14 @@ function recordFiles(path: string): string[] {
 }
 
 async function readLines(path: string, onLine: (line: string) => void): Promise<void> {
-  using file = await Deno.open(path).catch((error) => {
+  const file = await Deno.open(path).catch((error) => {
     if (error instanceof Deno.errors.NotCapable) throw error;
     throw fatal(`Cannot read ${path}: ${messageOf(error)}\nMake it readable, or move it out of the folder.`, error);
   });
-  const [decoder, buffer] = [new TextDecoder(), new Uint8Array(CHUNK)];
-  let rest = "";
-  for (let chunks = 1, size; (size = file.readSync(buffer)) !== null; chunks++) {
-    // A chunk at a time: `lineSplitter` decodes line by line, which takes several times as long.
-    const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n");
-    // A line that is too long already is torn, and the rest of it is not kept.
-    lines[0] = rest.length > MAX_LINE ? rest : rest + lines[0];
-    rest = lines.pop()!;
-    for (const line of lines) onLine(line);
-    // A pause lets Ctrl-C in.
-    if (chunks % 500 === 0) await clock.sleep(0);
+  const split = lineSplitter(onLine, MAX_LINE_BYTES);
+  for await (const chunk of file.readable) {
+    interrupted.throwIfAborted();
+    split(chunk);
   }
-  onLine(rest + decoder.decode());
+  split(new Uint8Array());
 }
