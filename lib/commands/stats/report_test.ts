@@ -114,6 +114,14 @@ Deno.test("a merge counts for the tag that did the work, not for the one that on
   assert.deepEqual(rows, [["A", 1, 0, 1], ["B", 0, 0, null]]);
 });
 
+Deno.test("there is no merge rate while pull requests are merely open", () => {
+  const night = [PASSED, { ...FAILED, issue: 2 }, { ...PARKED, issue: 2 }];
+  const shown = (...more) => reportLines(buildReport(story(...night, ...more), {})).map(plain).join("\n");
+  assert.match(shown(), /Merge rate +– +no pull request has ended yet/);
+  assert.match(shown(MERGED), /Merge rate +50% +1 of 2 finished/);
+  assert.match(shown({ kind: "issue", outcome: "closed_unmerged" }), /Merge rate +0% +0 of 2 finished/);
+});
+
 Deno.test("a park for a closed pull request has its reason and its wait, like any other", () => {
   const closed = { kind: "issue", outcome: "closed_unmerged", park_reason: "pr_closed" };
   const { parkReasons, waitingMs } = buildReport(story(PASSED, closed, PASSED), {});

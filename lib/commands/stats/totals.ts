@@ -17,7 +17,7 @@ export interface Totals {
   pullRequests: number;
   merged: number;
   parked: number;
-  /** Out of the issues that have an outcome. */
+  /** Out of the issues that have an outcome. Out of none while some are open and no pull request has ended. */
   mergeRate: Rate;
   greenFirstAttempt: Rate;
 }
@@ -29,6 +29,8 @@ export function totalsOf(entries: readonly Entry[], results: readonly Result[]):
   const ended = (as: string): number => results.filter(({ outcome }) => outcome === as).length;
   const costs = known("cost");
   const attempted = results.filter(({ green }) => green !== undefined);
+  // Parks alone say nothing of how the pull requests that are still open will fare.
+  const isTooEarly = ended("open") > 0 && ended("merged") + ended("closed_unmerged") === 0;
   const isEmpty = entries.length === 0;
   return {
     from: isEmpty ? null : iso(entries.reduce((first, { time }) => Math.min(first, time), Infinity)),
@@ -42,7 +44,7 @@ export function totalsOf(entries: readonly Entry[], results: readonly Result[]):
     pullRequests: runs.filter(({ outcome }) => outcome === "opened_pr").length,
     merged: ended("merged"),
     parked: ended("needs_human"),
-    mergeRate: rate(ended("merged"), results.length - ended("open")),
+    mergeRate: rate(ended("merged"), isTooEarly ? 0 : results.length - ended("open")),
     greenFirstAttempt: rate(attempted.filter(({ green }) => green).length, attempted.length),
   };
 }

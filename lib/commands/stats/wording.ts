@@ -66,7 +66,13 @@ export function headlines(
       value: costUsd ? dollars(costUsd.median) : NONE,
       detail: `of ${count(costUsd?.count ?? 0, "issue")}`,
     },
-    { label: "Merge rate", value: percent(merged), detail: `${merged.count} of ${count(merged.of, "finished issue")}` },
+    {
+      label: "Merge rate",
+      value: percent(merged),
+      detail: merged.of > 0
+        ? `${merged.count} of ${count(merged.of, "finished issue")}`
+        : "no pull request has ended yet",
+    },
     {
       label: "Green on the first attempt",
       value: percent(green),
