@@ -1,4 +1,4 @@
-import { isTable } from "../../config/value.ts";
+import * as v from "valibot";
 import { messageOf } from "../../base/stop.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { closestWord } from "../../base/text/suggest.ts";
@@ -14,6 +14,22 @@ export interface Draft {
   ignored: string[];
 }
 
+/** Each message names what its field needs. A number will do as text. */
+const TEXT = v.pipe(v.union([v.string(), v.number()], "text"), v.transform(String), v.trim(), v.nonEmpty("text"));
+/** Models write null or "" for a field that they leave out. */
+const NOTHING = v.pipe(v.union([v.null(), v.literal("")]), v.transform(() => undefined));
+const ESTIMATE = v.pipe(v.string(), v.trim(), v.toUpperCase(), v.picklist(ESTIMATES, "S, M or L"));
+const PROPOSAL = v.looseObject({
+  id: TEXT,
+  title: v.pipe(TEXT, v.transform(oneLine)),
+  body: v.pipe(TEXT, v.transform((body) => body.replace(/\r\n?/g, "\n"))),
+  estimate: v.optional(v.union([NOTHING, ESTIMATE], "S, M or L")),
+  parent: v.optional(v.union([NOTHING, TEXT], "text")),
+  blockedBy: v.nullish(v.pipe(v.array(TEXT, "a list of ids"), v.transform((ids) => [...new Set(ids)])), []),
+}, "text");
+const DRAFT = v.object({ proposals: v.array(v.unknown()), commit: v.optional(v.unknown()) });
+const COMMIT = v.optional(v.pipe(v.string(), v.regex(/^[\da-f]{7,64}$/)));
+
 export function parseDraft(text: string): Draft {
   let value: unknown;
   try {
@@ -26,48 +42,28 @@ export function parseDraft(text: string): Draft {
 
 /** Checks the whole set, and names everything that is wrong with it at once. */
 export function readDraft(value: unknown): Draft {
-  if (!isTable(value) || !Array.isArray(value.proposals)) {
+  if (!v.is(DRAFT, value)) {
     throw invalid(['They must be an object like {"proposals": [{"id": "a", "title": "…", "body": "…"}]}.']);
   }
   if (value.proposals.length > MAX_PROPOSALS) throw invalid([`There are more than ${MAX_PROPOSALS}.`]);
   const { commit } = value;
+  if (!v.is(COMMIT, commit)) throw invalid(['"commit" must be the hash of a commit.']);
   const problems: string[] = [];
   const ignored = new Set<string>();
-  if (commit !== undefined && !(typeof commit === "string" && /^[\da-f]{7,64}$/.test(commit))) {
-    problems.push('"commit" must be the hash of a commit.');
-  }
-  const proposals = value.proposals.map((item, index) =>
-    readProposal(item, ignored, (problem) => problems.push(`Proposal ${index + 1} ${problem}.`))
-  );
+  const proposals = value.proposals.flatMap((item, index): Proposal[] => {
+    const complain = (problem: string): number => problems.push(`Proposal ${index + 1} ${problem}.`);
+    const { success, output, issues = [] } = v.safeParse(PROPOSAL, item);
+    for (const { message, path } of issues) complain(`needs ${message} as its "${path?.[0].key ?? "id"}"`);
+    for (const key of Object.keys(output ?? {}).filter((key) => !Object.hasOwn(FIELDS, key)).slice(0, 10)) {
+      const meant = closestWord(key, Object.keys(FIELDS));
+      if (meant) complain(`has the unknown key ${quoted(key)}. Write ${meant}`);
+      else ignored.add(clip(key, 40));
+    }
+    if (!success) return [];
+    const { id, title, body, estimate, parent, blockedBy } = output;
+    return [{ id, title, body, estimate, parent, blockedBy }];
+  });
   if (problems.length > 0) throw invalid(problems);
   checkProposals(proposals);
-  return { proposals, commit: commit as string | undefined, ignored: [...ignored] };
-}
-
-function readProposal(item: unknown, ignored: Set<string>, complain: (problem: string) => void): Proposal {
-  const fields = isTable(item) ? item : {};
-  for (const key of Object.keys(fields).filter((key) => !Object.hasOwn(FIELDS, key)).slice(0, 10)) {
-    const meant = closestWord(key, Object.keys(FIELDS));
-    if (meant) complain(`has the unknown key ${quoted(key)}. Write ${meant}`);
-    else ignored.add(clip(key, 40));
-  }
-  const text = (key: string, raw: unknown): string => {
-    if (typeof raw === "number" || (typeof raw === "string" && raw.trim())) return String(raw).trim();
-    complain(`needs text as its "${key}"`);
-    return "";
-  };
-  const optional = (key: string): string | undefined => (fields[key] ?? "") === "" ? undefined : text(key, fields[key]);
-  const size = optional("estimate")?.toUpperCase();
-  const estimate = ESTIMATES.find((known) => known === size);
-  if (size && !estimate) complain(`needs S, M or L as its "estimate", not ${quoted(size)}`);
-  const blockers = fields.blockedBy ?? [];
-  if (!Array.isArray(blockers)) complain('needs a list of ids as its "blockedBy"');
-  return {
-    id: text("id", fields.id),
-    title: oneLine(text("title", fields.title)),
-    body: text("body", fields.body).replace(/\r\n?/g, "\n"),
-    estimate,
-    parent: optional("parent"),
-    blockedBy: Array.isArray(blockers) ? [...new Set(blockers.map((id) => text("blockedBy", id)))] : [],
-  };
+  return { proposals, commit, ignored: [...ignored] };
 }
