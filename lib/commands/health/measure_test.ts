@@ -145,6 +145,12 @@ Deno.test("a pattern for folders marks no file of that name", async () => {
   }
 });
 
+Deno.test("a rule that matches a folder does not reach the files in it", async () => {
+  for (const glob of ["api", "api/", "api/*"]) {
+    assert.equal(await isMeasured("api/v1/a.js", { ".gitattributes": `${glob} linguist-generated` }), true, glob);
+  }
+});
+
 Deno.test("a nested .gitattributes undoes its parent's rule", async () => {
   const attributes = { ".gitattributes": "lib/** linguist-vendored", "lib/.gitattributes": "own.* -linguist-vendored" };
   assert.equal(await isMeasured("lib/own.js", attributes), true);
