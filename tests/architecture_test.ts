@@ -98,7 +98,13 @@ Deno.test("only an entrypoint exits", () => {
 
 Deno.test("the program holds a token, so it loads no package but the two that stand in for the standard library", () => {
   const packages = [...GRAPH.values()].flat().filter((name) => !/^node:|\.(ts|md)$/.test(name));
-  assert.deepEqual([...new Set(packages)].sort(), ["ignore", "jsonc-parser", "modern-tar", "valibot"]);
+  assert.deepEqual([...new Set(packages)].sort(), [
+    "get-east-asian-width",
+    "ignore",
+    "jsonc-parser",
+    "modern-tar",
+    "valibot",
+  ]);
 });
 
 Deno.test("no exported value is dead", () => {

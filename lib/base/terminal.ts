@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { oneLine, printable } from "./text/printable.ts";
+import { widthOf } from "./text/width.ts";
 import { clip } from "./text/words.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
@@ -59,18 +60,19 @@ export function isInteractive(): boolean {
   return Deno.stderr.isTerminal();
 }
 
-/** Pads cells into columns. The last cell of a row is not padded. */
-export function table(rows: readonly (readonly Span[])[], indent = "  "): Line[] {
+/** Pads cells into columns. Those from `firstNumber` on are aligned to the right. No row ends in padding. */
+export function table(rows: readonly (readonly Span[])[], indent = "  ", firstNumber = Infinity): Span[][] {
   const widths: number[] = [];
   for (const row of rows) {
-    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, plain(cell).length));
+    row.forEach((cell, column) => widths[column] = Math.max(widths[column] ?? 0, widthOf(plain(cell))));
   }
-  return rows.map((row) => [
-    indent,
-    ...row.flatMap((cell, column) =>
-      column === row.length - 1 ? [cell] : [cell, " ".repeat(widths[column]! - plain(cell).length + 2)]
-    ),
-  ]);
+  return rows.map((row) =>
+    row.flatMap((cell, column) => {
+      const [gap, padding] = [column === 0 ? indent : "  ", " ".repeat(widths[column]! - widthOf(plain(cell)))];
+      if (column >= firstNumber) return [gap + padding, cell];
+      return column === row.length - 1 ? [gap, cell] : [gap, cell, padding];
+    })
+  );
 }
 
 function above(stream: Stream, lines: Line[]): void {

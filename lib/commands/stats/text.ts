@@ -29,17 +29,7 @@ export function reportLines(report: Report): Line[] {
 }
 
 function tableLines({ title, head, rows, textColumns, note }: wording.Table): Line[] {
-  const widths = rows[0]!.map((_, column) =>
-    rows.reduce((width, row) => Math.max(width, row[column]!.length), head[column]?.length ?? 0)
-  );
-  const padded = (cell: string, column: number): string =>
-    column < textColumns ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
-  const line = (row: string[]): string => `  ${row.map(padded).join("  ")}`;
-  return [
-    "",
-    styled("bold", title),
-    ...(head.length > 0 ? [styled("dim", line(head))] : []),
-    ...rows.map(line),
-    ...(note ? [styled("dim", `  ${note}`)] : []),
-  ];
+  const heads = head.length > 0 ? [head.map((cell) => styled("dim", cell))] : [];
+  const lines = table([...heads, ...rows], "  ", textColumns);
+  return ["", styled("bold", title), ...lines, ...(note ? [styled("dim", `  ${note}`)] : [])];
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { scratchFolder } from "../../../tests/scratch.ts";
+import { denoCache, PROJECT } from "../../../tests/stage/environment.ts";
 import { priceLine } from "../../commands/stats/price.ts";
 import { appendRecord } from "./append.ts";
 import { readRecords } from "./read.ts";
@@ -32,16 +33,16 @@ Deno.test("a folder that cannot be written warns once, and off writes nothing", 
   Deno.writeTextFileSync(join(scratch.path, "file"), "");
   const code = `import { appendRecord } from "${import.meta.resolve("./append.ts")}";
     for (const folder of ["file/x", "file/x", "off", "~/kept"]) appendRecord(folder, ${JSON.stringify(run(1, 1))});`;
-  const env = { HOME: scratch.path, DENO_DIR: join(scratch.path, "deno") };
+  const env = { HOME: scratch.path, DENO_DIR: denoCache() };
   const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["eval", code],
+    args: ["eval", "--config", join(PROJECT, "deno.json"), code],
     cwd: scratch.path,
     env,
     clearEnv: true,
   }).output();
   assert.ok(success);
   assert.match(new TextDecoder().decode(stderr), /^! Cannot write run records to file\/x: .*\n$/);
-  const made = [...Deno.readDirSync(scratch.path)].map(({ name }) => name).filter((name) => name !== "deno");
+  const made = [...Deno.readDirSync(scratch.path)].map(({ name }) => name);
   assert.deepEqual(made.sort(), ["file", "kept"]);
 });
 
