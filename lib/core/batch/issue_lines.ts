@@ -76,20 +76,20 @@ export function overridesOf(body: string, ceiling: Ceiling): Overrides {
   const result: Overrides = { ignored: [] };
   const seen = new Set<Field>();
   for (const { field, value } of issueLines(body)) {
-    const ruling = seen.has(field) ? "only the first such line counts" : READERS[field](value, ceiling);
+    const outcome = seen.has(field) ? "only the first such line counts" : READERS[field](value, ceiling);
     seen.add(field);
-    if (typeof ruling !== "string") Object.assign(result, ruling);
+    if (typeof outcome !== "string") Object.assign(result, outcome);
     else if (result.ignored.length < MAX_IGNORED) {
-      result.ignored.push(`${field[0]!.toUpperCase()}${field.slice(1)}: ${clip(value, 80)} (${ruling})`);
+      result.ignored.push(`${field[0]!.toUpperCase()}${field.slice(1)}: ${clip(value, 80)} (${outcome})`);
     }
   }
   return result;
 }
 
 /** What a line sets, or why it sets nothing. */
-type Ruling = Partial<Overrides> | string;
+type LineOutcome = Partial<Overrides> | string;
 
-const READERS: Record<Field, (value: string, ceiling: Ceiling) => Ruling> = {
+const READERS: Record<Field, (value: string, ceiling: Ceiling) => LineOutcome> = {
   model(value, ceiling) {
     if (!/^[a-z\d][\w.-]*$/i.test(value)) return "not a model's name";
     const tier = TIERS.findIndex((name) => sameName(name, value));
@@ -122,7 +122,7 @@ const READERS: Record<Field, (value: string, ceiling: Ceiling) => Ruling> = {
 };
 
 /** What goes beyond the operator's settings is set only by trusted text. Any other is told the rule. */
-function ifTrusted(set: Partial<Overrides>, { trust }: Ceiling, rule: string): Ruling {
+function ifTrusted(set: Partial<Overrides>, { trust }: Ceiling, rule: string): LineOutcome {
   if (trust === "on") return set;
   return trust === "off" ? rule : `someone without write access wrote or edited this issue, so ${rule}`;
 }
