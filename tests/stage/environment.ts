@@ -42,7 +42,7 @@ export const TOOL_PATH = [
   ]),
 ].join(":");
 
-function denoCache(): string {
+export function denoCache(): string {
   const caches = Deno.build.os === "darwin" ? join(homedir(), "Library/Caches") : join(homedir(), ".cache");
   return Deno.env.get("DENO_DIR") ?? join(Deno.env.get("XDG_CACHE_HOME") ?? caches, "deno");
 }

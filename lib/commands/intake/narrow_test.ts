@@ -1,15 +1,16 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import config from "../../../deno.json" with { type: "json" };
 import { PROJECT } from "../../../tests/stage/environment.ts";
 import { openStage } from "../../../tests/stage/stage.ts";
 import { succeed } from "../../../tests/succeed.ts";
 
 /** A program that starts with every permission, and tries each of them in its filing stage. */
 const PROGRAM = `
-import { enter } from "${pathToFileURL(join(PROJECT, "lib/cli/entry.ts"))}";
-import { underOwnGrants } from "${pathToFileURL(join(PROJECT, "lib/intake/narrow.ts"))}";
-import { fatal } from "${pathToFileURL(join(PROJECT, "lib/stop.ts"))}";
+import { enter } from "${pathToFileURL(join(PROJECT, "lib/commands/entry.ts"))}";
+import { underOwnGrants } from "${pathToFileURL(join(PROJECT, "lib/commands/intake/narrow.ts"))}";
+import { fatal } from "${pathToFileURL(join(PROJECT, "lib/base/stop.ts"))}";
 // Only an argument reaches the narrowed stage, so a harmless flag makes it pass for a binary.
 if (Deno.args.includes("--verbose")) Deno.build = { ...Deno.build, standalone: true };
 const start = (name) => () => new Deno.Command(name, { args: ["--version"] }).output();
@@ -33,6 +34,7 @@ Deno.test("the filing stage can run gh and nothing else, however the program was
   await using stage = await openStage({ repo: { files: { "README.md": "hi", "deno.json": "{ broken" } } });
   const [source, bundle] = [join(stage.root, "program.js"), join(stage.root, "program")];
   Deno.writeTextFileSync(source, PROGRAM);
+  Deno.writeTextFileSync(join(stage.root, "deno.json"), JSON.stringify({ imports: config.imports }));
   await succeed({ argv: [Deno.execPath(), "bundle", "--output", `${bundle}.out.js`, source], cwd: stage.root });
   Deno.renameSync(`${bundle}.out.js`, bundle);
   const bundled = ["--no-config", "--ext=js"];
