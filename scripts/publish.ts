@@ -20,8 +20,8 @@ async function layOut(folder: string): Promise<void> {
     imports[name] = path;
     // The file starts as the entry to bundle, and ends as the bundle.
     const file = join(folder, path);
-    const names = Object.keys(await import(name)).filter((key) => /^\w+$/.test(key));
-    Deno.writeTextFileSync(file, `export { ${names.join(", ")} } from "${name}";`);
+    const theDefault = `import * as all from "${name}"; export default Reflect.get(all, "default");`;
+    Deno.writeTextFileSync(file, `export * from "${name}"; ${theDefault}`);
     Deno.writeTextFileSync(file, notice + await deno("bundle", "--quiet", "--minify", "--config", "deno.json", file));
   }
   const { name, version, license, exports, publish: { exclude } } = config;
