@@ -77,7 +77,7 @@ Deno.test("writes are a second apart, and wait out a rate limit", async () => {
   const sleeps = join(stage.root, "sleeps.js");
   Deno.writeTextFileSync(
     sleeps,
-    `import { clock } from "${join(PROJECT, "lib/clock.ts")}";
+    `import { clock } from "${join(PROJECT, "lib/base/clock.ts")}";
      let now = 0;
      clock.now = () => now;
      clock.sleep = async (ms) => console.error("slept", ms, now += ms);`,
