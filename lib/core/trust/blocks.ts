@@ -35,6 +35,7 @@ class Reader {
   /** The block that the next line may continue, and what ends it. */
   #open?: { block: Block; end?: RegExp };
   #previous: Line = { text: "", bare: "" };
+  #footnotes = new Set<string>();
 
   read(text: string): void {
     // After one empty line, more of them open and close nothing.
@@ -62,6 +63,12 @@ class Reader {
       else extend(open!.block, line);
     } else {
       this.#close();
+      for (const note of added.filter(({ footnote }) => footnote)) {
+        // Only the first footnote of a label shows, so a later one gets a label that nothing can refer to.
+        const label = note.footnote!.toLowerCase();
+        if (this.#footnotes.has(label)) note.footnote = "]";
+        this.#footnotes.add(label);
+      }
       this.#containers = [...this.#containers.slice(0, depth), ...added];
       this.#start(line, leaf, continues && isInside ? open?.block.cells : undefined);
     }

@@ -15,24 +15,24 @@ const CODE_BLOCKS: Partial<Record<Block["kind"], Piece["kind"]>> = { fence: "fen
 /** Splits Markdown into code, prose and the markup in that prose, in linear time. Joined, the pieces are the text. */
 export function splitMarkdown(text: string): Piece[] {
   const pieces: Piece[] = [];
-  let offset = 0;
+  /** Raw HTML that was left open. It swallows the page, or if it is a comment, as far as the next block that ends one. */
+  let open: Piece["kind"] | undefined;
   for (const block of blocksOf(text)) {
     const first = pieces.length;
     const add = (piece: Piece): void => {
-      if (piece.text) pieces.push({ ...piece, footnote: block.footnote, first: pieces.length === first });
+      const shown = open ? { kind: "comment" as const, text: piece.text } : piece;
+      if (piece.text) pieces.push({ ...shown, footnote: block.footnote, first: pieces.length === first });
     };
     let at = 0;
     for (const { kind, start, end, url, label, endless } of marksOf(block)) {
       add({ kind: "prose", text: block.text.slice(at, start) });
-      if (endless) {
-        add({ kind: "comment", text: text.slice(offset + start) });
-        return pieces;
-      }
+      if (endless) open ??= kind;
       add({ kind, text: block.text.slice(start, end), url, label });
+      const endsComment = block.kind === "html" && !block.footnote && block.text.endsWith("-->", end);
+      if (open === "comment" && kind === "comment" && endsComment) open = undefined;
       at = end;
     }
     add({ kind: CODE_BLOCKS[block.kind] ?? "prose", text: block.text.slice(at), closer: block.closer });
-    offset += block.text.length;
   }
   return pieces;
 }
