@@ -22,7 +22,7 @@ export async function startHealth(
   if (settings.proposals !== undefined || settings.json) {
     return await underOwnGrants("health", args, () => fileHealth(settings));
   }
-  return await (await import("../intake/model_stage.ts")).healthWithModel(invocation);
+  return await (await import("../intake/model_stage.ts")).healthWithModel(invocation, measureCommit);
 }
 
 async function fileHealth(settings: Settings): Promise<void> {

@@ -15,7 +15,6 @@ import { withFreshClone } from "../../engine/workspace/fresh_clone.ts";
 import { notify } from "../../report/notify.ts";
 import { usageOf } from "../../report/recorder.ts";
 import { appendRecord } from "../../report/records/append.ts";
-import { measureCommit } from "../health/archive.ts";
 import { refusal } from "../shift/preflight.ts";
 import { priceLine } from "../stats/price.ts";
 import { draftingBrief } from "./brief.ts";
@@ -25,7 +24,7 @@ import type { Filed } from "./file.ts";
 import { type FilingVerb, restart } from "./narrow.ts";
 import { describeOutcome, type Outcome } from "./outcome.ts";
 import { openPlanner, type Planner } from "./planner.ts";
-import { headOf } from "./repository.ts";
+import { headOf, type Repository } from "./repository.ts";
 import { trustedIssues } from "./trusted_issues.ts";
 
 interface Assignment {
@@ -53,7 +52,10 @@ export async function planWithModel(invocation: Invocation): Promise<void> {
   await propose(planner, { verb: "plan", doc, task: () => Promise.resolve([`## The plan\n\n${plan}`]) });
 }
 
-export async function healthWithModel(invocation: Invocation): Promise<void> {
+export async function healthWithModel(
+  invocation: Invocation,
+  measureCommit: (repository: Repository, commit: string) => Promise<object>,
+): Promise<void> {
   await using planner = await openPlanner(invocation);
   const { repository, settings: { focus } } = planner;
   const task = async (): Promise<string[]> => {
