@@ -9,7 +9,8 @@ export interface Scenario {
   issues?: IssueSetup[];
   pulls?: PullSetup[];
   agent?: Record<string, ScriptEntry[]>;
-  ci?: string;
+  /** The command of the job `ci`, or those of several jobs by name. */
+  ci?: string | Record<string, string>;
   maintainer?: "never" | MergeStyle;
   host?: string;
   schema?: { subIssues?: boolean; dependencies?: boolean };
@@ -33,14 +34,49 @@ export interface RepoSetup {
   deleteBranchOnMerge?: boolean;
   /** `match` is an extended regular expression, tried on each pushed ref and on each path that it changes. */
   rejectPush?: { match: string; message: string };
-  /** The default branch's protection, which the APIs report but do not enforce. */
-  protection?: { reviews?: number; checks?: string[] };
+  /** The default branch's classic protection. `strict` demands that a pull request is up to date. */
+  protection?: { reviews?: number; checks?: string[]; strict?: boolean };
+  rules?: Rule[];
+  /** CI runs only for pull requests to these branches. */
+  ciBranches?: string[];
+  /** How each pull request's workflow run ends, without a job. */
+  ciNeverStarts?: "startup_failure" | "action_required";
   scopes?: string[];
-  /** The operator's token is a fine-grained one, which may read these besides contents, issues and pull requests. */
-  fineGrained?: ("actions" | "statuses")[];
+  /** The operator's token is a fine-grained one, which has these besides contents, issues and pull requests. */
+  fineGrained?: Grant[];
   /** A query that could return more nodes than this exceeds GitHub's resource limits. */
   bearableNodes?: number;
+  /** A query that could return more nodes than this times out. */
+  timelyNodes?: number;
+  /** How many milliseconds lists of issues and pull requests lag behind writes. */
+  listLag?: number;
+  /** Mergeability is unknown at first after each move of a head or base, and not only in a new pull request. */
+  slowMergeability?: boolean;
+  /** Every so many requests, a good token is refused. */
+  stray401?: number;
 }
+
+const GRANTS = ["actions", "statuses", "actions:write", "statuses:write", "workflows:write"] as const;
+export type Grant = (typeof GRANTS)[number];
+
+/** A rule of a ruleset, as GitHub's REST API shows it. It holds on `branches`: the default one, or a pattern. */
+export interface Rule {
+  type: string;
+  branches?: string;
+  parameters?: {
+    required_status_checks?: { context: string }[];
+    strict_required_status_checks_policy?: boolean;
+    required_approving_review_count?: number;
+    required_review_thread_resolution?: boolean;
+    operator?: "starts_with" | "ends_with" | "contains" | "regex";
+    pattern?: string;
+    negate?: boolean;
+  };
+}
+
+const RULE_TYPES = "creation update deletion non_fast_forward pull_request merge_queue required_status_checks " +
+  "required_linear_history required_signatures branch_name_pattern commit_message_pattern " +
+  "commit_author_email_pattern committer_email_pattern";
 
 interface ThreadSetup {
   number?: number;
@@ -101,12 +137,18 @@ export function checkScenario(scenario: Scenario): void {
 
 function checkRepo(repo: RepoSetup): void {
   const keys = "visibility files labels writers triagers empty archived hasIssues deleteBranchOnMerge " +
-    "milestones teams rejectPush protection scopes fineGrained bearableNodes";
+    "milestones teams rejectPush protection scopes rules ciBranches ciNeverStarts fineGrained bearableNodes " +
+    "timelyNodes listLag slowMergeability stray401";
   checkKeys("repo", repo, keys);
   checkKeys("repo.rejectPush", repo.rejectPush, "match message");
-  checkKeys("repo.protection", repo.protection, "reviews checks");
+  checkKeys("repo.protection", repo.protection, "reviews checks strict");
+  checkChoice("repo.ciNeverStarts", repo.ciNeverStarts, ["startup_failure", "action_required"]);
+  for (const rule of repo.rules ?? []) {
+    checkKeys("a rule", rule, "type branches parameters");
+    checkChoice("a rule's type", rule.type, RULE_TYPES.split(" "));
+  }
   checkChoice("repo.visibility", repo.visibility, ["private", "public", "internal"]);
-  for (const grant of repo.fineGrained ?? []) checkChoice("repo.fineGrained", grant, ["actions", "statuses"]);
+  for (const grant of repo.fineGrained ?? []) checkChoice("repo.fineGrained", grant, GRANTS);
 }
 
 function checkThread(where: string, thread: ThreadSetup, ownKeys: string): void {

@@ -68,7 +68,7 @@ Deno.test("running setup again amends its one pull request, and never a person's
   stage.github.close(1);
   await again(["--apply"]);
   assert.deepEqual(proposed(stage), { label: "ready", buildCmd: "true" });
-  stage.github.merge(2, "squash");
+  stage.github.merge(2, "squash", { bypass: true });
   const last = await again(["--apply", "--verify", "true"]);
   assert.match(last.stdout, /! config .* lacks:\n +"verify": "true",\n/);
   assert.deepEqual(last.pulls.map(({ state }) => state), ["closed", "merged"]);

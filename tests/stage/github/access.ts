@@ -1,3 +1,4 @@
+import type { Grant } from "../scenario.ts";
 import { type Hub, OPERATOR, OPERATOR_TOKEN, Refusal, type Writing } from "./state.ts";
 
 export type Role = "admin" | "write" | "triage" | "read";
@@ -19,9 +20,13 @@ export const isBot = (login: string): boolean => login.endsWith("[bot]");
 export const association = (hub: Hub, login: string): string => canTriage(hub, login) ? "COLLABORATOR" : "NONE";
 
 /** No fine-grained token has a permission for checks, nor for another repository. Public ones need none. */
-export function demandRead({ repo }: Hub, login: string, what: "checks" | "actions" | "statuses" | "elsewhere"): void {
-  if (login !== OPERATOR || repo.visibility === "public" || !repo.fineGrained) return;
-  if (repo.fineGrained.some((granted) => granted === what)) return;
+export function demandRead(hub: Hub, login: string, what: "checks" | "actions" | "statuses" | "elsewhere"): void {
+  if (hub.repo.visibility !== "public") demandGrant(hub, login, what);
+}
+
+/** The right to write includes that to read. */
+export function demandGrant({ repo }: Hub, login: string, what: Grant | "checks" | "elsewhere"): void {
+  if (login !== OPERATOR || (repo.fineGrained?.some((granted) => granted.startsWith(what)) ?? true)) return;
   throw new Refusal(403, "Resource not accessible by personal access token");
 }
 

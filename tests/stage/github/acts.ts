@@ -4,7 +4,7 @@ import { deleteBranch, noticePush } from "./branches.ts";
 import { type CheckDetails, setCheck } from "./checks.ts";
 import { addComment, createIssue } from "./issues.ts";
 import { addLabels, findLabel, labelsNamed, removeLabels } from "./labels.ts";
-import { mergePull } from "./merge.ts";
+import { enqueue, mergePull } from "./merge.ts";
 import { assign, setMilestone, unassign } from "./people.ts";
 import { createPull, type NewPull, setDraft } from "./pulls.ts";
 import { addReview, type LineComment, replyTo } from "./reviews.ts";
@@ -45,11 +45,16 @@ export function acts(hub: Hub, login: string = OPERATOR) {
     /** Answers in a pull request's review thread, counted from 0. */
     reply: (number: number, thread: number, body: string): void =>
       void replyTo(hub, login, pullAt(hub, number).reviewThreads[thread]!, body),
-    merge(number: number, style: MergeStyle = "merge", options: { deleteBranch?: boolean } = {}): void {
+    merge(
+      number: number,
+      style: MergeStyle = "merge",
+      options: { deleteBranch?: boolean; bypass?: boolean } = {},
+    ): void {
       const pull = pullAt(hub, number);
-      mergePull(hub, login, pull, style);
+      mergePull(hub, login, pull, style, options);
       if (options.deleteBranch && hub.branches.has(pull.head)) deleteBranch(hub, login, pull.head);
     },
+    enqueue: (number: number): void => enqueue(hub, login, pullAt(hub, number)),
     deleteBranch: (name: string): void => deleteBranch(hub, login, name),
     /** Commits on the branch's tip, or on `from`, which forces the push. Returns the commit. */
     push(branch: string, files: Files, options: { message?: string; from?: string } = {}): string {

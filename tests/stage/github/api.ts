@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { loginOf } from "./access.ts";
+import { download } from "./downloads.ts";
 import { type Exchange, exchangeOf, type Front } from "./front.ts";
 import type { Operation } from "./graphql/execute.ts";
 import { Quota } from "./quota.ts";
@@ -25,7 +26,7 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
     if (request.headers.get("host") !== apiHost || !(operation || path.startsWith(restPrefix))) {
       return Response.json({ message: `The stage serves only ${apiHost}${restPrefix}.` }, { status: 404 });
     }
-    if (!login) return Response.json({ message: "Bad credentials", status: "401" }, { status: 401 });
+    if (++hub.requests % (hub.repo.stray401 ?? Infinity) === 0 || !login) return badCredentials();
     if (write && hub.repo.archived) {
       return Response.json({ message: "Repository was archived so is read-only." }, { status: 403 });
     }
@@ -37,7 +38,7 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
       return quota.charge(login, resource, cost);
     };
     const response = operation
-      ? Response.json(operation.execute(hub, login, charge))
+      ? asResponse(operation.execute(hub, login, charge))
       : await conditional(exchange, request, rest(request, exchange, login));
     // An operation charges for itself, and a 304 is free.
     const balance = charge(operation || response.status === 304 ? 0 : 1);
@@ -49,6 +50,8 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
   }
 
   return async (request) => {
+    const downloaded = download(hub, request);
+    if (downloaded) return downloaded;
     const body = await request.text();
     const login = loginOf(request.headers.get("authorization")?.replace(/^(token|bearer) /i, ""));
     const exchange = exchangeOf(request, "api", { login, body });
@@ -58,6 +61,15 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
     Object.assign(exchange, operation?.summary);
     return front.pass(exchange, () => answer(request, exchange, operation));
   };
+}
+
+const asResponse = (answer: unknown): Response => answer instanceof Response ? answer : Response.json(answer);
+
+/** The quota that it shows is that of someone without a token. */
+function badCredentials(): Response {
+  const reset = `${Math.ceil(Date.now() / 1000) + 3600}`;
+  const headers = { "x-ratelimit-limit": "60", "x-ratelimit-remaining": "59", "x-ratelimit-reset": reset };
+  return Response.json({ message: "Bad credentials", status: "401" }, { status: 401, headers });
 }
 
 /** Gives a read its ETag, and answers 304 to a client that already has it. */

@@ -28,7 +28,7 @@ export class Bare {
     );
   }
 
-  #spawn(args: string[], input?: string, env: Record<string, string> = {}) {
+  #spawn(args: string[], input?: string | Uint8Array, env: Record<string, string> = {}) {
     return spawnSync("git", args, { cwd: this.path, env: { ...this.env, ...env }, input, maxBuffer: 2 ** 30 });
   }
 
@@ -137,6 +137,16 @@ export class Bare {
   /** The commits that `head` adds to `base`, oldest first. */
   commits(base: string, head: string): Commit[] {
     return base === head ? [] : this.#log("--reverse", "--topo-order", `${base}..${head}`);
+  }
+
+  /** The stage takes any signature for a verified one. */
+  isSigned(sha: string): boolean {
+    return /^gpgsig/m.test(this.#askText("cat-file", "commit", sha).split("\n\n")[0]!);
+  }
+
+  /** Stores a pushed pack's objects, and moves no ref. */
+  unpack(pack: Uint8Array): void {
+    this.#spawn(["unpack-objects", "-q"], pack);
   }
 
   contains(tip: string, sha: string): boolean {

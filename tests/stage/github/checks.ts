@@ -1,6 +1,7 @@
-import { type Check, type Hub, Refusal, register, repoUrl, tick } from "./state.ts";
+// Checks, and the runs of GitHub Actions. Each job of a run is a check. A run that could not start has none.
+import { type Check, type Hub, Refusal, register, repoUrl, type Run, tick } from "./state.ts";
 
-export type CheckDetails = Partial<Pick<Check, "title" | "summary" | "url" | "event" | "step" | "log">>;
+export type CheckDetails = Partial<Pick<Check, "title" | "summary" | "url" | "creator" | "step" | "log">>;
 
 const UNFINISHED = ["queued", "in_progress", "waiting", "pending", "requested", "expected"];
 const PASSED = ["success", "neutral", "skipped"];
@@ -9,7 +10,7 @@ const STATES = { run: [...UNFINISHED, ...PASSED, ...FAILED], status: ["pending",
 
 export const isFinished = (check: Check): boolean => !UNFINISHED.includes(check.state);
 
-/** Adds a check to a commit, or updates the one of that name. */
+/** Adds a check to a commit, or updates the one of that name. A check run with a `url` is not of GitHub Actions. */
 export function setCheck(
   hub: Hub,
   kind: Check["kind"],
@@ -27,6 +28,7 @@ export function setCheck(
       sha,
       name,
       state,
+      run: kind === "run" && !details.url ? runOf(hub, sha) : undefined,
       startedAt: at,
       updatedAt: at,
     });
@@ -43,11 +45,17 @@ export function combinedState(checks: Check[]): "SUCCESS" | "PENDING" | "FAILURE
 
 /** A commit without checks is green. */
 export function isGreen(hub: Hub, sha: string): boolean {
-  return combinedState(hub.checks.get(sha) ?? []) === "SUCCESS";
+  const runs = hub.runs.get(sha) ?? [];
+  return combinedState(hub.checks.get(sha) ?? []) === "SUCCESS" &&
+    runs.every((run) => progressOf(hub, run).conclusion === "success");
 }
 
-export function detailsUrl(hub: Hub, { url, databaseId }: Check): string {
-  return url ?? `${repoUrl(hub)}/actions/runs/${databaseId}/job/${databaseId}`;
+export function hasPassed(hub: Hub, sha: string, name: string): boolean {
+  return hub.checks.get(sha)?.some((check) => check.name === name && PASSED.includes(check.state)) ?? false;
+}
+
+export function detailsUrl(hub: Hub, { url, run, databaseId }: Check): string {
+  return url ?? `${repoUrl(hub)}/actions/runs/${run?.databaseId}/job/${databaseId}`;
 }
 
 /** A job's log as Actions serves it: a BOM, then timestamped lines, some in colour. */
@@ -61,4 +69,40 @@ export function jobLog({ step = "tests", log = "", state, updatedAt }: Check): s
     "Cleaning up orphan processes",
   ];
   return "\uFEFF" + lines.map((line) => `${updatedAt.replace("Z", ".0000000Z")} ${line}\n`).join("");
+}
+
+/** The run of a workflow on a commit. It is begun if there is none. */
+export function runOf(hub: Hub, sha: string, name = "CI", event = "pull_request"): Run {
+  const runs = hub.runs.get(sha) ?? [];
+  const known = runs.find((run) => run.name === name);
+  if (known) return known;
+  const run = register<Run>(hub, "WFR", { kind: "workflowRun", sha, name, event, attempt: 1, createdAt: tick(hub) });
+  hub.runs.set(sha, [...runs, run]);
+  return run;
+}
+
+export const jobsOf = (hub: Hub, run: Run): Check[] => (hub.checks.get(run.sha) ?? []).filter((job) => job.run === run);
+
+/** In lower case, as REST has them. */
+export function progressOf(hub: Hub, run: Run): { status: string; conclusion: string | null } {
+  const jobs = jobsOf(hub, run);
+  if (run.neverStarted) return { status: "completed", conclusion: run.neverStarted };
+  if (jobs.length === 0) return { status: "queued", conclusion: null };
+  if (jobs.some(({ state }) => state === "waiting")) return { status: "waiting", conclusion: null };
+  if (run.hasMoreJobs || !jobs.every(isFinished)) return { status: "in_progress", conclusion: null };
+  const ended = ["failure", "cancelled", "action_required"].find((word) => jobs.some(({ state }) => state === word));
+  return { status: "completed", conclusion: ended ?? combinedState(jobs).toLowerCase() };
+}
+
+/** Each failed job runs again, under a new id. One that a story set by hand ends as it did before. */
+export function rerunFailedJobs(hub: Hub, run: Run): void {
+  if (progressOf(hub, run).status !== "completed") throw new Refusal(403, "This workflow is already running");
+  const failed = jobsOf(hub, run).filter((job) => combinedState([job]) === "FAILURE");
+  if (failed.length === 0) throw new Refusal(403, "This workflow run cannot be retried");
+  run.attempt++;
+  const again = failed.map(({ id: _id, databaseId: _databaseId, ...job }) =>
+    register<Check>(hub, "CR", { ...job, startedAt: tick(hub), state: run.rerun ? "queued" : job.state })
+  );
+  hub.checks.set(run.sha, [...hub.checks.get(run.sha)!.filter((check) => !failed.includes(check)), ...again]);
+  run.rerun?.(again.map(({ name }) => name));
 }

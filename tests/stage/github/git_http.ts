@@ -1,8 +1,10 @@
+import { Buffer } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import { canPush, loginOf } from "./access.ts";
 import { noticePush } from "./branches.ts";
 import { exchangeOf, type Front } from "./front.ts";
 import { lfsServer } from "./lfs.ts";
+import { mayRefusePushes, refusalOf } from "./rules.ts";
 import { type Hub, REPO } from "./state.ts";
 
 const ROUTE = new RegExp(`^/${REPO}(?:\\.git)?/(info/refs|git-upload-pack|git-receive-pack|info/lfs/.*)$`);
@@ -39,7 +41,7 @@ export function gitHandler(hub: Hub, front: Front): (request: Request) => Promis
       }
       if (operation === "lfs") return lfs(request, route.slice(LFS.length), body);
       if (operation === "fetch" && service !== "git-upload-pack") return plain(404, "Repository not found.");
-      const response = await smartHttp(hub, asked);
+      const response = await smartHttp(hub, asked, route === "git-receive-pack" ? judgePush(hub, login!, body) : "");
       if (write) noticePush(hub, login!);
       return response;
     });
@@ -65,16 +67,32 @@ function operationOf({ route, service }: GitRequest): "lfs" | "push" | "fetch" {
   return service === "git-receive-pack" ? "push" : "fetch";
 }
 
+/** Why a push is refused, or nothing. Its body is a line for each ref, a flush packet, and the pack. */
+function judgePush(hub: Hub, login: string, body: Uint8Array): string {
+  if (!mayRefusePushes(hub)) return "";
+  const bytes = Buffer.from(body), pack = bytes.indexOf("0000PACK");
+  if (pack >= 0) hub.git.unpack(bytes.subarray(pack + 4));
+  const commands = bytes.toString("utf8", 0, pack < 0 ? undefined : pack + 4).slice(0, -4);
+  const commit = (oid = "") => /^0+$/.test(oid) ? undefined : oid;
+  return [...commands.matchAll(/(\w{40}) (\w{40}) refs\/heads\/(.+?)(?=\0|\w{44} |$)/g)]
+    .flatMap(([, from, to, branch = ""]) => refusalOf(hub, login, { branch, from: commit(from), to: commit(to) }) ?? [])
+    .join("\n");
+}
+
 function plain(status: number, text: string, headers: Record<string, string> = {}): Response {
   return new Response(`${text}\n`, { status, headers: { "content-type": "text/plain", ...headers } });
 }
 
-async function smartHttp({ git }: Hub, { route, service, protocol, body }: GitRequest): Promise<Response> {
+async function smartHttp(
+  { git }: Hub,
+  { route, service, protocol, body }: GitRequest,
+  refusal: string,
+): Promise<Response> {
   const advertise = route === "info/refs";
   const child = new Deno.Command("git", {
     args: [service.slice("git-".length), "--stateless-rpc", ...advertise ? ["--advertise-refs"] : [], git.path],
     clearEnv: true,
-    env: { ...git.env, GIT_PROTOCOL: protocol, STAGE_HTTP: "1" },
+    env: { ...git.env, GIT_PROTOCOL: protocol, STAGE_HTTP: "1", STAGE_REFUSAL: refusal },
     stdin: "piped",
     stdout: "piped",
     stderr: "null",

@@ -6,7 +6,7 @@ import { Automation } from "./automation.ts";
 import { Bare } from "./bare.ts";
 import { type Conditions, type Fault, Front } from "./front.ts";
 import { gitHandler } from "./git_http.ts";
-import { rejectPushes, watchFolder } from "./hooks.ts";
+import { guardPushes, watchFolder } from "./hooks.ts";
 import { certificateFor, openProxy } from "./proxy.ts";
 import { seed } from "./seed.ts";
 import type { Hub } from "./state.ts";
@@ -37,7 +37,7 @@ export async function openGitHub(layout: Layout, scenario: Scenario): Promise<Gi
   Deno.writeTextFileSync(layout.certificate, certificate.cert);
   const front = new Front(hub);
   const automation = stack.use(new Automation(hub, layout.root));
-  if (hub.repo.rejectPush) rejectPushes(hub, hub.repo.rejectPush);
+  guardPushes(hub);
   let catchUp = () => {};
   if (scenario.remote === "path") {
     catchUp = watchFolder(hub);

@@ -1,6 +1,6 @@
 // What can be done to issues, and to the part of a pull request that is like one.
 import { demand } from "./access.ts";
-import { BODY_LIMIT, checkLength, checkPresent, record, Refusal, register, tick, writing } from "./state.ts";
+import { BODY_LIMIT, checkLength, checkPresent, now, record, Refusal, register, tick, writing } from "./state.ts";
 import type { Comment, Hub, Issue, Thread, ThreadBase, Writing } from "./state.ts";
 
 export interface NewThread {
@@ -21,6 +21,7 @@ export function threadFields(hub: Hub, author: string, given: NewThread): Omit<T
     ...text,
     number: given.number ?? ++hub.lastNumber,
     title: given.title,
+    madeAt: now(hub),
     labels: [],
     assignees: [],
     comments: [],

@@ -4,13 +4,15 @@ import type { Hub, Label, Thread } from "./state.ts";
 
 export const findLabel = (hub: Hub, name: string): Label | undefined => hub.labels.get(name.toLowerCase());
 
+const invalid = (field: string, code: string) => ({ resource: "Label", code, field });
+
 export function createLabel(hub: Hub, actor: string, name: string, color = "ededed", description = ""): Label {
   demand(hub, actor, "push", "CreateLabel");
   checkPresent("Name", name);
   checkLength("Name", name, 50);
   checkLength("Description", description, 100);
-  if (!/^[0-9a-f]{6}$/i.test(color)) throw new Refusal(422, "Color is invalid");
-  if (findLabel(hub, name)) throw new Refusal(422, "Name has already been taken");
+  if (!/^[0-9a-f]{6}$/i.test(color)) throw new Refusal(422, "Color is invalid", invalid("color", "invalid"));
+  if (findLabel(hub, name)) throw new Refusal(422, "Name has already been taken", invalid("name", "already_exists"));
   const label = register<Label>(hub, "LA", { kind: "label", name, color, description, createdAt: tick(hub) });
   hub.labels.set(name.toLowerCase(), label);
   return label;

@@ -2,16 +2,19 @@ import type { MergeStyle } from "../scenario.ts";
 import { demand } from "./access.ts";
 import type { Bare } from "./bare.ts";
 import { deleteBranch, markMerged, noticePush } from "./branches.ts";
-import { isGreen } from "./checks.ts";
+import { combinedState, hasPassed } from "./checks.ts";
 import type { Commit } from "./git_output.ts";
-import { baseTip, isMergeable } from "./pulls.ts";
+import { baseTip, isMergeable, mergeability } from "./pulls.ts";
 import { reviewDecision } from "./reviews.ts";
-import { DEFAULT_BRANCH, type Hub, OWNER, protectionOf, type Pull, Refusal } from "./state.ts";
+import { demandsOn } from "./rules.ts";
+import { DEFAULT_BRANCH, type Hub, OWNER, type Pull, Refusal } from "./state.ts";
 
 export interface MergeOptions {
   title?: string | null;
   body?: string | null;
   expectedHead?: string | null;
+  /** An administrator sets the rules aside. */
+  bypass?: boolean;
 }
 
 export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle, options: MergeOptions = {}): void {
@@ -23,6 +26,9 @@ export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle
   }
   const tree = pull.state === "open" && git.mergedTree(base, head);
   if (!tree) throw new Refusal(405, "Pull Request is not mergeable");
+  const isUnqueued = demandsOn(hub, pull.base).queue && !pull.queued;
+  const obstacle = isUnqueued ? "Changes must be made through the merge queue" : obstacleTo(hub, pull);
+  if (obstacle && !hub.seeding && !options.bypass) throw new Refusal(405, obstacle);
 
   const message = (title: string, body: string) => `${options.title ?? title}\n\n${options.body ?? body}`.trim();
   const own = git.commits(base, head).filter(({ parents }) => parents.length < 2);
@@ -57,12 +63,34 @@ function cherryPick(git: Bare, onto: string, { sha, author, message }: Commit): 
   return git.commitTree(tree, [onto], message, author.name, author.email);
 }
 
+export function enqueue(hub: Hub, actor: string, pull: Pull): void {
+  demand(hub, actor, "push", "EnqueuePullRequest");
+  const obstacle = isMergeable(hub, pull) ? obstacleTo(hub, pull) : "Pull Request is not mergeable";
+  if (obstacle) throw new Refusal(422, obstacle);
+  pull.queued = true;
+}
+
+function isBehind(hub: Hub, pull: Pull): boolean {
+  const { upToDate, queue } = demandsOn(hub, pull.base);
+  return upToDate && !queue && !hub.git.contains(pull.headSha, baseTip(hub, pull));
+}
+
+/** The first of its base's rules that a pull request does not meet. */
+function obstacleTo(hub: Hub, pull: Pull): string | undefined {
+  const { checks, resolvedThreads, signatures } = demandsOn(hub, pull.base), { git } = hub;
+  const missing = checks.find((name) => !hasPassed(hub, pull.headSha, name));
+  if (missing) return `Required status check "${missing}" is expected.`;
+  if (isBehind(hub, pull)) return "Head branch is out of date.";
+  if ((reviewDecision(hub, pull) ?? "APPROVED") !== "APPROVED") return "An approving review is required.";
+  if (resolvedThreads && pull.reviewThreads.some(({ resolved }) => !resolved)) return "All comments must be resolved.";
+  const isUnsigned = signatures && git.commits(baseTip(hub, pull), pull.headSha).some(({ sha }) => !git.isSigned(sha));
+  return isUnsigned ? "Commits must have verified signatures." : undefined;
+}
+
 export function mergeState(hub: Hub, pull: Pull): string {
-  if (pull.state !== "open") return "UNKNOWN";
-  if (!isMergeable(hub, pull)) return "DIRTY";
-  const required = protectionOf(hub, pull.base);
-  const passed = (name: string) => hub.checks.get(pull.headSha)?.some((c) => c.name === name && c.state === "success");
-  if (required?.reviews && reviewDecision(hub, pull) !== "APPROVED") return "BLOCKED";
-  if (required?.checks?.some((name) => !passed(name))) return "BLOCKED";
-  return isGreen(hub, pull.headSha) ? "CLEAN" : "UNSTABLE";
+  const isClean = mergeability(hub, pull);
+  if (!isClean) return isClean === undefined ? "UNKNOWN" : "DIRTY";
+  if (isBehind(hub, pull)) return "BEHIND";
+  if (obstacleTo(hub, pull)) return "BLOCKED";
+  return combinedState(hub.checks.get(pull.headSha) ?? []) === "SUCCESS" ? "CLEAN" : "UNSTABLE";
 }

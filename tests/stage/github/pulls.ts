@@ -44,7 +44,8 @@ export function createPull(hub: Hub, author: string, given: NewPull): Pull {
 
 function checkUnique(hub: Hub, head: string, base: string): void {
   if (![...hub.openPulls].some((pull) => !pull.fork && pull.head === head && pull.base === base)) return;
-  throw new Refusal(422, `A pull request already exists for ${OWNER}:${head}.`);
+  const message = `A pull request already exists for ${OWNER}:${head}.`;
+  throw new Refusal(422, message, { resource: "PullRequest", code: "custom", message });
 }
 
 export function setHead(hub: Hub, pull: Pull, sha: string): void {
@@ -69,6 +70,15 @@ export function changesOf(hub: Hub, pull: Pull): Change[] {
 
 export function isMergeable(hub: Hub, pull: Pull): boolean {
   return hub.git.mergedTree(baseTip(hub, pull), pull.headSha) !== undefined;
+}
+
+/** What the APIs say of that. GitHub works it out in the background, so whoever asks first is not told. */
+export function mergeability(hub: Hub, pull: Pull): boolean | undefined {
+  if (pull.state !== "open") return undefined;
+  const of = hub.repo.slowMergeability ? `${baseTip(hub, pull)} ${pull.headSha}` : "";
+  if (pull.mergeTest?.of !== of) pull.mergeTest = { of, askedIn: hub.requests };
+  const isKnown = pull.mergeTest.askedIn < hub.requests || (!of && pull.madeAt === 0);
+  return isKnown ? isMergeable(hub, pull) : undefined;
 }
 
 const CLOSING = new RegExp(`\\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\\s+(?:${REPO})?#(\\d+)\\b`, "gi");
@@ -115,7 +125,7 @@ export function setDraft(hub: Hub, actor: string, pull: Pull, draft: boolean): v
 
 export function endPull(hub: Hub, actor: string, pull: Pull, state: "closed" | "merged"): void {
   record(hub, pull, "ClosedEvent", actor, { stateReason: undefined });
-  Object.assign(pull, { state, closedAt: pull.updatedAt });
+  Object.assign(pull, { state, closedAt: pull.updatedAt, queued: false });
   hub.openPulls.delete(pull);
 }
 

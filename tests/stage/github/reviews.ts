@@ -1,6 +1,7 @@
 import { canPush } from "./access.ts";
 import { changesOf } from "./pulls.ts";
-import { checkPresent, protectionOf, Refusal, register, writing } from "./state.ts";
+import { demandsOn } from "./rules.ts";
+import { checkPresent, Refusal, register, writing } from "./state.ts";
 import type { Comment, Hub, Pull, Review, ReviewThread } from "./state.ts";
 
 export interface LineComment {
@@ -95,7 +96,7 @@ export function opinions(hub: Hub, pull: Pull, { writersOnly }: { writersOnly?: 
 
 /** Null where no review is required, whatever reviewers said. */
 export function reviewDecision(hub: Hub, pull: Pull): string | null {
-  const required = protectionOf(hub, pull.base)?.reviews;
+  const required = demandsOn(hub, pull.base).approvals;
   if (!required) return null;
   const given = opinions(hub, pull, { writersOnly: true });
   if (given.some((review) => review.state === "CHANGES_REQUESTED")) return "CHANGES_REQUESTED";

@@ -22,6 +22,12 @@ export interface Hub {
   milestones: Map<string, Milestone>;
   /** By commit. */
   checks: Map<string, Check[]>;
+  /** By commit. */
+  runs: Map<string, Run[]>;
+  /** What redirects lead to, by address. */
+  downloads: Map<string, Response>;
+  /** How many API requests have come. */
+  requests: number;
   /** By GraphQL id. */
   nodes: Map<string, Node>;
   gaps: Set<string>;
@@ -32,7 +38,7 @@ export interface Hub {
   changed(): void;
 }
 
-export type Node = Thread | Label | Milestone | Comment | Review | ReviewThread | Check;
+export type Node = Thread | Label | Milestone | Comment | Review | ReviewThread | Check | Run;
 export type Thread = Issue | Pull;
 
 interface Identified {
@@ -75,12 +81,15 @@ export interface Event {
   type: string;
   actor: string;
   at: string;
+  /** On the machine's clock, in epoch milliseconds. 0 for what the scenario gave. */
+  madeAt: number;
   details: Record<string, string | Label | undefined>;
 }
 
 export interface ThreadBase extends Writing {
   number: number;
   title: string;
+  madeAt: number;
   closedAt?: string;
   labels: Label[];
   assignees: string[];
@@ -112,6 +121,9 @@ export interface Pull extends ThreadBase {
   baseSha: string;
   draft: boolean;
   fork: boolean;
+  queued?: boolean;
+  /** The request that first asked whether this head and base can be merged. Only later ones are told. */
+  mergeTest?: { of: string; askedIn: number };
   merge?: { sha: string; by: string };
   closes: Issue[];
   /** Logins, and teams as `acme/slug`. */
@@ -150,18 +162,37 @@ export interface Check extends Identified {
   title?: string;
   summary?: string;
   url?: string;
-  event?: string;
+  /** Set on a job of GitHub Actions. */
+  run?: Run;
+  creator?: string;
   step?: string;
   log?: string;
+}
+
+export interface Run extends Identified {
+  kind: "workflowRun";
+  sha: string;
+  name: string;
+  event: string;
+  attempt: number;
+  createdAt: string;
+  hasMoreJobs?: boolean;
+  /** Its conclusion, if it ended without a job. */
+  neverStarted?: string;
+  /** Runs these jobs. */
+  rerun?(names: string[]): void;
 }
 
 /** GitHub's answer to a request that it will not carry out. */
 export class Refusal extends Error {
   readonly status: number;
+  /** How REST describes an invalid field. */
+  readonly detail?: { resource: string; code: string; field?: string; message?: string };
 
-  constructor(status: 400 | 403 | 404 | 405 | 409 | 410 | 422, message: string) {
+  constructor(status: 400 | 403 | 404 | 405 | 409 | 410 | 422, message: string, detail?: Refusal["detail"]) {
     super(message);
     this.status = status;
+    this.detail = detail;
   }
 }
 
@@ -180,6 +211,8 @@ export function tick(hub: Hub): string {
   hub.lastTime = Math.max(hub.lastTime + 1000, hub.seeding ? 0 : Math.floor(Date.now() / 1000) * 1000);
   return timestamp(hub.lastTime);
 }
+
+export const now = (hub: Hub): number => hub.seeding ? 0 : Date.now();
 
 export function register<T extends Node>(hub: Hub, prefix: string, fields: Omit<T, keyof Identified>): T {
   const databaseId = 1_000_001 + hub.nodes.size;
@@ -206,7 +239,7 @@ export function checkLength(what: string, text: string, limit: number): void {
 
 export function record(hub: Hub, thread: Thread, type: string, actor: string, details: Event["details"] = {}): void {
   thread.updatedAt = tick(hub);
-  thread.events.push({ type, actor, at: thread.updatedAt, details });
+  thread.events.push({ type, actor, at: thread.updatedAt, madeAt: now(hub), details });
   hub.changed();
 }
 

@@ -1,9 +1,11 @@
 // Views of the checks on a commit.
 import { demandRead } from "../access.ts";
-import { combinedState, detailsUrl, isFinished } from "../checks.ts";
-import type { Check } from "../state.ts";
+import { combinedState, detailsUrl, isFinished, jobsOf, progressOf } from "../checks.ts";
+import { demandsOn } from "../rules.ts";
+import { type Check, DEFAULT_BRANCH, repoUrl, type Run } from "../state.ts";
 import { connection, none } from "./connection.ts";
-import type { Args, Context, View } from "./view.ts";
+import type { Args, Context, Resolver, View } from "./view.ts";
+import { actorView } from "./writing.ts";
 
 export function rollupView(context: Context, sha: string): View | null {
   const checks = context.hub.checks.get(sha);
@@ -28,7 +30,7 @@ export function rollupView(context: Context, sha: string): View | null {
 
 function isRequired({ hub }: Context, check: Check) {
   return ({ pullRequestId, pullRequestNumber }: Args) =>
-    Boolean((pullRequestId ?? pullRequestNumber) && hub.repo.protection?.checks?.includes(check.name));
+    Boolean(pullRequestId ?? pullRequestNumber) && demandsOn(hub, DEFAULT_BRANCH).checks.includes(check.name);
 }
 
 function runView(context: Context, check: Check): View {
@@ -40,7 +42,6 @@ function runView(context: Context, check: Check): View {
     { number: 1, name: "Set up job", status: "COMPLETED", conclusion: "SUCCESS" },
     { number: 2, name: `Run ${step}`, ...progress },
   ];
-  const workflowRun = { databaseId, url, event: check.event ?? "pull_request", workflow: { name: "CI" } };
   return {
     __typename: "CheckRun",
     ...{ id, databaseId, name, startedAt, title, summary, url, ...progress },
@@ -50,7 +51,31 @@ function runView(context: Context, check: Check): View {
     isRequired: isRequired(context, check),
     annotations: none,
     steps: connection(() => steps, (view) => view),
-    checkSuite: { ...progress, workflowRun, app: { name: "GitHub Actions", slug: "github-actions" } },
+    checkSuite: () => suiteView(context, check.run),
+  };
+}
+
+/** Every installed app gets a suite on every commit, which stays queued if the app has nothing to say. */
+export function suiteConnection(context: Context, sha: string): Resolver {
+  const suites = () => [undefined, ...context.hub.runs.get(sha) ?? []];
+  return connection(suites, (run) => suiteView(context, run));
+}
+
+function suiteView({ hub, login }: Context, run: Run | undefined): View {
+  demandRead(hub, login, "checks");
+  if (!run) {
+    const app = { name: "Elsewhere", slug: "elsewhere" };
+    return { status: "QUEUED", conclusion: null, workflowRun: null, app, checkRuns: none };
+  }
+  const { status, conclusion } = progressOf(hub, run), { databaseId, event, name, attempt, createdAt } = run;
+  const url = `${repoUrl(hub)}/actions/runs/${databaseId}`;
+  return {
+    status: status.toUpperCase(),
+    conclusion: conclusion?.toUpperCase(),
+    createdAt,
+    workflowRun: { databaseId, url, event, runAttempt: attempt, workflow: { name } },
+    app: { name: "GitHub Actions", slug: "github-actions" },
+    checkRuns: connection(() => jobsOf(hub, run), ({ name }) => ({ name })),
   };
 }
 
@@ -61,6 +86,7 @@ function statusView(context: Context, check: Check): View {
     context: check.name,
     state: check.state.toUpperCase(),
     description: check.summary,
+    creator: () => check.creator && actorView(context, check.creator),
     targetUrl: check.url,
     createdAt: check.updatedAt,
     isRequired: isRequired(context, check),

@@ -1,9 +1,11 @@
 // Views of git's objects and refs.
+import type { Rule } from "../../scenario.ts";
 import type { Person } from "../git_output.ts";
 import { loginByEmail } from "../people.ts";
+import { rulesetsOn } from "../rules.ts";
 import { protectionOf, pullsOf, repoUrl, timestamp } from "../state.ts";
-import { rollupView } from "./checks.ts";
-import { connection, none } from "./connection.ts";
+import { rollupView, suiteConnection } from "./checks.ts";
+import { connection } from "./connection.ts";
 import { pullConnection } from "./lists.ts";
 import type { Context, View } from "./view.ts";
 import { actorView } from "./writing.ts";
@@ -17,12 +19,14 @@ export function refView(context: Context, name: string, sha?: string, prefix = "
   const protection = isBranch ? protectionOf(hub, name) : undefined;
   const rule = protection && {
     pattern: name,
+    blocksCreations: false,
+    requiresConversationResolution: false,
     allowsDeletions: false,
     allowsForcePushes: false,
     requiresApprovingReviews: Boolean(protection.reviews),
     requiredApprovingReviewCount: protection.reviews ?? 0,
     requiresStatusChecks: Boolean(protection.checks?.length),
-    requiresStrictStatusChecks: false,
+    requiresStrictStatusChecks: protection.strict ?? false,
     requiredStatusCheckContexts: protection.checks ?? [],
     requiresLinearHistory: false,
     requiresSignatures: false,
@@ -35,8 +39,19 @@ export function refView(context: Context, name: string, sha?: string, prefix = "
     target: () => isBranch ? commitView(context, sha) : objectView(context, sha),
     branchProtectionRule: rule,
     refUpdateRule: rule,
-    rules: none,
+    rules: connection(() => isBranch ? rulesetsOn(hub, name) : [], ruleView),
     associatedPullRequests: pullConnection(context, () => pullsOf(hub).filter((p) => !p.fork && p.head === name)),
+  };
+}
+
+/** GraphQL has REST's names in camelCase, and a type of parameters for each type of rule. */
+function ruleView({ type, parameters }: Rule): View {
+  const camel = (name: string) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
+  const fields = Object.fromEntries(Object.entries(parameters ?? {}).map(([name, value]) => [camel(name), value]));
+  const defaults = { negate: false, operator: "regex", requiredReviewThreadResolution: false };
+  return {
+    type: type.toUpperCase(),
+    parameters: parameters && { __typename: camel(`_${type}_parameters`), ...defaults, ...fields },
   };
 }
 
@@ -99,6 +114,7 @@ export function commitView(context: Context, oid: string): View {
     committer: () => personView(context, commit().committer),
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
     tree: () => objectView(context, commit().tree),
+    checkSuites: suiteConnection(context, oid),
     statusCheckRollup: () => rollupView(context, oid),
   };
 }

@@ -68,6 +68,10 @@ function refusalOfSize(hub: Hub, nodeCount: number): object | undefined {
     const message = `This query requests up to ${nodeCount} possible nodes which exceeds the maximum limit of 500,000.`;
     return { errors: [{ type: "MAX_NODE_LIMIT_EXCEEDED", message }] };
   }
+  if (nodeCount > (hub.repo.timelyNodes ?? Infinity)) {
+    const message = "Something went wrong while executing your query. This may be the result of a timeout.";
+    return Response.json({ data: null, errors: [{ message }] }, { status: 502 });
+  }
   if (nodeCount <= (hub.repo.bearableNodes ?? Infinity)) return undefined;
   const error = { type: "RESOURCE_LIMITS_EXCEEDED", message: "Resource limits for this query exceeded." };
   return { data: { repository: null }, errors: [error] };

@@ -2,7 +2,7 @@ import { canPush, demand } from "../access.ts";
 import { deleteBranch } from "../branches.ts";
 import * as issues from "../issues.ts";
 import { addLabels, createLabel, removeLabels, setLabels } from "../labels.ts";
-import { mergePull } from "../merge.ts";
+import { enqueue, mergePull } from "../merge.ts";
 import { assign, requestReviews, unassign } from "../people.ts";
 import { closePull, createPull, reopenPull, setDraft } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
@@ -141,6 +141,10 @@ function pullMutations(context: Context): Mutations {
     mergePullRequest({ pullRequestId: id, mergeMethod, commitHeadline, commitBody, expectedHeadOid }) {
       const options = { title: commitHeadline, body: commitBody, expectedHead: expectedHeadOid };
       return change(id, (pull) => mergePull(hub, login, pull, mergeMethod?.toLowerCase() ?? "merge", options));
+    },
+    enqueuePullRequest({ pullRequestId }) {
+      enqueue(hub, login, pull(pullRequestId));
+      return {};
     },
     requestReviews: ({ pullRequestId: id, userIds, teamIds, union }) =>
       change(id, (pull) => requestReviews(hub, login, pull, [...loginsOf(userIds), ...loginsOf(teamIds)], union)),

@@ -1,6 +1,7 @@
 import { mergeState } from "../merge.ts";
-import { baseTip, changesOf, headTip, isMergeable } from "../pulls.ts";
+import { baseTip, changesOf, headTip, mergeability } from "../pulls.ts";
 import { latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
+import { demandsOn } from "../rules.ts";
 import { NAME, OWNER, type Pull } from "../state.ts";
 import { rollupView } from "./checks.ts";
 import { commitView, refView } from "./commit.ts";
@@ -26,15 +27,15 @@ export function pullView(context: Context, pull: Pull): View {
     baseRefOid: pull.baseSha,
     baseRef: () => refView(context, pull.base, hub.branches.get(pull.base)),
     baseRepository: () => context.repository(),
-    mergeable: () => mergeability(context, pull),
+    mergeable: () => ({ true: "MERGEABLE", false: "CONFLICTING", undefined: "UNKNOWN" })[`${mergeability(hub, pull)}`],
     mergeStateStatus: () => mergeState(hub, pull),
     merged: merge !== undefined,
     mergedAt: merge && pull.closedAt,
     mergedBy: () => merge && actorView(context, merge.by),
     mergeCommit: () => merge && commitView(context, merge.sha),
     autoMergeRequest: null,
-    isInMergeQueue: false,
-    isMergeQueueEnabled: false,
+    isInMergeQueue: pull.queued ?? false,
+    isMergeQueueEnabled: () => demandsOn(hub, pull.base).queue,
     additions: () => changes().reduce((sum, change) => sum + change.additions, 0),
     deletions: () => changes().reduce((sum, change) => sum + change.deletions, 0),
     changedFiles: () => changes().length,
@@ -59,11 +60,6 @@ export function pullView(context: Context, pull: Pull): View {
     latestOpinionatedReviews: connection(({ writersOnly }) => opinions(hub, pull, { writersOnly }), view),
     reviewThreads: connection(() => pull.reviewThreads, view),
   });
-}
-
-function mergeability({ hub }: Context, pull: Pull): string {
-  if (pull.state !== "open") return "UNKNOWN";
-  return isMergeable(hub, pull) ? "MERGEABLE" : "CONFLICTING";
 }
 
 function changeType({ hub }: Context, pull: Pull, path: string): string {

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { redirectTo } from "../downloads.ts";
 import { DEFAULT_BRANCH, type Hub, NAME, OWNER, Refusal } from "../state.ts";
 import { type Call, notFound, type Route } from "./route.ts";
 
@@ -28,7 +29,11 @@ function tarball({ hub }: Call, ref?: string): Response {
   const sha = commitAt(hub, ref);
   const prefix = `${OWNER}-${NAME}-${sha.slice(0, 7)}/`;
   const bytes = hub.git.bytes(["archive", "--format=tar.gz", "-1", `--prefix=${prefix}`, sha]);
-  return new Response(bytes, { headers: { "content-type": "application/x-gzip" } });
+  return redirectTo(
+    hub,
+    "codeload.github.com",
+    new Response(bytes, { headers: { "content-type": "application/x-gzip" } }),
+  );
 }
 
 export const CONTENT_ROUTES: Route[] = [

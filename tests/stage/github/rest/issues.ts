@@ -1,5 +1,6 @@
 import { canPush } from "../access.ts";
 import { addComment, createIssue, editComment } from "../issues.ts";
+import { asListed } from "../lag.ts";
 import { addLabels, createLabel, findLabel, labelsNamed, removeLabels, setLabels } from "../labels.ts";
 import { assign, milestonesOf, unassign } from "../people.ts";
 import { type Comment, type Hub, Refusal, type Thread, threadAt } from "../state.ts";
@@ -36,7 +37,8 @@ export const ISSUE_ROUTES: Route[] = [
     answer(call) {
       const { hub, input: { state, labels, creator } } = call;
       const wanted: string[] = labels?.split(",") ?? [];
-      const matching = inState([...hub.threads.values()], state).filter((thread) =>
+      const listed = [...hub.threads.values()].filter((thread) => asListed(hub, thread));
+      const matching = inState(listed, state).filter((thread) =>
         (!creator || thread.author === creator) &&
         wanted.every((name) => thread.labels.includes(findLabel(hub, name)!))
       );

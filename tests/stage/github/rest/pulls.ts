@@ -1,6 +1,6 @@
 import { mergePull, mergeState } from "../merge.ts";
 import { requestReviews } from "../people.ts";
-import { changesOf, createPull, isMergeable } from "../pulls.ts";
+import { changesOf, createPull, mergeability } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
 import { type Hub, OWNER, type Pull, pullAt, pullsOf } from "../state.ts";
 import { update } from "../threads.ts";
@@ -12,7 +12,7 @@ function fullPullJson(hub: Hub, pull: Pull) {
   return {
     ...pullJson(hub, pull),
     merged: pull.state === "merged",
-    mergeable: pull.state === "open" ? isMergeable(hub, pull) : null,
+    mergeable: mergeability(hub, pull) ?? null,
     mergeable_state: mergeState(hub, pull).toLowerCase(),
   };
 }

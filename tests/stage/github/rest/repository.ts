@@ -1,7 +1,8 @@
 import { canPush, roleOf } from "../access.ts";
 import { deleteBranch } from "../branches.ts";
+import { rulesetsOn, rulesOn } from "../rules.ts";
 import { DEFAULT_BRANCH, NAME, OWNER, protectionOf, Refusal, REPO, repoUrl } from "../state.ts";
-import { PAGING, type Route } from "./route.ts";
+import { paged, PAGING, type Route } from "./route.ts";
 import { permissionsJson, userJson } from "./shapes.ts";
 
 export const REPOSITORY_ROUTES: Route[] = [
@@ -31,6 +32,11 @@ export const REPOSITORY_ROUTES: Route[] = [
     answer({ hub, login }, who) {
       if (!canPush(hub, login)) throw new Refusal(403, "Must have push access to view collaborator permission.");
       const role = roleOf(hub, who);
+      // On the stage everyone can read, but only members are said to.
+      if (role === "read" && hub.repo.visibility !== "public") {
+        const permissions = { ...permissionsJson(hub, who), pull: false };
+        return { permission: "none", role_name: "", user: { ...userJson(who), permissions, role_name: "" } };
+      }
       const user = { ...userJson(who), permissions: permissionsJson(hub, who), role_name: role };
       return { permission: role === "triage" ? "read" : role, role_name: role, user };
     },
@@ -42,9 +48,16 @@ export const REPOSITORY_ROUTES: Route[] = [
       const sha = hub.branches.get(name), rule = protectionOf(hub, name);
       if (!sha) throw new Refusal(404, "Branch not found");
       const protection = { enabled: Boolean(rule), required_status_checks: { contexts: rule?.checks ?? [] } };
-      return { name, commit: { sha }, protected: Boolean(rule), protection };
+      return { name, commit: { sha }, protected: rulesOn(hub, name).length > 0, protection };
     },
   },
-  // Rulesets only: classic branch protection, which the scenario sets, does not show here.
-  { at: "GET ~/rules/branches/*", takes: PAGING, answer: () => [] },
+  // Rulesets only: classic protection does not show here.
+  {
+    at: "GET ~/rules/branches/*",
+    takes: PAGING,
+    answer: (call, name) =>
+      paged(call, rulesetsOn(call.hub, name), ({ type, parameters }) => (
+        { type, parameters, ruleset_source_type: "Repository", ruleset_source: REPO, ruleset_id: 1 }
+      )),
+  },
 ];

@@ -1,4 +1,5 @@
 import { gap, Refusal, REPO } from "../state.ts";
+import { ACTION_ROUTES } from "./actions.ts";
 import { CHECK_ROUTES } from "./checks.ts";
 import { CONTENT_ROUTES } from "./contents.ts";
 import { ISSUE_ROUTES } from "./issues.ts";
@@ -6,10 +7,12 @@ import { PULL_ROUTES } from "./pulls.ts";
 import { REPOSITORY_ROUTES } from "./repository.ts";
 import { type Call, notFound } from "./route.ts";
 
-const ROUTES = [REPOSITORY_ROUTES, CONTENT_ROUTES, CHECK_ROUTES, ISSUE_ROUTES, PULL_ROUTES].flat().map((route) => {
-  const source = route.at.replace("~", `/repos/${REPO}`).replaceAll(":", "([^/]+)").replace("*", "(.+)");
-  return { ...route, pattern: new RegExp(`^${source}/?$`, "i"), takes: route.takes?.split(" ") ?? [] };
-});
+const ROUTES = [REPOSITORY_ROUTES, CONTENT_ROUTES, CHECK_ROUTES, ACTION_ROUTES, ISSUE_ROUTES, PULL_ROUTES].flat().map(
+  (route) => {
+    const source = route.at.replace("~", `/repos/${REPO}`).replaceAll(":", "([^/]+)").replace("*", "(.+)");
+    return { ...route, pattern: new RegExp(`^${source}/?$`, "i"), takes: route.takes?.split(" ") ?? [] };
+  },
+);
 
 export function answerRest(method: string, path: string, request: Omit<Call, "input"> & { body: string }): Response {
   const { hub, url, body } = request;
@@ -42,11 +45,8 @@ function parseBody(body: string): object {
 }
 
 /** Refusals are worded as GraphQL words them. REST differs in these. */
-function errorBody({ status, message }: Refusal): object {
+function errorBody({ status, message, detail }: Refusal): object {
   if (status === 404 && message.startsWith("Could not resolve")) return { message: "Not Found" };
   if (status !== 422 || message === "Reference does not exist") return { message };
-  const error = message === "Name has already been taken"
-    ? { resource: "Label", code: "already_exists", field: "name" }
-    : { code: "custom", message };
-  return { message: "Validation Failed", errors: [error] };
+  return { message: "Validation Failed", errors: [detail ?? { code: "custom", message }] };
 }
