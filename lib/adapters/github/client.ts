@@ -35,6 +35,8 @@ interface Request {
 
 /** GitHub gives up on a query after ten seconds or too much work, and that looks like any other outage. */
 const PAGES = { largest: 100, smallest: 10, staySmallFor: 15 * 60_000 };
+/** GitHub now and then refuses a good token, so it is tried again after each of these pauses. */
+const TOKEN_PAUSES = { untried: [200, 600, 1_200], proven: [1_000, 2_000, 5_000, 15_000, 40_000] };
 /** A token may be kept from an issue in another repository, or from Actions. Null will do for those. */
 const DISPENSABLE = /\.(parent|blockedBy\.nodes\.\d+|workflowRun)$/;
 const ANY_PATH = /^/;
@@ -44,6 +46,7 @@ export class Client {
   readonly options: ClientOptions;
   /** The headers of the latest reply, such as the token's scopes. */
   headers: Record<string, string> = {};
+  #hasWorked = false;
   #nextWrite = 0;
   #smallPage = { size: PAGES.largest, until: 0 };
 
@@ -109,12 +112,19 @@ export class Client {
     write?: { lookup?: Lookup<T> },
   ): Promise<T> {
     let tries = FIRST_TRY;
+    const secondChances = [...this.#hasWorked ? TOKEN_PAUSES.proven : TOKEN_PAUSES.untried];
     while (true) {
       if (write) await this.#pace();
       const reply = await this.#exchange(request(tries.outages > 0));
       const judgement = judgeReply(reply, clock.now(), tries.limits);
+      this.#hasWorked ||= judgement.kind === "answered";
       if (judgement.kind === "answered") return read(reply);
-      if (judgement.kind === "unauthorized") throw this.#loginProblem("GitHub refused gh's token");
+      if (judgement.kind === "unauthorized") {
+        const pause = secondChances.shift();
+        if (pause === undefined) throw this.#loginProblem("GitHub refused gh's token");
+        await clock.sleep(pause);
+        continue;
+      }
       const next = nextTry(tries, judgement, this.options.patience);
       tries = next.tries;
       this.options.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
@@ -132,7 +142,7 @@ export class Client {
     const reply = parseReply(stdout, stderr);
     this.headers = reply.headers;
     if (reply.status !== 0) return reply;
-    if (code === NOT_LOGGED_IN) throw this.#loginProblem("gh is not logged in");
+    if (code === NOT_LOGGED_IN && !this.#hasWorked) throw this.#loginProblem("gh is not logged in");
     if (/error parsing "(owner|name)" value|placeholder/.test(reply.complaint)) {
       throw fatal(
         "This folder is not a checkout of a GitHub repository.\nRun polako in one, or pass --repo OWNER/NAME.",

@@ -12,8 +12,11 @@ export interface Reply {
 
 export interface GraphqlError {
   type?: string;
-  message: string;
+  message?: string;
   path?: (string | number)[];
+  /** REST may give these in place of a message. */
+  field?: string;
+  code?: string;
 }
 
 /** What to do about a reply. An outage leaves it unknown whether a write happened; a rate limit does not. */
@@ -50,7 +53,8 @@ export function errorsOf(reply: Reply): GraphqlError[] {
 /** GitHub's own words on a refusal. */
 export function reasonOf(reply: Reply): string {
   const { message } = (reply.json ?? {}) as { message?: string };
-  const words = [message, ...errorsOf(reply).map((error) => error.message)].filter(Boolean);
+  const details = errorsOf(reply).map(({ message, field, code }) => message ?? [field, code].filter(Boolean).join(" "));
+  const words = [message, ...details].filter(Boolean);
   return [...new Set(words)].join("; ") || reply.complaint || `HTTP ${reply.status}`;
 }
 
@@ -59,12 +63,20 @@ export function judgeReply(reply: Reply, now: number, limits: number): Judgement
   if (reply.status === 401) return { kind: "unauthorized" };
   if (reply.status === 0) return { kind: "outage", why: reply.complaint.split("\n")[0] || "no response" };
   if (reply.status >= 500) return { kind: "outage", why: `HTTP ${reply.status}` };
+  if (wasAnonymous(reply)) return { kind: "outage", why: "gh sent no token" };
   if (isRateLimit(reply)) return { kind: "limited", wait: waitFor(reply, now, limits) };
   const why = hiddenOutage(reply);
   return why ? { kind: "outage", why } : { kind: "answered" };
 }
 
+/** When its keyring is slow, gh asks without a token. The refusal then shows a stranger's quota, and means nothing. */
+function wasAnonymous(reply: Reply): boolean {
+  const isStrangers = ["0", "60"].includes(reply.headers["x-ratelimit-limit"] ?? "");
+  return reply.status >= 400 && (isStrangers || /Authenticated requests get a higher/i.test(reasonOf(reply)));
+}
+
 function isRateLimit(reply: Reply): boolean {
+  if (reply.status === 403 && reply.headers["x-ratelimit-remaining"] === "0") return true;
   const isTroubled = reply.status === 403 || errorsOf(reply).length > 0;
   return reply.status === 429 || (isTroubled && RATE_LIMITED.test(reasonOf(reply)));
 }
@@ -80,6 +92,6 @@ function waitFor({ headers }: Reply, now: number, limits: number): number {
 function hiddenOutage(reply: Reply): string | undefined {
   const errors = errorsOf(reply);
   if ([200, 201].includes(reply.status) && reply.json === undefined) return "half a reply";
-  if (reply.status === 200 && errors.some(({ message }) => TIMED_OUT.test(message))) return "a query timed out";
+  if (reply.status === 200 && errors.some(({ message = "" }) => TIMED_OUT.test(message))) return "a query timed out";
   return errors.some(({ type }) => type === "RESOURCE_LIMITS_EXCEEDED") ? "a query was too heavy" : undefined;
 }

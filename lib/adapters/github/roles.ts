@@ -13,20 +13,22 @@ export function roleFinder(client: Client, address: Address): (login: string) =>
     const cached = known.get(login);
     if (cached && clock.now() - cached.at < FRESH_FOR) return cached.role;
     const reply = await client.get(`repos/${slug(address)}/collaborators/${encodeURIComponent(login)}/permission`);
-    if (![200, 403, 404].includes(reply.status)) throw new Refusal(reply);
+    // These say more about who asks than about the person, so they are not remembered.
+    if (reply.status === 403 || reply.status === 404) return "none";
+    if (reply.status !== 200) throw new Refusal(reply);
     const role = roleOf(reply.json as Permission);
     known.set(login, { role, at: clock.now() });
     return role;
   };
 }
 
-function roleOf({ permission, role_name, user }: Permission): Role {
-  if (permission === "admin" || permission === "write") return "write";
+export function roleOf({ permission, role_name, user }: Permission): Role {
+  if (permission === "admin" || permission === "write" || user?.permissions?.push) return "write";
   return role_name === "triage" || user?.permissions?.triage ? "triage" : "none";
 }
 
 interface Permission {
   permission?: string;
   role_name?: string;
-  user?: { permissions?: { triage?: boolean } };
+  user?: { permissions?: { push?: boolean; triage?: boolean } };
 }

@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { differences, failureExcerpt } from "./excerpt.ts";
+
+function excerptOf(...parts) {
+  const excerpt = failureExcerpt();
+  for (const line of parts.join("\n").split("\n")) excerpt.add(line);
+  return excerpt.text();
+}
+
+const many = (line) => Array.from({ length: 2_000 }, (_, n) => line.replaceAll("$", n)).join("\n");
+
+Deno.test("a failure is found in the middle of each runner's output, however noisy the rest", () => {
+  const failures = {
+    go: "=== RUN   TestTotal\n    total_test.go:31: CAUSE\n--- FAIL: TestTotal (0.00s)",
+    jest: "FAIL src/total.test.js\n  ● total › adds tax\n\n    CAUSE",
+    tap: "not ok 7 - adds tax\n  ---\n  error: 'CAUSE'",
+    mocha: "  1) total\n       adds tax:\n     CAUSE",
+    pytest: "______ test_total ______\n\n    def test_total():\n>       assert total() == 42\nE       CAUSE",
+    cargo: "---- total stdout ----\nthread 'total' panicked at src/lib.rs:9:5:\nCAUSE",
+    junit: "[ERROR] total  Time elapsed: 0.01 s  <<< FAILURE!\nCAUSE",
+    rspec: "  1) Total adds tax\n     Failure/Error: CAUSE",
+    tsc: "src/total.ts(3,1): error TS2322: CAUSE",
+  };
+  const noises = ["ok $ - throws an error: not ok", " m$.js | 100 | 100", "warn: retry $ failed"];
+  for (const [runner, failure] of Object.entries(failures)) {
+    for (const noise of [...noises, ...runner === "tsc" ? [] : ["Error: logged by passing test $"]]) {
+      const text = excerptOf(many(noise), failure, many(noise), "1 of 4001 did not pass");
+      assert.match(text, /CAUSE[^]*1 of 4001 did not pass$/, `${runner} in ${noise}`);
+      assert.ok(text.length < 13_000);
+    }
+  }
+});
+
+Deno.test("short output is kept whole, and what follows the marked end is left out", () => {
+  assert.equal(excerptOf("ok 1\n\x1b[31mnot ok 2\x1b[0m\n"), "ok 1\nnot ok 2");
+  const excerpt = failureExcerpt();
+  excerpt.add("boom");
+  excerpt.markEnd();
+  for (const line of many("clean-up $ failed").split("\n")) excerpt.add(line);
+  assert.equal(excerpt.text(), "boom");
+});
+
+Deno.test("two jobs of a matrix differ only in what is their own", () => {
+  const log = (folder, ms, node) => `node ${node}\nnot ok 1 - adds (${ms}ms)\n  41 !== 42\n  at ${folder}total.js:3`;
+  assert.deepEqual(differences(log("D:\\a\\app\\", 9, 22), log("/home/runner/app/", 12, 20)), ["node 22"]);
+  assert.equal(differences("lint\nunused variable\n1 problem", log("/", 1, 20)), undefined);
+});
