@@ -43,7 +43,7 @@ Deno.test("an archive that is missing, cut short, or ends in gh's failure is fat
     return result.stderr;
   };
   for (const fault of [{ status: 404 }, { truncate: true }]) {
-    stage.github.fault({ match: ({ path }) => path.includes("/tarball/"), ...fault });
+    stage.github.fault({ match: ({ operation }) => operation === "download", ...fault });
     await complaint();
   }
   wrapGh(stage, '"$gh" "$@" && case "$*" in */tarball/*) exit 3;; esac');

@@ -51,7 +51,7 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
 
   return async (request) => {
     const downloaded = download(hub, request);
-    if (downloaded) return downloaded;
+    if (downloaded) return front.pass(exchangeOf(request, "api", { operation: "download" }), () => downloaded);
     const body = await request.text();
     const login = loginOf(request.headers.get("authorization")?.replace(/^(token|bearer) /i, ""));
     const exchange = exchangeOf(request, "api", { login, body });
