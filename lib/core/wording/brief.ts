@@ -7,7 +7,6 @@ import { isOurs } from "../backlog/markers.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Base } from "../backlog/stack.ts";
-import type { FailedCheck } from "../backlog/tend.ts";
 import type { CommandResult } from "../project/commands.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleText, visibleTitle } from "../trust/visible.ts";
@@ -101,17 +100,6 @@ export function conflictTask(files: string[], command: string): string {
   return paragraphs(
     "## To repair: a conflict",
     `git alone could not rebase the branch: ${fileList(files)} conflict. Run \`${command}\` and resolve them.`,
-  );
-}
-
-export function checksTask(failing: readonly FailedCheck[]): string {
-  return paragraphs(
-    "## To repair: failing checks",
-    ...failing.map(({ name, state, step, summary, log }) =>
-      fenced(
-        lines(`Check: ${name} (${state.toLowerCase()})`, step && `Failing step: ${step}`, clip(summary, 1_000), log),
-      )
-    ),
   );
 }
 

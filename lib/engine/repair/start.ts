@@ -2,14 +2,13 @@ import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
 import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Base } from "../../core/backlog/stack.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
-import { checksTask, conflictTask, REBASED_TASK, reviewTask } from "../../core/wording/brief.ts";
+import { conflictTask, REBASED_TASK, reviewTask } from "../../core/wording/brief.ts";
+import { checksTask, MAX_LOGS, mostTellingFirst } from "../../core/wording/failed_checks.ts";
 import { collectHead, leftover, setAside } from "../attempt/reopen.ts";
 import type { Assignment, Start } from "../attempt/work.ts";
 import type { Forge } from "../ports/forge.ts";
 import type { Git } from "../ports/git.ts";
 import type { Tools } from "../tools.ts";
-
-const MAX_EXPLAINED = 5;
 
 /**
  * Puts the workspace on the pull request's head, tries what git can do alone, and says what counts as repaired.
@@ -68,7 +67,7 @@ async function resumeOrBegin(
 }
 
 async function explainChecks(forge: Forge, failing: readonly Check[]): Promise<string> {
-  const explained = failing.slice(0, MAX_EXPLAINED).map((check) => forge.explainCheck(check));
+  const explained = mostTellingFirst(failing).map((check, at) => at < MAX_LOGS ? forge.explainCheck(check) : check);
   return checksTask(await Promise.all(explained));
 }
 
