@@ -104,6 +104,7 @@ Deno.test("the program holds a token, so it loads no package but the two that st
     "jsonc-parser",
     "modern-tar",
     "valibot",
+    "yaml",
   ]);
 });
 

@@ -1,7 +1,8 @@
 import type { Invocation } from "../../config/args.ts";
 import { flagOf, type OptionName } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
-import { commandsOf } from "../../core/project/commands.ts";
+import { commandsOf, INFERRED } from "../../core/project/commands.ts";
+import { gateDrafts } from "../../core/project/gate_drafts.ts";
 import type { Project } from "../shift/project.ts";
 import { usage } from "../../base/stop.ts";
 import { homeFolder } from "../../base/system/folders.ts";
@@ -32,8 +33,30 @@ interface Layer {
 /** What a value holds that must not be published, if anything. */
 type Objection = (value: unknown) => string | undefined;
 
+/** The configs that are worth trying, best first. The last has the gate that a shift would take by itself. */
+export async function draftConfigs(project: Project, facts: Facts, invocation: Invocation): Promise<Draft[]> {
+  const plain = await draftConfig(project, facts, invocation);
+  const { verify, setup, origins } = commandsOf(plain, project.repo.files);
+  const isOpen = (name: "setup" | "verify"): boolean => origins[name]?.startsWith(INFERRED) ?? true;
+  if (!isOpen("verify")) return [plain];
+  const objection = objectionFor(project, facts);
+  const better = gateDrafts(facts.workflows, facts.files).flatMap(({ from, ...commands }): Draft[] => {
+    const own = { verify: commands.verify, ...isOpen("setup") && { setup: commands.setup ?? (setup && "") } };
+    const isPlain = own.verify === verify && (own.setup ?? setup) === setup;
+    if (!own.verify || isPlain || objection(Object.values(own))) return [];
+    const sources = Object.fromEntries(Object.keys(own).map((name) => [name, `drafted from ${from}`]));
+    return [{
+      ...plain,
+      config: { ...plain.config, ...own },
+      settings: { ...plain.settings, ...own },
+      sources: { ...plain.sources, ...sources },
+    }];
+  });
+  return [...better, plain];
+}
+
 /** A flag wins over the pending proposal, that over afk.sh's files, and those over what is inferred. */
-export async function draftConfig(project: Project, facts: Facts, invocation: Invocation): Promise<Draft> {
+async function draftConfig(project: Project, facts: Facts, invocation: Invocation): Promise<Draft> {
   const objection = objectionFor(project, facts);
   const imports = importsOf(facts, objection);
   const imported = [...imports].map(([source, { config }]): Layer => ({ source, config }));

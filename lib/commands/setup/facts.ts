@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { type Files, MANIFESTS } from "../../core/project/infer.ts";
 import type { Pull } from "../../core/backlog/snapshot.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
@@ -20,6 +21,8 @@ export interface Facts {
   /** Issue templates and workflows on the default branch, by path. */
   templates: Map<string, string>;
   workflows: Map<string, string>;
+  /** What lies at the top and in the folders there, with the text of the manifests. */
+  files: Files;
   afkEnv?: string;
   triageLabels?: string;
   branch: SetupBranch;
@@ -36,6 +39,7 @@ export interface SetupBranch {
 
 type RawRef = { target: { oid: string } } | null;
 
+const MAX_FOLDERS = 200;
 const TEMPLATE = /^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i;
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 
@@ -67,10 +71,26 @@ export async function readFacts(project: Project): Promise<Facts> {
     isProtected: protection.status === 200 ? (protection.json as { protected: boolean }).protected : undefined,
     templates: await textsOf(checkout, commit, paths.filter((path) => TEMPLATE.test(path))),
     workflows: await textsOf(checkout, commit, paths.filter((path) => WORKFLOW.test(path))),
+    files: await twoLevels(project, commit),
     afkEnv: await localOrCommitted(checkout, commit, AFK_ENV),
     triageLabels: await localOrCommitted(checkout, commit, TRIAGE_LABELS),
     branch: { tip, open, isPending, config: isPending ? await checkout.file(tip, CONFIG_FILE) : undefined },
   };
+}
+
+async function twoLevels({ checkout, repo }: Project, commit: string): Promise<Files> {
+  const folders = [...repo.files.keys()].filter((name) => /^\w[\w.-]*$/.test(name)).slice(0, MAX_FOLDERS);
+  const listing = await checkout.git([
+    "ls-tree",
+    "-z",
+    "--name-only",
+    commit,
+    "--",
+    ...folders.map((name) => `${name}/`),
+  ]);
+  const paths = listing.split("\0").filter((path) => path.includes("/"));
+  const manifests = await textsOf(checkout, commit, paths.filter((path) => MANIFESTS.includes(basename(path))));
+  return new Map([...repo.files, ...paths.map((path) => [path, manifests.get(path)] as const)]);
 }
 
 async function textsOf(checkout: Checkout, commit: string, paths: string[]): Promise<Map<string, string>> {

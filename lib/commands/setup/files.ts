@@ -1,5 +1,6 @@
 import { Stop } from "../../base/stop.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
+import { readWorkflow } from "../../core/project/workflow.ts";
 import { baseOf, configDrift, type Project } from "../shift/project.ts";
 import { configLine, configText, keysOf } from "./config_text.ts";
 import type { Draft } from "./draft.ts";
@@ -7,7 +8,6 @@ import type { Facts, SetupBranch } from "./facts.ts";
 import { SETUP_BRANCH } from "./names.ts";
 import { changesTo, propose } from "./propose.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
-import { nameOfCheckWorkflow } from "./templates.ts";
 import { workflows } from "./workflows.ts";
 
 export interface Files {
@@ -66,7 +66,10 @@ export async function fileRows(
 }
 
 function missingWorkflows(project: Project, facts: Facts): Map<string, string> {
-  const checks = [...facts.workflows].flatMap(([path, text]) => nameOfCheckWorkflow(path, text) ?? []);
+  const checks = [...facts.workflows].flatMap(([path, text]) => {
+    const { name = path, checksCommits } = readWorkflow(text);
+    return checksCommits ? name : [];
+  });
   return new Map([...workflows(baseOf(project), checks)].filter(([path]) => !facts.workflows.has(path)));
 }
 

@@ -9,10 +9,11 @@ import { openProject, type Project } from "../shift/project.ts";
 import { Stop } from "../../base/stop.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { importRow, labelRow, labelsWanted, loginRows, protectionRow, templateRow } from "./checks.ts";
-import { draftConfig } from "./draft.ts";
+import { draftConfigs } from "./draft.ts";
 import { readFacts } from "./facts.ts";
 import { fileRows } from "./files.ts";
-import { toolRows, workspaceRows } from "./machine.ts";
+import { chooseGate } from "./gate.ts";
+import { sandboxRows, toolRows } from "./machine.ts";
 import { type Checklist, renderChecklist } from "./render.ts";
 import { fails, missing, type Row } from "./row.ts";
 
@@ -38,12 +39,14 @@ function unopened(tools: Row[], { message }: Stop): Checklist {
 
 async function check(opened: Project, invocation: Invocation): Promise<Checklist> {
   const [facts, tools] = await Promise.all([readFacts(opened), toolRows(opened.settings)]);
-  const draft = await draftConfig(opened, facts, invocation);
+  const drafts = await draftConfigs(opened, facts, invocation);
+  const machine = await sandboxRows({ ...opened, settings: drafts[0]!.settings });
+  const hasSandbox = !machine.some((row) => row.name === "sandbox" && fails(row));
+  const { draft, row: gate } = await chooseGate(opened, drafts, { hasSandbox });
   const { settings, sources } = draft;
   const project = { ...opened, settings, sources };
   const { repo, client } = project;
   const login = loginRows(repo, facts, settings);
-  const machine = await workspaceRows(project);
 
   const apply = settings.apply && repo.canPush;
   const created = apply ? await ensureLabels(client, repo, labelsWanted(settings)) : [];
@@ -52,6 +55,7 @@ async function check(opened: Project, invocation: Invocation): Promise<Checklist
     ...tools,
     ...login,
     ...machine,
+    gate,
     labelRow(repo, settings, created),
     templateRow(repo, facts, settings.label),
     protectionRow(repo, facts),

@@ -1,4 +1,4 @@
-/** The little YAML that setup reads: top-level keys of issue templates and workflows. */
+/** Reads the labels of an issue template line by line, so that one whose YAML is broken elsewhere still gives them. */
 
 const FRONT_MATTER = /^\s*---[ \t]*\n([^]*?)\n(?:---|$)/;
 /** The dash of a list's item, or the `>` or `|` before a block of text. */
@@ -14,14 +14,6 @@ export function labelsOfTemplate(path: string, text: string): string[] {
   const yaml = /\.md$/i.test(path) ? FRONT_MATTER.exec(clean)?.[1] ?? "" : clean;
   return valueLines(yaml, "labels").flatMap((line) => line.replace(LEADING_MARK, "").split(/[,[\]]/))
     .map((name) => name.trim().replace(/^["'\s]+|["'\s]+$/g, "")).filter(Boolean);
-}
-
-/** The name by which `workflow_run` knows a workflow, if it runs for pushes or pull requests. */
-export function nameOfCheckWorkflow(path: string, text: string): string | undefined {
-  const yaml = plainLines(text);
-  if (!/\b(push|pull_request)\b/.test(valueLines(yaml, "on").join("\n"))) return undefined;
-  const name = valueLines(yaml, "name").map((line) => line.trim()).filter(Boolean).join(" ");
-  return name.replace(/^(["'])(.*)\1$/, "$2") || path;
 }
 
 function plainLines(text: string): string {

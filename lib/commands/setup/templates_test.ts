@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { labelsOfTemplate, nameOfCheckWorkflow } from "./templates.ts";
+import { labelsOfTemplate } from "./templates.ts";
 
 Deno.test("a template's labels are found in each of YAML's spellings", () => {
   const spellings = [
@@ -17,10 +17,4 @@ Deno.test("a template's labels are found in each of YAML's spellings", () => {
     assert.deepEqual(labelsOfTemplate("bug.MD", page), ["bug", "ready now"], yaml);
   }
   assert.deepEqual(labelsOfTemplate("bug.md", "No front matter\nlabels: ready"), []);
-});
-
-Deno.test("a workflow that checks commits goes by its name, or else its path", () => {
-  assert.equal(nameOfCheckWorkflow("ci.yml", "name: 'CI #1' # main\n\"on\":\n  pull_request:\njobs:\n"), "CI #1");
-  assert.equal(nameOfCheckWorkflow("ci.yml", "on: push\njobs:\n  a:\n    name: Job"), "ci.yml");
-  assert.equal(nameOfCheckWorkflow("stale.yml", "on:\n  schedule: []\njobs:\n  push:\n"), undefined);
 });

@@ -1,105 +1,100 @@
-import { readManifest } from "./manifest.ts";
+import { type Files, first, type Kind, KINDS, nodeScript, type Usual } from "./kinds.ts";
 
-/** The files at the top of a repository, with the text of the manifests. */
-export type Files = ReadonlyMap<string, string | undefined>;
+export type { Files };
 
 export interface Inferred {
   setup?: string;
   verify?: string;
-  /** The file that gave it away. */
+  /** The files that gave it away. */
   from: string;
 }
 
+const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
+
 /** The files whose text matters. */
-export const MANIFESTS = ["package.json", "deno.json", "deno.jsonc", "Makefile", "pyproject.toml"];
+export const MANIFESTS = ["package.json", "deno.json", "deno.jsonc", "pyproject.toml", "composer.json", ...MAKEFILES];
 
-type Rule = (files: Files) => Inferred | undefined;
+/** It has no `kind` if it is a Makefile's. */
+type Found = Usual & { from: string; kind?: Kind };
 
-const first = (files: Files, ...names: string[]): string | undefined => names.find((name) => files.has(name));
+/** A rule's targets and what they depend on. A recipe, a comment and an assignment with `:=` are not rules. */
+const MAKE_RULE = /^(?!\t)([^:=#\r\n\u2028\u2029]+):(?!:?=)(.*)/gm;
+/** A file in a folder that may hold a project, and is not there to show or serve another. */
+const IN_A_PART =
+  /^(?!(?:docs?|examples?|samples?|tests?|fixtures|vendor|third_party|bench\w*|fuzz\w*|tools|website)\/)(\w[\w.-]*)\/([^/]+)$/i;
 
-const byFile = (names: string[], commands: (files: Files) => Omit<Inferred, "from">): Rule => (files) => {
-  const from = first(files, ...names);
-  return from ? { ...commands(files), from } : undefined;
-};
-
-/** The package manager that a lockfile names: how it runs a script, and how it installs exactly what is locked. */
-function lockedManager(files: Files): { tool: string; setup: string } | undefined {
-  if (files.has("pnpm-lock.yaml")) return { tool: "pnpm", setup: "pnpm install --frozen-lockfile" };
-  if (files.has("yarn.lock")) {
-    return { tool: "yarn", setup: `yarn install ${files.has(".yarnrc.yml") ? "--immutable" : "--frozen-lockfile"}` };
-  }
-  if (first(files, "bun.lock", "bun.lockb")) return { tool: "bun run", setup: "bun install --frozen-lockfile" };
-  if (first(files, "package-lock.json", "npm-shrinkwrap.json")) return { tool: "npm", setup: "npm ci" };
-  return undefined;
+/**
+ * Every language that has tests is in the gate, unless the project's own `make test` or `npm test` runs them. Given the
+ * files of the folders at the top too, it takes in the languages that have a project only there.
+ */
+export function inferCommands(files: Files): Inferred | undefined {
+  const top = projectsIn(files);
+  const isTestedAtTop = ({ kind }: Found): boolean =>
+    top.some((other) => other.verify && (other.kind === kind || other.kind === undefined));
+  const parts = partsOf(files).flatMap(([folder, inside]) =>
+    projectsIn(inside).filter((found) => found.verify && !found.isDoubtful && !isTestedAtTop(found))
+      .map((found) => within(folder, found))
+  );
+  const found = [...top, ...parts];
+  const all = (name: "setup" | "verify"): string | undefined =>
+    found.flatMap((each) => each[name] ?? []).join(" && ") || undefined;
+  const telling = found.filter(({ verify, setup }) => all("verify") ? verify : setup);
+  if (telling.length === 0) return undefined;
+  return { setup: all("setup"), verify: all("verify"), from: telling.map(({ from }) => from).join(", ") };
 }
 
-const node = byFile(["package.json"], (files) => {
-  const manifest = readManifest(files.get("package.json"));
-  const script = manifest.scripts?.test;
-  const hasPackages = Object.keys(manifest).some((key) => /dependencies$|^workspaces$/i.test(key));
-  const unlocked = { tool: "npm", setup: hasPackages ? "npm install --no-package-lock" : undefined };
-  const { tool, setup } = lockedManager(files) ?? unlocked;
-  // `npm init` writes a test script that only fails.
-  const hasTests = typeof script === "string" && script.trim() && !script.includes("no test specified");
-  return { setup, verify: hasTests ? `${tool} test` : undefined };
-});
+function projectsIn(files: Files): Found[] {
+  const known = KINDS.flatMap((kind): Found[] => {
+    const from = first(files, ...kind.files);
+    return from ? [{ ...kind.usual(files), from, kind }] : [];
+  });
+  const isAnySure = known.some(({ verify, isDoubtful }) => verify && !isDoubtful);
+  const make = makeGate(files);
+  const ownRunner = make ? files.get(make.from)! : nodeScript(files, "test");
+  const isRunByIt = ({ kind, from }: Found): boolean =>
+    kind!.tools.test(ownRunner) && (make !== undefined || from !== "package.json");
+  const kinds = known.filter((found) => !found.isDoubtful || !isAnySure || isRunByIt(found));
+  const untested = (found: Found): Found => ({ ...found, verify: undefined });
+  if (!make) return kinds.map((found) => isRunByIt(found) ? untested(found) : found);
+  // A Makefile that names none of their tools calls a script, which is taken to run them all.
+  const runsAll = !kinds.some(isRunByIt);
+  const prefix = kinds.find(({ prefix }) => prefix)?.prefix ?? "";
+  return [
+    { ...make, verify: prefix + make.verify },
+    ...kinds.map((found) => runsAll || isRunByIt(found) || found.isDoubtful ? untested(found) : found),
+  ];
+}
 
-const deno = byFile(["deno.json", "deno.jsonc"], (files) => {
-  const hasTask = readManifest(files.get("deno.json") ?? files.get("deno.jsonc")).tasks?.test;
-  return {
-    setup: files.has("deno.lock") ? "deno install --frozen" : undefined,
-    verify: hasTask ? "deno task test" : "deno test -A",
-  };
-});
+function makeGate(files: Files): Found | undefined {
+  const from = first(files, ...MAKEFILES);
+  const text = files.get(from ?? "") ?? "";
+  const matches = [...text.matchAll(MAKE_RULE)];
+  const rules = new Map(matches.flatMap(({ 1: names, 2: rest, index }, at) => {
+    const rule = { needs: rest!.replace(/#.*/, "").trim(), text: text.slice(index, matches[at + 1]?.index) };
+    return names!.split(/\s+/).map((name) => [name, rule] as const);
+  }));
+  const target = ["test", "tests", "check"].find((name) => rules.has(name));
+  if (!from || !target) return undefined;
+  // A target that depends on nothing, and calls no tool that builds for itself, counts on an earlier build.
+  const test = rules.get(target)!;
+  const buildsItself = test.needs ||
+    KINDS.some(({ files, tools }) => files[0] !== "package.json" && tools.test(test.text));
+  const onlyBuilds = (name: string): boolean =>
+    rules.has(name) && !/\b(tests?|check|install|docker)\b/.test(rules.get(name)!.text);
+  const build = buildsItself ? undefined : ["build", "all"].find(onlyBuilds);
+  return { from, verify: `${build ? `make ${build} && ` : ""}make ${target}` };
+}
 
-const python = byFile(
-  ["uv.lock", "poetry.lock", "pyproject.toml", "setup.py", "requirements.txt", "pytest.ini"],
-  (files) => {
-    if (files.has("uv.lock")) return { setup: "uv sync --frozen", verify: "uv run pytest" };
-    if (files.has("poetry.lock")) return { setup: "poetry install", verify: "poetry run pytest" };
-    const lists = ["requirements.txt", "requirements-dev.txt"].filter((name) => files.has(name)).map((name) =>
-      ` -r ${name}`
-    );
-    const isPackage = files.has("setup.py") ||
-      /^[\ufeff \t]*\[(project|build-system)\]/m.test(files.get("pyproject.toml") ?? "");
-    return {
-      setup: `python3 -m venv .venv && .venv/bin/pip install -q pytest${lists.join("")}${isPackage ? " -e ." : ""}`,
-      verify: ".venv/bin/python -m pytest",
-    };
-  },
-);
+function partsOf(files: Files): [string, Files][] {
+  const parts = new Map<string, Map<string, string | undefined>>();
+  for (const [path, text] of files) {
+    const [, folder, name] = IN_A_PART.exec(path) ?? [];
+    if (folder) parts.set(folder, (parts.get(folder) ?? new Map()).set(name, text));
+  }
+  return [...parts];
+}
 
-/** The targets before a rule's colon. A recipe, a comment and an assignment with `:=` are not rules. */
-const MAKE_RULE = /^(?!\t)([^:=#\r\n\u2028\u2029]+):(?!:?=)/gm;
-
-const make = byFile(["Makefile"], (files) => {
-  const rules = (files.get("Makefile") ?? "").matchAll(MAKE_RULE);
-  const targets = [...rules].flatMap(([, names]) => names!.split(/\s+/));
-  const target = ["test", "check"].find((name) => targets.includes(name));
-  return { verify: target && `make ${target}` };
-});
-
-const RULES: Rule[] = [
-  node,
-  deno,
-  byFile(["Cargo.toml"], (files) => ({ verify: `cargo test${files.has("Cargo.lock") ? " --locked" : ""}` })),
-  byFile(["go.mod"], () => ({ verify: "go test ./..." })),
-  byFile(["pom.xml"], (files) => ({ verify: `${files.has("mvnw") ? "./mvnw" : "mvn"} -B verify` })),
-  byFile(
-    ["build.gradle", "build.gradle.kts"],
-    (files) => ({ verify: `${files.has("gradlew") ? "./gradlew" : "gradle"} --no-daemon check` }),
-  ),
-  // A Python project's own `make test` knows more than a guess at its environment does.
-  (files) => first(files, "uv.lock", "poetry.lock") ? python(files) : undefined,
-  make,
-  python,
-];
-
-/** The first kind of project that has tests decides; a setup that only another kind has comes along. */
-export function inferCommands(files: Files): Inferred | undefined {
-  const found = RULES.flatMap((rule) => rule(files) ?? []);
-  const tested = found.find(({ verify }) => verify);
-  if (!tested) return found.find(({ setup }) => setup);
-  const earlier = found.slice(0, found.indexOf(tested));
-  return { ...tested, setup: tested.setup ?? earlier.find(({ setup }) => setup)?.setup };
+function within(folder: string, { setup, verify, from }: Found): Found {
+  const there = (command?: string): string | undefined => command && `(cd ${folder} && ${command})`;
+  return { setup: there(setup), verify: there(verify), from: `${folder}/${from}` };
 }

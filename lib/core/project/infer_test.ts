@@ -26,7 +26,15 @@ Deno.test("other kinds of project get their usual gate", () => {
   assert.deepEqual(inferred({}, "Cargo.toml", "Cargo.lock"), [undefined, "cargo test --locked"]);
   assert.deepEqual(inferred({}, "go.mod"), [undefined, "go test ./..."]);
   assert.deepEqual(inferred({}, "pom.xml", "mvnw"), [undefined, "./mvnw -B verify"]);
-  assert.deepEqual(inferred({ Makefile: "test:" }, "uv.lock"), ["uv sync --frozen", "uv run pytest"]);
+  assert.deepEqual(inferred({ Makefile: "test:" }, "uv.lock"), ["uv sync --frozen", "uv run make test"]);
+  assert.deepEqual(inferred({}, "uv.lock"), ["uv sync --frozen", "uv run pytest"]);
+  assert.equal(inferred({}, "Gemfile", ".rspec")[1], "bundle exec rspec");
+  assert.equal(inferred({}, "Gemfile", "Rakefile", "test")[1], "bundle exec rake test");
+  assert.equal(inferred({ "composer.json": '{"scripts":{"test":["a","b"]}}' })[1], "composer test");
+  assert.deepEqual(inferred({ "composer.json": "{}" }, "phpunit.xml.dist"), [
+    "composer install --no-interaction",
+    "vendor/bin/phpunit",
+  ]);
   assert.match(inferred({ "pyproject.toml": "\ufeff[project]\r\n" })[0], /pytest -e \.$/);
   assert.deepEqual(inferred({}, "README.md"), NOTHING);
 });
@@ -51,6 +59,27 @@ Deno.test("a Makefile's target is a gate, and brings another kind's setup along"
   ]);
   assert.equal(inferred({ Makefile: "check::\n" })[1], "make check");
   assert.deepEqual(inferred({ Makefile: "test := 1\n# test:\n.PHONY: test\nunit-test:\n\techo test: a" }), NOTHING);
+});
+
+const scripts = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
+
+Deno.test("a project is built in its gate, unless its tests do that or what it builds is a site", () => {
+  assert.equal(inferred(scripts({ build: "tsc", test: "node --test build/" }))[1], "npm run build && npm test");
+  assert.equal(inferred(scripts({ build: "tsc", pretest: "npm run build", test: "ava" }))[1], "npm test");
+  assert.equal(inferred(scripts({ build: "next build", test: "jest" }))[1], "npm test");
+  assert.equal(inferred({ Makefile: "all: app\ntest:\n\t./app" })[1], "make all && make test");
+  assert.equal(inferred({ Makefile: "build:\n\tdocker build .\ntest:\n\t./app" })[1], "make test");
+  assert.equal(inferred({ Makefile: "all: app\ntest: app\n\t./app" })[1], "make test");
+});
+
+Deno.test("each language's tests run once, by the project's own command where that runs them", () => {
+  assert.deepEqual(inferred(NODE, "go.mod", "package-lock.json"), ["npm ci", "npm test && go test ./..."]);
+  assert.equal(inferred({ ...NODE, Makefile: "test:\n\t./run.sh" }, "go.mod")[1], "make test");
+  assert.equal(inferred({ ...NODE, Makefile: "test:\n\tgo test -race ./..." }, "go.mod")[1], "make test && npm test");
+  assert.equal(inferred(scripts({ test: "jest && cargo test" }), "Cargo.toml")[1], "npm test");
+  assert.deepEqual(inferred(NODE, "requirements.txt", "Gemfile.lock", "deno.json"), [undefined, "npm test"]);
+  const nested = { "web/package.json": NODE["package.json"], "examples/package.json": NODE["package.json"] };
+  assert.equal(inferred(nested, "go.mod", "cmd/go.mod", "$(x)/Cargo.toml")[1], "go test ./... && (cd web && npm test)");
 });
 
 // At this size, time that grew with the square would never end.

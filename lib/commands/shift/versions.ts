@@ -1,0 +1,52 @@
+import { run } from "../../base/system/process.ts";
+import { which } from "../../base/system/which.ts";
+import type { Settings } from "../../config/options.ts";
+
+interface Tool {
+  name: string;
+  oldest: string;
+  /** Between `oldest` and this, it works as far as is known. */
+  tested?: string;
+  upgrade: string;
+}
+
+/** The first that takes its settings from the environment, as polako gives them. */
+const GIT: Tool = { name: "git", oldest: "2.31", upgrade: "Install the latest from https://git-scm.com." };
+const GH: Tool = { name: "gh", oldest: "2.23", upgrade: "Install the latest from https://cli.github.com." };
+/** The first with every flag that a run is given. */
+const CLAUDE: Tool = { name: "Claude Code", oldest: "2.1.259", tested: "2.1.358", upgrade: "Run claude update." };
+
+export interface Versions {
+  /** Such as `gh 2.93.0`. */
+  found: string[];
+  problems: string[];
+  warnings: string[];
+}
+
+/** A version that cannot be read, as a wrapper script's, is let through. */
+export async function checkVersions({ claude, buildCmd }: Pick<Settings, "claude" | "buildCmd">): Promise<Versions> {
+  const programs = new Map([[GIT, "git"], [GH, "gh"]]);
+  if (!buildCmd && which(claude)) programs.set(CLAUDE, claude);
+  const versions = await Promise.all([...programs.values()].map(versionOf));
+  const result: Versions = { found: [], problems: [], warnings: [] };
+  for (const [index, { name, oldest, tested = oldest, upgrade }] of [...programs.keys()].entries()) {
+    const version = versions[index];
+    const has = `${name} ${version || "of an unknown version"}`;
+    const isBefore = (other: string): boolean => !!version && version.localeCompare(other, "en", { numeric: true }) < 0;
+    result.found.push(has);
+    if (version === undefined) result.problems.push(`${name} is not installed.\n${upgrade}`);
+    else if (isBefore(oldest)) result.problems.push(`${has} is too old: polako needs ${oldest} or later.\n${upgrade}`);
+    else if (isBefore(tested)) {
+      result.warnings.push(`${has} is older than ${tested}, which polako is tested with.\n${upgrade}`);
+    }
+  }
+  return result;
+}
+
+/** Undefined if there is no such program. */
+async function versionOf(program: string): Promise<string | undefined> {
+  const path = which(program);
+  if (!path) return undefined;
+  const { stdout } = await run({ argv: [path, "--version"], limit: 30_000 });
+  return /\d+(\.\d+)+/.exec(stdout)?.[0] ?? "";
+}

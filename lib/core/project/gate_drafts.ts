@@ -1,0 +1,110 @@
+/** Drafts setup and the gate from the project's own CI, which is the best witness of how it is tested. */
+import { type Files, inferCommands, type Inferred } from "./infer.ts";
+import { ACTIVATE, KINDS } from "./kinds.ts";
+import { type Command, readWorkflow } from "./workflow.ts";
+
+type Purpose = "machine" | "install" | "build" | "lint" | "test";
+
+const any = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+
+/** In order: the first that matches says what a command is for. What none matches is taken to build. */
+const PURPOSES: [Purpose, RegExp][] = [
+  // These equip the runner, talk to a service, or can neither pass nor fail a change.
+  [
+    "machine",
+    any(
+      /^(sudo|apt(-get)?|brew|nvm|corepack|rustup|docker\S*|curl|wget|echo|printf|ls|cat|env|pwd|set|sleep|gh|gem|pipx|which)\b/,
+      /^git (?!diff)|^(go|cargo) (install|get|env|version)\b|\s(-g|--global|--version|--upgrade pip|-U pip)(\s|$)|^\S+ -v$/,
+      /\b(publish|deploy|upload\w*|codecov|coveralls|semantic-release|audit|playwright install)\b|\|\| *(true|:)|&$/,
+      /\s-m venv\b|^(npm|pnpm|yarn) (ls|list|config|cache)\b/,
+    ),
+  ],
+  [
+    "install",
+    any(
+      /^(npm|pnpm|bun|yarn|deno|poetry|pdm|pipenv|bundle|composer) (ci|i|install|update)(\s|$)|^yarn( --\S+)*$/,
+      /\bpip3? install\b|^uv (sync|venv)\b|^go mod download|^cargo fetch|^mix deps\.get|^dotnet restore|^bundle config/,
+      /^make (setup|deps|init|bootstrap|install[-_]\w+)$/,
+    ),
+  ],
+  [
+    "lint",
+    /lint|clippy|\b(fmt|format|prettier|ruff|flake8|black|mypy|pyright|rubocop|phpstan|vet|typecheck|types|git diff)\b/i,
+  ],
+  [
+    "test",
+    /test|\b(r?spec|jest|mocha|ava|tap|tox|nox|phpunit|pest|verify|coverage|rake$|(make|gradlew?|run) (check|ci)$)\b/i,
+  ],
+  ["lint", /\bcheck\b/],
+];
+
+const NOT_A_CHECK = /release|deploy|publish|bench|fuzz|docs?\b|e2e|nightly|miri|codeql/i;
+
+interface Step extends Command {
+  purpose: Purpose;
+}
+
+interface Job {
+  path: string;
+  steps: Step[];
+}
+
+/** What is worth trying, best first: all that CI checks, then its tests alone, then what the manifests suggest. */
+export function gateDrafts(workflows: ReadonlyMap<string, string>, files: Files): Inferred[] {
+  const inferred = inferCommands(files);
+  const jobs = [...workflows].flatMap(([path, text]) => {
+    const { checksCommits, jobs } = readWorkflow(text);
+    const wanted = jobs.filter(({ name }) => checksCommits && !NOT_A_CHECK.test(`${path} ${name}`));
+    return wanted.map(({ commands }): Job => ({ path, steps: stepsOf(commands) }));
+  });
+  // Other jobs that test the same part are for other versions, systems or features.
+  const testing = [...Map.groupBy(jobs.filter((job) => has(job, "test")), partTested).values()].map(([job]) => job!);
+  const linting = jobs.filter((job) => has(job, "lint") && !has(job, "test"));
+  const fromCi = testing.length === 0 ? [] : [
+    draftOf([...linting, ...testing], ["build", "lint", "test"], inferred),
+    draftOf(testing, ["build", "test"], inferred),
+  ];
+  const drafts = [...fromCi, ...inferred ? [inferred] : []];
+  return [...Map.groupBy(drafts, ({ setup, verify }) => `${setup}\n${verify}`).values()].map(([draft]) => draft!);
+}
+
+const has = ({ steps }: Job, wanted: Purpose): boolean => steps.some(({ purpose }) => purpose === wanted);
+
+/** A step with a condition counts only as a job's one way to test. */
+function stepsOf(commands: readonly Command[]): Step[] {
+  const steps = commands.map((command): Step => (
+    { ...command, purpose: PURPOSES.find(([, pattern]) => pattern.test(command.text))?.[0] ?? "build" }
+  ));
+  const tests = steps.filter(({ purpose }) => purpose === "test");
+  const test = tests.find(({ isConditional }) => !isConditional) ?? tests[0];
+  return steps.filter((step) => step === test || !step.isConditional);
+}
+
+/** A language and a folder. */
+function partTested({ steps }: Job): string {
+  const { text, context } = steps.find(({ purpose }) => purpose === "test")!;
+  return `${KINDS.findIndex(({ tools }) => tools.test(text))} ${context.filter((line) => line.startsWith("cd "))}`;
+}
+
+function draftOf(jobs: readonly Job[], checks: readonly Purpose[], inferred: Inferred | undefined): Inferred {
+  const steps = jobs.flatMap(({ steps }) => steps);
+  const script = (...purposes: readonly Purpose[]): string =>
+    [...new Set(steps.filter(({ purpose }) => purposes.includes(purpose)).map(lineOf))].join(" && ");
+  // An action may have done the installing. And CI installs into the runner's own Python, which a workspace may not.
+  const install = script("install");
+  const usesPip = /(?<!uv )\bpip3? install/.test(install);
+  const setup = usesPip ? `python3 -m venv .venv && ${ACTIVATE}${install}` : install || inferred?.setup;
+  return {
+    setup,
+    verify: (setup?.includes("-m venv .venv") ? ACTIVATE : "") + script(...checks),
+    from: [...new Set(jobs.map(({ path }) => path))].join(", "),
+  };
+}
+
+function lineOf({ text, context, purpose }: Step): string {
+  const needed = purpose === "install" ? context.filter((line) => !line.startsWith("export ")) : context;
+  const isCompound = /;|\|\|/.test(text);
+  return needed.length > 0 || isCompound
+    ? `(${[...needed, isCompound ? `{ ${text.replace(/;$/, "")}; }` : text].join(" && ")})`
+    : text;
+}

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { gateDrafts } from "./gate_drafts.ts";
+
+const draftsOf = (yaml, files = {}) =>
+  gateDrafts(new Map([["ci.yml", yaml]]), new Map(Object.entries(files))).map(({ setup, verify }) => [setup, verify]);
+
+const TWO_LANGUAGES = `
+on: [push, pull_request]
+env: { FORCE_COLOR: 1, TOKEN: "\${{ secrets.TOKEN }}" }
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - run: go vet ./...
+  windows:
+    runs-on: windows-latest
+    steps: [{ run: go test -tags windows ./... }]
+  api:
+    runs-on: \${{ matrix.os }}
+    strategy: { matrix: { os: [windows-latest, ubuntu-latest], tags: [fast, slow] } }
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          sudo apt-get install -y jq  # for the fixtures
+          go test \\
+            -tags \${{ matrix.tags }} ./...
+        env: { MODE: a b }
+      - run: bash <(curl -s https://codecov.example)
+  older:
+    steps: [{ run: go test ./... }]
+  web:
+    defaults: { run: { working-directory: ./web } }
+    steps:
+      - run: npm ci && npm run build
+      - run: npm test
+      - run: npm run report
+        if: failure()
+  deploy:
+    steps: [{ run: npm run smoke-test }]
+`;
+
+Deno.test("CI gives the gate of each language, without what only a runner can do, and then narrower ones", () => {
+  const tests = "(export MODE='a b' && go test -tags fast ./...) && (cd web && npm run build) && (cd web && npm test)";
+  for (const yaml of [TWO_LANGUAGES, `\ufeff${TWO_LANGUAGES.replaceAll("\n", "\r\n")}`]) {
+    assert.deepEqual(draftsOf(yaml, { "go.mod": undefined }), [
+      ["(cd web && npm ci)", `go vet ./... && ${tests}`],
+      ["(cd web && npm ci)", tests],
+      [undefined, "go test ./..."],
+    ]);
+  }
+});
+
+const job = (...runs) => JSON.stringify({ on: "pull_request", jobs: { a: { steps: runs.map((run) => ({ run })) } } });
+
+Deno.test("what pip installs goes into a virtual environment, and what an action installs is inferred", () => {
+  assert.deepEqual(draftsOf(job("python -m pip install --upgrade pip\npip install -e .[test]", "pytest -q")), [[
+    "python3 -m venv .venv && . .venv/bin/activate && pip install -e .[test]",
+    ". .venv/bin/activate && pytest -q",
+  ]]);
+  assert.match(draftsOf(job("bundle exec rake"), { Gemfile: undefined })[0].join(), /bundle install,bundle exec rake$/);
+});
+
+Deno.test("a workflow that is broken, tests nothing, cannot fail or is not for commits gives no gate", () => {
+  const workflows = [
+    "on: [push\njobs: {",
+    "- just\n- a list",
+    "on: push\njobs: { a: null, b: { steps: [null, 3] } }",
+    job("npm run lint"),
+    job("npm test || true"),
+    job("npm test -- ${{ github.event.inputs.flags }}"),
+    job("npm test").replace('"pull_request"', '{"push":{"tags":["v*"]}}'),
+  ];
+  for (const yaml of workflows) assert.deepEqual(draftsOf(yaml), [], yaml);
+});
