@@ -3,7 +3,6 @@ name: CI
 on:
   push: { branches: [main] }
   pull_request:
-  workflow_call:
 
 permissions:
   contents: read

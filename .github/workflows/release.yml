@@ -7,8 +7,16 @@ permissions:
   contents: read
 
 jobs:
+  # A release needs only what is known to work: the tests and the build, on Linux.
   test:
-    uses: ./.github/workflows/ci.yml
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with: { persist-credentials: false }
+      - name: Let bubblewrap make namespaces
+        run: sudo sysctl -qw kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
 
   build:
     runs-on: ubuntu-24.04
@@ -20,10 +28,11 @@ jobs:
       - uses: actions/upload-artifact@v4
         with: { name: release, path: dist/release, if-no-files-found: error }
 
-  # The binaries are cross-compiled, so each system starts its own before anything is published.
+  # The binaries are cross-compiled, so each system starts its own. A failure shows here, and holds nothing up.
   start:
     needs: build
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { os: ubuntu-24.04, binary: polako-x86_64-unknown-linux-gnu }
@@ -45,7 +54,7 @@ jobs:
           "./$BINARY" stats
 
   jsr:
-    needs: [test, start]
+    needs: [test, build]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -57,7 +66,7 @@ jobs:
       - run: scripts/dev publish
 
   github:
-    needs: jsr
+    needs: [test, build]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:

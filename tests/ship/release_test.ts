@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "yaml";
 import { which } from "../../lib/base/system/which.ts";
 import { VERSION } from "../../lib/config/version.ts";
 import { TARGETS } from "../../scripts/compile.ts";
@@ -40,9 +41,14 @@ Deno.test("rule 17: every place has the one version, one command bumps it, and a
 
 const WORKFLOWS = join(PROJECT, ".github/workflows");
 
-Deno.test("the release workflow starts the binary of every target", () => {
-  const started = Deno.readTextFileSync(join(WORKFLOWS, "release.yml")).match(/(?<=binary: polako-)[\w-]+/g);
-  assert.deepEqual(started, TARGETS);
+Deno.test("the release workflow starts the binary of every target, and waits only for Linux", () => {
+  const { jobs } = parse(Deno.readTextFileSync(join(WORKFLOWS, "release.yml")));
+  assert.deepEqual(jobs.start.strategy.matrix.include.map(({ binary }) => /-([\w-]+)/.exec(binary)[1]), TARGETS);
+  const awaited = Object.values(jobs).flatMap(({ needs = [] }) => needs);
+  assert.deepEqual(
+    new Set(awaited.map((name) => `${name} on ${jobs[name]["runs-on"]}`)),
+    new Set(["test on ubuntu-24.04", "build on ubuntu-24.04"]),
+  );
 });
 
 Deno.test({

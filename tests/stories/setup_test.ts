@@ -46,6 +46,20 @@ Deno.test("a newcomer gets to a first pull request with setup --apply and drain"
   assert.match((await polako(stage, ["status"])).stdout, /Review and merge #2, which sets polako up/);
 });
 
+Deno.test("setup drafts the gate from CI, and proposes the first draft that it sees pass", async () => {
+  const steps = ["sudo apt-get install jq", "sh build.sh", "no-such-linter .", "sh test.sh"];
+  const ci = `on: push\njobs:\n  all:\n    steps:\n${steps.map((step) => `      - run: ${step}\n`).join("")}`;
+  const files = { ".github/workflows/ci.yml": ci, "build.sh": "touch built", "test.sh": "test -f built" };
+  await using stage = await openStage({ repo: { files } });
+  const { stdout } = await setup(stage, ["--apply", ...builtBy("true")]);
+  assertMatches(
+    stdout,
+    /✓ gate .*drafted from \.github.*\n +not .*no-such-linter.* exits with 127/,
+    /drain --verify 'sh/,
+  );
+  assert.equal(proposed(stage).verify, "sh build.sh && sh test.sh");
+});
+
 Deno.test("running setup again amends its one pull request, and never a person's work", async () => {
   await using stage = await openStage({ repo: { visibility: "public", protection: { reviews: 1 } } });
   const again = (args, options) => setup(stage, [...builtBy("true"), ...args], options);
@@ -53,6 +67,7 @@ Deno.test("running setup again amends its one pull request, and never a person's
 
   const red = await again(["--apply", "--verify", "echo 2 tests fail; exit 3"], { code: 1 });
   assert.match(red.stdout, /✗ gate .* exits with 3 on main .*\n +│ 2 tests fail\n +→ /);
+  assert.equal(proposed(stage).verify, undefined);
   const green = await again(["--apply", "--verify", "true"]);
   assert.match(green.stdout, /polako drain --label ready --verify true /);
   const same = await again(["--apply"]);

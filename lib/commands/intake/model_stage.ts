@@ -16,6 +16,7 @@ import { notify } from "../../report/notify.ts";
 import { usageOf } from "../../report/recorder.ts";
 import { appendRecord } from "../../report/records/append.ts";
 import { refusal } from "../shift/preflight.ts";
+import { demandVersions } from "../shift/versions.ts";
 import { priceLine } from "../stats/price.ts";
 import { draftingBrief } from "./brief.ts";
 import { documentNamed, readDocument } from "./document.ts";
@@ -100,7 +101,10 @@ async function draft(planner: Planner, { verb, task }: Assignment, file: string,
   const { settings, repository, tools, reporter: { log, id } } = planner;
   if (repository.obstacle && !settings.dryRun) throw fatal(repository.obstacle);
   const { branch, commit } = headOf(repository);
-  const { problems, billing } = await probe(tools.sandbox, { ...planner, claude: settings.claude });
+  const [{ problems, billing }] = await Promise.all([
+    probe(tools.sandbox, { ...planner, claude: settings.claude }),
+    demandVersions({ claude: settings.claude }, log.warn),
+  ]);
   if (problems.length > 0) throw refusal(problems);
   await tools.git.fetch([branch]);
   const issues = await trustedIssues(repository, settings.trustedBots);

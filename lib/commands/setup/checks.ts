@@ -26,8 +26,8 @@ function scopeRow({ host, isPublic }: Repository, scopes: string[] | undefined, 
     return unknown(
       "token",
       "It lists no scopes, as fine-grained tokens do not.\n" +
-        "See that it may read Actions and Commit statuses, and write Contents, Issues and Pull " +
-        `requests${actions ? ", and for --actions, Workflows" : ""}.`,
+        "See that it may write Contents, Issues, Pull requests, Actions and Commit " +
+        `statuses${actions ? ", and for --actions, Workflows" : ""}.`,
     );
   }
   const add = (scope: string): string => `Run gh auth refresh -h ${host} -s ${scope}, or give GH_TOKEN that scope.`;

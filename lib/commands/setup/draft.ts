@@ -1,7 +1,7 @@
 import type { Invocation } from "../../config/args.ts";
 import { flagOf, type OptionName } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
-import { commandsOf, INFERRED } from "../../core/project/commands.ts";
+import { commandsOf } from "../../core/project/commands.ts";
 import { gateDrafts } from "../../core/project/gate_drafts.ts";
 import type { Project } from "../shift/project.ts";
 import { usage } from "../../base/stop.ts";
@@ -37,7 +37,8 @@ type Objection = (value: unknown) => string | undefined;
 export async function draftConfigs(project: Project, facts: Facts, invocation: Invocation): Promise<Draft[]> {
   const plain = await draftConfig(project, facts, invocation);
   const { verify, setup, origins } = commandsOf(plain, project.repo.files);
-  const isOpen = (name: "setup" | "verify"): boolean => origins[name]?.startsWith(INFERRED) ?? true;
+  const unset = commandsOf({ ...plain, sources: {} }, project.repo.files).origins;
+  const isOpen = (name: "setup" | "verify"): boolean => origins[name] === unset[name];
   if (!isOpen("verify")) return [plain];
   const objection = objectionFor(project, facts);
   const better = gateDrafts(facts.workflows, facts.files).flatMap(({ from, ...commands }): Draft[] => {

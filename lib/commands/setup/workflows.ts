@@ -6,7 +6,8 @@ export const BATCH_WORKFLOW = ".github/workflows/polako-batch.yml";
 const expression = (text: string): string => `\${{ ${text} }}`;
 
 const NEEDS = `# It needs, under Settings > Secrets and variables > Actions:
-#   POLAKO_TOKEN       secret: a person's token that may write contents, issues and pull requests.
+#   POLAKO_TOKEN       secret: a person's token that may write contents, issues, pull requests,
+#                      actions and commit statuses.
 #                      Pull requests opened with the default token start no CI.
 #   ANTHROPIC_API_KEY  secret; or CLAUDE_CODE_OAUTH_TOKEN, from \`claude setup-token\`.
 #   POLAKO_INSTALL     variable: a shell command that puts \`polako\` on PATH. Deno is there already.`;
@@ -92,7 +93,11 @@ jobs:
         run: gh workflow run polako.yml --ref "$BRANCH"
 
   drain:
-    if: ${expression("!startsWith(github.event_name, 'pull_request') && github.event.state != 'pending'")}
+    if: ${
+    expression(
+      "!startsWith(github.event_name, 'pull_request') && github.event.state != 'pending' && github.event.context != 'polako/proof'",
+    )
+  }
     runs-on: ubuntu-24.04
     timeout-minutes: 180
     ${CONCURRENCY}

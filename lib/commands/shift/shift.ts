@@ -20,7 +20,6 @@ import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
 import { refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
-import { checkVersions } from "./versions.ts";
 import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";
 
 /** One `drain`, `batch` or `app`, from its start to its end. */
@@ -55,16 +54,12 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   }
   await carrySkill(state, project.skill);
   const sandbox = sandboxOf(project);
-  const [{ problems, billing }, credential, versions] = await Promise.all([
+  const [{ problems, billing }, credential] = await Promise.all([
     probe(sandbox, { checkout, state, claude: settings.buildCmd ? undefined : settings.claude }),
     credentialFor(repo.host),
-    checkVersions(settings),
     alongside?.(),
   ]);
-  // An old tool may be all that the probe has found.
-  if (versions.problems.length > 0) throw refusal(versions.problems);
   if (problems.length > 0) throw refusal(problems);
-  for (const warning of versions.warnings) log.warn(warning.replace("\n", " "));
   Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
   const seededSecrets = seeded.flatMap((path) => secretsInSeed(join(checkout.root, path)));
   const tools: Tools = {

@@ -1,6 +1,7 @@
 import { run } from "../../base/system/process.ts";
 import { which } from "../../base/system/which.ts";
 import type { Settings } from "../../config/options.ts";
+import { refusal } from "./preflight.ts";
 
 interface Tool {
   name: string;
@@ -23,8 +24,17 @@ export interface Versions {
   warnings: string[];
 }
 
+type Programs = Pick<Settings, "claude"> & { buildCmd?: string };
+
+/** Stops if a tool is too old. */
+export async function demandVersions(programs: Programs, warn: (message: string) => void): Promise<void> {
+  const { problems, warnings } = await checkVersions(programs);
+  if (problems.length > 0) throw refusal(problems);
+  for (const warning of warnings) warn(warning.replace("\n", " "));
+}
+
 /** A version that cannot be read, as a wrapper script's, is let through. */
-export async function checkVersions({ claude, buildCmd }: Pick<Settings, "claude" | "buildCmd">): Promise<Versions> {
+export async function checkVersions({ claude, buildCmd }: Programs): Promise<Versions> {
   const programs = new Map([[GIT, "git"], [GH, "gh"]]);
   if (!buildCmd && which(claude)) programs.set(CLAUDE, claude);
   const versions = await Promise.all([...programs.values()].map(versionOf));

@@ -23,13 +23,11 @@ export interface CommandResult {
   ms: number;
 }
 
-export const INFERRED = "inferred from";
-
 /** Setup and the gate: as set, or else as inferred. An empty setting means none. */
 export function commandsOf({ settings, sources }: Resolved, files: Files): Commands {
   const inferred = inferCommands(files);
   const origin = (name: "setup" | "verify"): string | undefined =>
-    sources[name] ?? (inferred?.[name] && `${INFERRED} ${inferred.from}`);
+    sources[name] ?? (inferred?.[name] && `inferred from ${inferred.from}`);
   return {
     setup: (settings.setup ?? inferred?.setup) || undefined,
     verify: (settings.verify ?? inferred?.verify) || undefined,
