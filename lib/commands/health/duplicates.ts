@@ -26,6 +26,7 @@ interface Position {
   at: number;
 }
 
+const FREE = -1;
 /** The shortest block that counts, in lines that say something. */
 const WINDOW = 10;
 const BOILERPLATE = anyOf({
@@ -45,20 +46,45 @@ export function fingerprint(path: string, code: readonly CodeLine[]): Fingerprin
 
 /** Each block that repeats an earlier one line for line, apart from indentation and comments. Linear in the lines. */
 export function duplicatesIn(files: readonly Fingerprint[]): Duplicate[] {
-  const firstSeen = new Map<number, Position>();
+  const firstSeen = windowTable(files);
   const found: Duplicate[] = [];
-  for (const file of files) {
+  files.forEach((file, fileIndex) => {
     for (let at = 0; at + WINDOW <= file.hashes.length; at++) {
+      const original = firstSeen(fileIndex, at);
+      if (!original) continue;
       const copy = { file, at };
-      const original = firstSeen.getOrInsert(file.hashes.subarray(at, at + WINDOW).reduce(mix, 0), copy);
       const lines = sharedLines(original, copy);
       if (lines < WINDOW) continue;
       const isVaried = new Set(file.hashes.subarray(at, at + lines)).size * 2 > lines;
       if (isVaried) found.push({ lines, original: spanOf(original, lines), copy: spanOf(copy, lines) });
       at += lines - 1;
     }
-  }
+  });
   return found;
+}
+
+/**
+ * Tells where a window with the same hash was seen before, or else remembers this one.
+ * It is an open-addressed table, because a Map would take several times the memory.
+ */
+function windowTable(files: readonly Fingerprint[]): (fileIndex: number, at: number) => Position | undefined {
+  const total = files.reduce((sum, file) => sum + file.hashes.length, 0);
+  const size = 2 ** Math.ceil(Math.log2(total * 1.5 + 2));
+  const keys = new Int32Array(size);
+  const fileIndexes = new Int32Array(size).fill(FREE);
+  const starts = new Int32Array(size);
+  return (fileIndex, at) => {
+    const { hashes } = files[fileIndex]!;
+    let key = 0;
+    for (let line = at; line < at + WINDOW; line++) key = mix(key, hashes[line]!);
+    let slot = key & (size - 1);
+    while (fileIndexes[slot] !== FREE && keys[slot] !== key) slot = (slot + 1) & (size - 1);
+    if (fileIndexes[slot] !== FREE) return { file: files[fileIndexes[slot]!]!, at: starts[slot]! };
+    keys[slot] = key;
+    fileIndexes[slot] = fileIndex;
+    starts[slot] = at;
+    return undefined;
+  };
 }
 
 /** How many lines are the same from there on. Within one file, the original ends where its copy starts. */
