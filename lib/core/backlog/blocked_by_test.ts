@@ -21,6 +21,7 @@ Deno.test("blockers are read however people write them", () => {
     "Depends on #3 and GH-4",
     "Depends on: #3, #4 — to be done first",
     "Add a cache. This depends on the parser (#3) and the lexer in #4. It came up in #9.",
+    "Part of #9, blocked by #3 or #4",
     "Requires #3. Waiting for #4",
     "## Dependencies\n\n- Do not crash on empty input (#3)\n  - found in #9\n- #4 fixes what #9 broke\n\nIt came up in #9",
     "This is blocked by the following issues:\n1. #3\n2. [the lexer](https://github.com/acme/app/issues/4)",
@@ -59,6 +60,7 @@ Deno.test("prose, code, comments and None name no blocker", () => {
     "Not blocked by #1",
     "Requires Node 20, which #3 found",
     "Blocks #3",
+    "- #4 (depends on #3)",
     "Write `Blocked by: #3` in the body",
   ];
   for (const body of bodies) assert.equal(named(body), "", body);

@@ -20,7 +20,7 @@ const LAST = new RegExp(
  * A list of blockers or of related issues does not count.
  */
 export function tasksInText(body: string, ownRepo: string): Reference[] {
-  if (!/\[[ x]\]/i.test(body)) return [];
+  if (!/\[[ x]\]/i.test(body) || !REFERENCE.test(body)) return [];
   const found: string[] = [];
   let isAside = false;
   for (const line of proseLines(body.replace(TASK_LIST_FENCE, "$1"))) {
@@ -31,6 +31,7 @@ export function tasksInText(body: string, ownRepo: string): Reference[] {
     if (reference) found.push(reference);
     else if (box === " ") return [];
   }
+  if (found.length === 0) return [];
   const blockers = new Set(blockersInText(body, ownRepo).map(nameOf));
   return parseReferences(found, ownRepo).filter((task) => !blockers.has(nameOf(task)));
 }

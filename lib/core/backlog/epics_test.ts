@@ -20,6 +20,7 @@ function linked(issues, isPublic = false) {
 Deno.test("a task list of other issues is an epic, however it is laid out", () => {
   const bodies = [
     "Tracks accounts.\r\n\r\n- [ ] #2\r\n- [X] #3\r\n",
+    "- [ ] #2\n- [ ] #3 (depends on #2)",
     "## Tasks\n1. [ ] **#2** Log in\n   * [ ] Log out (#3)",
     "- [ ] Log in: #2\n- [ ] [Log out](https://github.com/acme/app/issues/3)",
     "- [x] Agree on a design\n- [ ] Login page #2\n- [ ] acme/app#3 — after #2",
@@ -37,6 +38,7 @@ Deno.test("a checklist with work of its own is no epic", () => {
     "Do it.\n\n## Depends on\n- [ ] #2",
     "Do it.\n\nSee also:\n- [ ] #2",
     "- #2\n- #3",
+    "- [ ] Blocked by #2",
     "```\n- [ ] #2\n```",
   ];
   for (const body of bodies) assert.equal(tasks(body), "", body);
