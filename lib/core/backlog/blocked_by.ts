@@ -4,8 +4,6 @@ import { proseLines } from "../trust/markdown.ts";
 import { parseReferences, REFERENCE } from "./references.ts";
 import type { Reference } from "./snapshot.ts";
 
-export { localNumbers, nameOf } from "./references.ts";
-
 /** These say it by themselves. */
 const PLAIN =
   /blocked[\s-]{1,3}(?:by|on|until)|depend(?:s|ent|ing)?[\s-]{1,3}(?:up)?on|wait(?:s|ing) (?:on|for)/.source;

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { hostile } from "../../../tests/trust/hostile.ts";
-import { blockersInText, nameOf } from "./blocked_by.ts";
+import { blockersInText } from "./blocked_by.ts";
+import { nameOf } from "./references.ts";
 
 const named = (body) => blockersInText(body, "acme/app").map(nameOf).join(" ");
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { anIssue, aSnapshot } from "../../../tests/fixtures.ts";
-import { isFinished, isHeldOpen } from "./decide.ts";
+import { isFinished, isHeldOpen } from "./steps.ts";
 import { linkEpics, tasksInText } from "./epics.ts";
 import { nameOf } from "./references.ts";
 
