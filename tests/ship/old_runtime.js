@@ -12,6 +12,9 @@ Deno.exit = (code) => {
 Deno.FsFile.prototype.tryLockSync = () => true;
 
 RegExp.escape = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+Set.prototype.difference = function (other) {
+  return new Set([...this].filter((item) => !other.has(item)));
+};
 
 globalThis.AsyncDisposableStack = class {
   #steps = [];
