@@ -96,7 +96,7 @@ Deno.test("only an entrypoint exits", () => {
   assert.deepEqual(using(/(Deno|process)\.exit\(/), ["lib/base/system/interrupt.ts", "lib/commands/entry.ts"]);
 });
 
-Deno.test("the program holds a token, so it loads no package but the two that stand in for the standard library", () => {
+Deno.test("the program holds a token, so it loads no package but five that have no dependencies", () => {
   const packages = [...GRAPH.values()].flat().filter((name) => !/^node:|\.(ts|md)$/.test(name));
   assert.deepEqual([...new Set(packages)].sort(), [
     "get-east-asian-width",
@@ -123,7 +123,7 @@ Deno.test("no exported value is dead", () => {
 Deno.test("each rule in CLAUDE.md has a test that is named for it", () => {
   const tests = [...filesIn("lib"), ...filesIn("tests")].map(read).join("\n");
   const rules = [...read("CLAUDE.md").matchAll(/^(\d+)\. \*\*/gm)].map(([, number]) => number);
-  assert.equal(rules.length, 18);
+  assert.equal(rules.length, 20);
   // As in "rule 4: …" and "rules 1, 2 and 5: …".
   const isTested = (number) => new RegExp(`["\`]rules? (\\d+(, | and ))*${number}\\b`).test(tests);
   assert.deepEqual(rules.filter((number) => !isTested(number)), []);

@@ -71,6 +71,7 @@ export function aDetail(more: Partial<PullDetail> = {}): PullDetail {
     mergeable: "yes",
     checks: [aCheck("SUCCESS")],
     committedAt: at(0),
+    commits: [],
     baseCommit: "b".repeat(40),
     baseChecks: [],
     comments: [],

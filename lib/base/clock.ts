@@ -22,6 +22,6 @@ export const clock = {
 };
 
 /** Sleeps by the wall clock, a minute at a time: timers stand still while a laptop is asleep. */
-export async function sleepUntil(time: number): Promise<void> {
-  while (clock.now() < time) await clock.sleep(Math.min(time - clock.now(), 60_000));
+export async function sleepUntil(time: number, signal?: AbortSignal): Promise<void> {
+  while (clock.now() < time) await clock.sleep(Math.min(time - clock.now(), 60_000), signal);
 }

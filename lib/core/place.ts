@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { shortSha } from "../base/text/words.ts";
 
 export interface Place {
   workspace: string;
@@ -23,4 +24,9 @@ export function workspaceName(issue: number): string {
 export function issueOfWorkspace(name: string): number | undefined {
   const number = Number(name.replace(/\D/g, ""));
   return number > 0 && name === workspaceName(number) ? number : undefined;
+}
+
+/** Where the checkout keeps a commit that a workspace has moved off. */
+export function keptRef(workspace: string, commit: string): string {
+  return `refs/polako/kept/${workspace}-${shortSha(commit)}`;
 }

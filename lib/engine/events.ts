@@ -33,7 +33,7 @@ export type Event =
   | { kind: "clean_up_failed"; id: string; result: CommandResult }
   | { kind: "base_passed"; base: Base }
   | { kind: "checkout_not_updated"; branch: string; why: string }
-  | { kind: "work_set_aside"; branch: string; ref: string }
+  | { kind: "work_set_aside"; what: "commits" | "files"; branch: string; ref: string }
   | { kind: "workspace_kept"; path: string; why: WhyKept };
 
 /** Something that takes a while. */

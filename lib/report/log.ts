@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
-import { type Line, plain, say, styled, warn } from "../base/terminal.ts";
 import { clock } from "../base/clock.ts";
-import type { Address } from "../core/address.ts";
 import { messageOf } from "../base/stop.ts";
 import { expandHome, makePrivateFolder } from "../base/system/folders.ts";
 import type { Sink } from "../base/system/process.ts";
+import { type Line, plain, say, styled, warn } from "../base/terminal.ts";
+import type { Address } from "../core/address.ts";
 
-/** A shift's narration, on the terminal and in a file that also gets every stream in full. Nothing reads the file. */
+/** A shift's narration, on the terminal and in a file that also gets the start and the end of every stream. Nothing reads the file. */
 export interface Log {
   /** Undefined with `--log off`. */
   file?: string;
@@ -24,6 +24,7 @@ export interface Log {
 }
 
 const MAX_HELD_BYTES = 262_144;
+const KEPT_BYTES = { start: 4_000_000, end: 1_000_000 };
 const NEWLINE = 10;
 
 /** Sorts by time, and says when the shift began: `20260301-221500-3f9a`. */
@@ -53,7 +54,7 @@ export function openLog(settings: { log: string; verbose: boolean }, address: Ad
     record: (lines) => lines.forEach(record),
     warn: (text) => sayWithTime([styled("yellow", "! "), text]),
     detail: (text) => settings.verbose ? sayWithTime(styled("dim", text)) : record(text),
-    sink: () => inWholeLines(write),
+    sink: () => startAndEnd(inWholeLines(write)),
   };
 }
 
@@ -87,5 +88,29 @@ function inWholeLines(write: (bytes: Uint8Array) => void): Sink {
     }
     held.push(chunk.subarray(end));
     heldBytes += chunk.length - end;
+  };
+}
+
+/** Passes on the start of an output as it comes, and its end when it is over. */
+export function startAndEnd(sink: Sink, kept = KEPT_BYTES): Sink {
+  let [passed, heldBytes, leftOut] = [0, 0, 0];
+  const held: Uint8Array[] = [];
+  return (chunk) => {
+    if (chunk.length === 0) {
+      if (leftOut > 0) sink(new TextEncoder().encode(`\n[polako left out ${leftOut} bytes here]\n`));
+      for (const part of [...held.splice(0), chunk]) sink(part);
+      return;
+    }
+    if (passed < kept.start) {
+      passed += chunk.length;
+      sink(chunk);
+      return;
+    }
+    heldBytes += held[held.push(chunk) - 1]!.length;
+    while (heldBytes - held[0]!.length >= kept.end) {
+      const { length } = held.shift()!;
+      heldBytes -= length;
+      leftOut += length;
+    }
   };
 }

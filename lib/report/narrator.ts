@@ -71,8 +71,14 @@ export class Narrator {
         ]);
       case "checkout_not_updated":
         return log.warn(`Your checkout's ${event.branch} was not fast-forwarded, and is left as it is: ${event.why}`);
-      case "work_set_aside":
-        return log.say(`Earlier commits of ${event.branch} that were never pushed are kept as ${event.ref}.`);
+      case "work_set_aside": {
+        const what = { commits: "Earlier commits of", files: "Files that were left uncommitted on" }[event.what];
+        return log.say(
+          `${what} ${event.branch} ${
+            event.what === "commits" ? "that were never pushed " : ""
+          }are kept as ${event.ref}.`,
+        );
+      }
       case "workspace_kept":
         return log.warn(`Keeping ${event.path}: ${WHY_KEPT[event.why]}.`);
     }

@@ -2,7 +2,7 @@ import { type Style, styled } from "../base/terminal.ts";
 import { lines } from "../base/text/paragraphs.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { clip, shortSha } from "../base/text/words.ts";
-import type { Loss, Outcome } from "../core/attempt/outcome.ts";
+import type { Loss, Outcome, Whereabouts } from "../core/attempt/outcome.ts";
 import type { Subject } from "../engine/events.ts";
 import type { Log } from "./log.ts";
 
@@ -32,8 +32,7 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
       say("yellow", "parked", ` (${category}). ${what}`);
       sayQuoted(log, lines(quote && clip(oneLine(quote), 300), detail));
       if (grants?.length) log.say(styled("dim", `  ${todo}.`));
-      if (outcome.workspace) log.say(styled("dim", `  The work is kept: ${outcome.resume ?? outcome.workspace}`));
-      return;
+      return sayKept(log, outcome);
     }
     case "already_done":
       return say(
@@ -49,6 +48,13 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
       return log.warn(`${who} ${outcome.reason}: the base is red, so no repair is spent on it.`);
     case "overtaken":
       return outcome.lost && log.warn(`${who} ${describeLoss(outcome.lost)}`);
+    case "outdated":
+      return log.say(
+        `${who} what it was built on has changed on origin, so nothing was pushed, and it is taken up again`,
+      );
+    case "withdrawn":
+      say("yellow", "withdrawn", `: ${outcome.why}, so its work has ended and nothing was pushed`);
+      return sayKept(log, outcome);
     case "gone":
       return log.warn(`${who} seems to have been deleted or moved, so this shift leaves it. ${outcome.why}`);
     case "tangled":
@@ -56,8 +62,11 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
   }
 }
 
-function describeLoss({ to, branch, pull, workspace }: Loss): string {
-  if (to === "ending") return `#${pull} was merged or closed meanwhile. This repair was not pushed.`;
+function sayKept(log: Log, { workspace, resume }: Partial<Whereabouts>): void {
+  if (workspace) log.say(styled("dim", `  The work is kept: ${resume ?? workspace}`));
+}
+
+function describeLoss({ branch, pull, workspace }: Loss): string {
   return pull
     ? `someone pushed to ${branch} meanwhile. Theirs stands; this repair was not pushed.`
     : `someone else pushed ${branch} first, so this shift steps back. Its work is kept in ${workspace}.`;

@@ -61,10 +61,11 @@ function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why"
         workspace: outcome.workspace,
         resume: outcome.resume,
       };
+    case "withdrawn":
     case "interrupted":
       return {
         result: "unfinished",
-        why: "The next start goes on with it.",
+        why: "why" in outcome ? `Its work was ended, as ${outcome.why}.` : "The next start goes on with it.",
         workspace: outcome.workspace,
         resume: outcome.resume,
       };

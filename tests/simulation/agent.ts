@@ -2,6 +2,7 @@
 import { nothingObserved } from "../../lib/adapters/agents/events.ts";
 import { withFiles, without } from "./graph.ts";
 import { TOKEN, workOf } from "./names.ts";
+import { mayInterfere } from "./people.ts";
 import { combine } from "./workspace.ts";
 
 /** By weight. Those from `crashed` on are the kinds of a run that ends with no verdict. */
@@ -28,6 +29,7 @@ export async function runAgent(world, job, resume) {
   const number = Number(job.argument);
   const conduct = world.mishap("misbehaviour") ? random.weighted(MISBEHAVIOUR) : "does the work";
   world.rules.briefing(number, job);
+  mayInterfere(world, world.hub.issue(number));
   const ending = await world.call(random.between(2_000, 40_000), () => {
     world.note("agent", `#${number} ${conduct}`);
     const ending = behave(world, job, conduct);
@@ -82,13 +84,13 @@ function behave(world, job, conduct) {
 /** Runs the rebase or merge that the brief asks for, if it asks for one. */
 function catchUp(world, workspace, { argument: number, brief }) {
   const { graph, shift } = world;
-  const [, command, base] = /`git ((?:rebase --onto|merge --no-edit) (\w+).*?)`/.exec(brief) ?? [];
-  if (!command || graph.contains(workspace.head, base)) return;
+  const [, command] = /`git ((?:rebase --onto|merge --no-edit) .*?)`/.exec(brief) ?? [];
+  if (!command || graph.contains(workspace.head, workspace.base)) return;
   const { kind } = shift.inHand.get(Number(number));
   // Few briefs to implement ask for one, so most of those are not heeded.
   const weight = kind === "implement" ? 3 : 1;
   if (world.mishap("skipped rebase", weight)) return world.count(`the agent stays on the old base, to ${kind}`);
-  workspace.head = combine(graph, workspace.head, command.split(" ")).head;
+  workspace.head = combine(graph, workspace, command.split(" ")).head;
   workspace.files = undefined;
 }
 

@@ -129,6 +129,7 @@ const REMOTE = {
       for (const { branch, commit } of updates) {
         world.note("github", `${branch} is pushed to ${commit.slice(0, 7)}`);
         hub.push(OPERATOR, branch, commit);
+        machine.refs.set(`refs/remotes/origin/${branch}`, commit);
       }
     }, world.shift);
     return world.mishap("lost reply") ? HUNG_UP : {};

@@ -1,7 +1,7 @@
 // What humans do, at random in the storm and as chores in the calm.
 import { barsOf } from "./bars.ts";
 import { change } from "./change.ts";
-import { filesOf, without } from "./graph.ts";
+import { changed, filesOf, withFiles, without } from "./graph.ts";
 import { isOpen } from "./hub.ts";
 import { branchOf, GATE_LABEL, OPERATOR, OUTSIDER, POISON, workOf, WRITER } from "./names.ts";
 import { fileIssue } from "./scenario.ts";
@@ -15,6 +15,9 @@ const pulls = ({ hub }) => hub.openPulls();
 const pullsIntoMain = (world) => pulls(world).filter(({ base }) => base === "main");
 const stackedPulls = (world) => pulls(world).filter(({ base }) => base !== "main");
 const faultsOnMain = ({ hub, graph }) => filesOf(graph.tree(hub.main), "bug", "lint");
+const branchesWithHandwork = ({ hub, graph }) =>
+  [...hub.branches].filter(([name, tip]) => hub.issueOn(name) && graph.get(tip).message === "By hand")
+    .map(([name]) => hub.issueOn(name));
 const repository = () => [{}];
 
 const takeOff = (label) => ({ hub }, issue) => hub.unlabel(WRITER, issue, label);
@@ -29,6 +32,8 @@ const ACTS = {
   "pushes to": [3, pulls, (world, { branch }) => pushByHand(world, branch)],
   "pushes to the branch of": [1, issues, (world, issue) => pushByHand(world, branchOf(issue))],
   "updates the branch of": [1, pulls, updateBranch],
+  "merges the base, with an edit, into": [1.5, pulls, mergeWithEdit],
+  "purges a commit from": [1.5, branchesWithHandwork, purge],
   "commits to main": [3, repository, changeSharedFile],
   "breaks main": [1, repository, breakMain],
   "mends main": [4, faultsOnMain, mendMain],
@@ -45,6 +50,8 @@ const ACTS = {
   "edits as an outsider": [1, outsidersIssues, (world, issue) => edit(world, issue, OUTSIDER, POISON)],
   "files an issue": [1, repository, fileIssue],
 };
+
+const INTERFERENCE = ["closes", "parks", "takes the gate label off", "pushes to the branch of", "purges a commit from"];
 
 /** Schedules so many random acts, and calls `then` after the last. */
 export function stir(world, acts, then) {
@@ -123,12 +130,45 @@ function closePull({ hub, random }, pull) {
 function review({ hub, random }, pull, by, body) {
   const ways = [[pull.comments], [pull.lines], [pull.reviews, "CHANGES_REQUESTED"], [pull.reviews, "COMMENTED"]];
   const [list, state] = random.pick(ways);
-  list.push({ body, state, ...hub.stamp(by) });
+  list.push({ body, state, commit: list === pull.comments ? undefined : pull.head, ...hub.stamp(by) });
 }
 
 function updateBranch({ hub, graph }, pull) {
   if (hub.conflicts(pull)) return false;
   hub.push(WRITER, pull.branch, graph.merge(pull.head, hub.branches.get(pull.base), "Update").head);
+}
+
+function mergeWithEdit(world, pull) {
+  const { hub, graph, rules } = world;
+  const base = hub.branches.get(pull.base);
+  if (hub.conflicts(pull) || graph.contains(pull.head, base)) return false;
+  const path = `hand-${world.serial()}`;
+  rules.homes.set(path, pull.branch);
+  const tree = withFiles(graph.mergeTrees(pull.head, base).tree, { [path]: "1" });
+  hub.push(WRITER, pull.branch, graph.commit([pull.head, base], tree, "Merge by hand"));
+}
+
+/** Takes the last commit off an issue's branch, by a forced push or by deleting the branch. */
+function purge({ hub, graph, random, rules }, issue) {
+  const branch = branchOf(issue);
+  const { id, parents: [parent], tree } = graph.get(hub.branches.get(branch));
+  if (random.chance(0.3)) hub.deleteBranch(WRITER, branch);
+  else hub.push(WRITER, branch, parent);
+  const [path] = changed(graph.tree(parent), tree);
+  rules.homes.delete(path);
+  if (![...hub.branches.values()].some((tip) => graph.contains(tip, id) || path in graph.tree(tip))) {
+    rules.purging(path);
+  }
+}
+
+/** What a person may do to an issue just while its agent runs, which random acts seldom hit on. */
+export function mayInterfere(world, issue) {
+  if (!world.mishap("interference")) return;
+  later(world, world.random.between(0, 30_000), () => {
+    const names = INTERFERENCE.filter((name) => ACTS[name][1](world).includes(issue));
+    const name = world.random.pick(names);
+    if (name) perform(world, name, issue, ACTS[name][2]);
+  });
 }
 
 function pushByHand(world, branch) {

@@ -6,6 +6,7 @@ import { isRepeat } from "./repeats.ts";
 
 /** These come from the lists, which lag. The others show in the lookup of the issue itself. */
 const LISTED = ["behind a pull request in flight", "blocked", "blocked by work that is not begun"];
+const WITHDRAWALS = ["closed", "parked", "outside the gate"];
 const NO_BAR_TO_REPAIR = ["unfinished", "implemented", ...LISTED];
 const NO_BAR_TO = {
   drain: { implement: ["unfinished"], repair: NO_BAR_TO_REPAIR },
@@ -22,6 +23,8 @@ export class Rules {
   /** The trees that the gate has passed. */
   #passed = [];
   #paidRepairs = [];
+  /** The files that a human has removed from origin, each with the step at which they did. */
+  #purged = new Map();
   /** The branch that is the only home of a file that a human put there, by a push or a merge. */
   homes = new Map();
   /** When GitHub last changed, or polako last put an issue down. */
@@ -114,8 +117,12 @@ export class Rules {
     if (verdict) this.world.shift.inHand.get(number).verdicts.push(verdict);
   }
 
+  purging(path) {
+    this.#purged.set(path, this.world.serial());
+  }
+
   gatePassed(tree) {
-    this.#passed.push(tree);
+    this.#passed.push({ tree, step: this.world.serial() });
   }
 
   mirroring(old, commit) {
@@ -140,11 +147,19 @@ export class Rules {
   #checkContent({ branch, commit }) {
     const { world, world: { graph } } = this;
     const tree = graph.tree(commit);
-    if (!this.#passed.some((passed) => changed(passed, tree).length === 0)) {
-      world.fail("18", `no gate passed on the tree that it pushes to ${branch}`);
+    const gated = this.#passed.findLast((passed) => changed(passed.tree, tree).length === 0)?.step;
+    if (!gated) return world.fail("18", `no gate passed on the tree that it pushes to ${branch}`);
+    // Only what a human did after the gate ended can have escaped the last look.
+    const issue = world.hub.issueOn(branch);
+    for (const bar of WITHDRAWALS) this.#refuse(issue, bar, gated, "it pushes", "withdrawn");
+    const history = graph.only(commit, []);
+    for (const [path, step] of this.#purged) {
+      if (step < gated && history.some(({ tree }) => path in tree)) {
+        world.fail("republish", `its push to ${branch} brings back ${path}, which a human removed`);
+      }
     }
     if (filesOf(tree, "junk").length > 0) world.fail("18", `what a build left behind is pushed to ${branch}`);
-    for (const { tree, message } of graph.only(commit, [])) {
+    for (const { tree, message } of history) {
       this.posting(`${tree.notes} ${message}`);
       if (/Fixes #\d/.test(message)) world.fail("close", `a commit that it pushes to ${branch} would close an issue`);
     }
@@ -217,10 +232,10 @@ export class Rules {
   }
 
   /** `shown` is the step of the state that polako was shown. If it never looked, nothing excuses it. */
-  #refuse(issue, bar, shown = Infinity, deed) {
+  #refuse(issue, bar, shown = Infinity, deed, rule = RULES[bar]) {
     for (const raised of this.#bars.get(issue).filter((known) => known.bar === bar)) {
       if (raised.step > shown && raised.shift !== this.world.shift) this.world.count("excused race");
-      else this.world.fail(RULES[bar], `${deed} #${issue.number}, which is ${bar}`);
+      else this.world.fail(rule, `${deed} #${issue.number}, which is ${bar}`);
     }
   }
 }

@@ -14,7 +14,7 @@ const ODDS = {
   "refused push": 0.03,
   "misbehaviour": 0.4,
   "shared file": 0.4,
-  "ignored file": 0.15,
+  "interference": 0.15,
   "hasty human": 0.6,
   "skipped rebase": 0.3,
 };

@@ -10,8 +10,15 @@ export const page = (nodes) => ({ nodes, totalCount: nodes.length });
 export const labelsOf = ({ labels }) => page(labels.map((name) => ({ name })));
 
 export function commentsOf(comments) {
-  return page(comments.map(({ by, body, at, state }) => (
-    { author: actor(by), body, createdAt: time(at), state, viewerDidAuthor: by === OPERATOR }
+  return page(comments.map(({ by, body, at, state, commit }) => (
+    {
+      author: actor(by),
+      body,
+      createdAt: time(at),
+      state,
+      commit: commit && { oid: commit },
+      viewerDidAuthor: by === OPERATOR,
+    }
   )));
 }
 
@@ -62,6 +69,11 @@ export function detailOf(hub, pull) {
     mergeable: mergeability(hub, { ...pull, head: shown.headRefOid }),
     labels: labelsOf(pull),
     commits: page([{ commit: commitOf(hub, shown.headRefOid) }]),
+    history: page(
+      hub.graph.only(shown.headRefOid, base ? [base] : []).map(({ id, at, parents }) => (
+        { commit: { oid: id, committedDate: time(at), parents: { totalCount: parents.length } } }
+      )),
+    ),
     baseRef: base ? { target: commitOf(hub, base) } : null,
     comments: commentsOf(pull.comments),
     reviews: commentsOf(pull.reviews),

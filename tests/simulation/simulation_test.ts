@@ -8,6 +8,7 @@ const MUST_HAPPEN = [
   ...["kill", "outage", "rate limit", "lost reply", "torn write", "stale lists", "old head"],
   ...["merge style", "squash style", "rebase style", "closes the pull request", "unparks", "edits", "pushes to"],
   ...["park comment", "question comment", "repair comment", "red-base comment", "epic comment", "closed comment"],
+  ...["merges the base, with an edit, into", "purges a commit from", "interference"],
   // Rare orderings, which the world has to steer towards.
   "drain fetches a branch that is gone",
   "batch fetches a branch that is gone",

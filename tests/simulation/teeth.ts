@@ -20,9 +20,27 @@ export const TEETH = {
   },
   "pushes although the gate failed": {
     rule: "18",
-    file: "engine/attempt/attempt.ts",
-    from: "if (result.ok) {",
-    to: "if (true) {",
+    file: "engine/attempt/check.ts",
+    from: "gated.ok ? undefined",
+    to: "true ? undefined",
+  },
+  "pushes without reading the issue again": {
+    rule: "withdrawn",
+    file: "engine/loop/recalls.ts",
+    from: "if (why) this",
+    to: "if (false) this",
+  },
+  "rebases a branch that a person has pushed to": {
+    rule: "overwrite",
+    file: "engine/repair/start.ts",
+    from: "const mayRebase = own",
+    to: "const mayRebase = true || own",
+  },
+  "publishes again what a person removed": {
+    rule: "republish",
+    file: "engine/attempt/removed.ts",
+    from: "if (shared &&",
+    to: "if (false &&",
   },
   "pushes without a lease": {
     rule: "overwrite",

@@ -29,33 +29,35 @@ function build({ graph, rules }, workspace, command) {
 }
 
 /** Runs `git rebase --onto` or `git merge` on a head. What conflicts is taken from the commit being applied. */
-export function combine(graph, head, args) {
+export function combine(graph, { head, base }, args) {
   if (args[0] === "rebase") return graph.rebase(head, ...args.slice(-2));
-  return graph.merge(head, args.at(-1), "Merge", { mayFastForward: !args.includes("--no-ff") });
+  return graph.merge(head, args.at(-1).replace(/^origin\/.*/, base), "Merge", {
+    mayFastForward: !args.includes("--no-ff"),
+  });
 }
 
 /** By their names in lib/adapters/git/scripts.ts. One that returns nothing succeeds in silence. */
 const SCRIPTS = {
   RESTORE() {},
-  MOVE(_, workspace, [head]) {
-    Object.assign(workspace, { head, files: undefined });
+  MOVE(_, workspace, [head, , base]) {
+    Object.assign(workspace, { head, base, files: undefined });
   },
   DISCARD(_, workspace, [commit, leftovers]) {
     if (!workspace.head) return { code: 128, stderr: "fatal: not a git repository" };
     Object.assign(workspace, { head: commit === "HEAD" ? workspace.head : commit, files: undefined });
     return { stdout: `config\0${leftovers === "keep" ? "junk-of-the-build\0" : ""}` };
   },
-  COLLECT({ graph, machine }, workspace, [start, message]) {
+  COLLECT({ graph, machine }, workspace, [start, message, mode]) {
     workspace.head ??= start;
-    const isRescued = workspace.files && changed(graph.tree(workspace.head), workspace.files).length > 0;
-    if (isRescued) workspace.head = graph.commit([workspace.head], workspace.files, message);
-    workspace.files = undefined;
-    machine.receive(workspace.head);
-    return { stderr: `\n${workspace.head} ${isRescued ? "yes" : "no"}\n` };
+    const isDirty = workspace.files && changed(graph.tree(workspace.head), workspace.files).length > 0;
+    const commit = isDirty ? graph.commit([workspace.head], workspace.files, message) : workspace.head;
+    Object.assign(workspace, { files: undefined, head: mode === "commit" ? commit : workspace.head });
+    machine.receive(commit);
+    const rest = !isDirty ? "no" : mode === "commit" ? "yes" : `no ${commit}`;
+    return { stderr: `\n${workspace.head} ${rest}\n` };
   },
-  IGNORED_CHANGES: (world) => ({ stdout: world.mishap("ignored file") ? "./cache\n" : "" }),
   COMBINE({ graph }, workspace, args) {
-    const { head, conflicts } = combine(graph, workspace.head, args);
+    const { head, conflicts } = combine(graph, workspace, args);
     if (conflicts.length > 0) return { code: 1, stdout: conflicts.join("\n") };
     workspace.head = head;
   },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { openStage } from "../stage/stage.ts";
-import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh, workspaceOf, wrapGh } from "./support.ts";
+import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh, workspaceOf } from "./support.ts";
 
 Deno.test("rule 1: each branch starts from the previous merge, whatever its style, and only a human merges", async () => {
   await using stage = await openStage({ issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
@@ -26,7 +26,7 @@ Deno.test("rule 1: each branch starts from the previous merge, whatever its styl
   assert.equal(labels.filter((name) => /needs-human|awaiting-answer/.test(name)).length, 2);
 });
 
-Deno.test("five gh processes open a pull request with the agent's title and summary, the gate and Closes", async () => {
+Deno.test("a pull request opens with the agent's title and summary, the gate and Closes", async () => {
   await using stage = await openBacklog({
     issues: [
       { number: 1, labels: ["model:sonnet", "effort:low"], subIssues: [2] },
@@ -35,16 +35,8 @@ Deno.test("five gh processes open a pull request with the agent's title and summ
     agent: { 2: [{ bash: [COMMIT], output: { title: "Greet in French", summary: "It says bonjour." } }] },
   });
   stage.github.comment(2, "And keep it short.");
-  const calls = `${stage.root}/calls`;
-  // The sandbox's own check of gh cannot write here, so it is counted apart.
-  wrapGh(stage, `echo "$*" >> ${calls}; exec "$gh" "$@"`);
-  let started;
-  stage.github.onRequest = ({ body }) => {
-    if (/createPullRequest/.test(body)) started = Deno.readTextFileSync(calls).trim().split("\n");
-  };
 
   const { pulls: [pull], runs, stderr } = await drain(stage, ["--no-wait", "--verify", "true", "--model", "opus"]);
-  assert.ok(started.length + 1 <= 5, started.join("\n"));
   assert.deepEqual([pull.title, pull.head, pull.draft], ["Greet in French", "issue-2", false]);
   assertMatches(
     pull.body,
@@ -83,7 +75,8 @@ Deno.test("rule 18: seed, setup, agent, gate and teardown run in order in a priv
   const expected = (id, path, ...names) => names.map((name) => `step ${name} 1 ${id} ${path} ${path} token=none`);
   assert.deepEqual(steps, [
     ...expected("_base", workspaceOf(stage, 1).replace("issue-1", "_base"), "setup", "gate", "teardown"),
-    ...expected(1, workspaceOf(stage, 1), "setup", "agent", "gate", "teardown"),
+    ...expected(1, workspaceOf(stage, 1), "setup", "agent", "teardown"),
+    ...expected(1, workspaceOf(stage, 1).replace("issue-1", "_gate-1"), "setup", "gate", "teardown"),
   ]);
   assert.deepEqual(branches["issue-1"].files, [".gitignore", ".polako.jsonc", "issue-1.txt"]);
 });

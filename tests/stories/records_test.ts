@@ -32,7 +32,7 @@ Deno.test("rule 4: nothing of a run is posted unasked, and --notify hears each e
   const script = `echo "$POLAKO_NOTIFY_EVENT $POLAKO_NOTIFY_REPO#$POLAKO_NOTIFY_ISSUE" >> ~/events; exit 3`;
   const flags = ["--metrics", "off", "--notify", `sh -c '${script}'`];
   const shift = stage.start(["polako", "drain", ...flags, ...builtBy(agent)]);
-  await shift.waitFor(/Waiting for the merge of #4 \(checks pass\)/);
+  await stage.until(async () => (await stage.sh("grep -q ready-to-merge ~/events")).code === 0);
   stage.github.merge(4);
   assert.equal((await shift.done).code, 0);
   assert.deepEqual(await lines(stage, "~/events"), [

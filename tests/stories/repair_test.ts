@@ -1,10 +1,24 @@
 import assert from "node:assert/strict";
-import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh, usePinnedGh } from "./support.ts";
+import { existsSync } from "node:fs";
+import {
+  assertMatches,
+  builtBy,
+  COMMIT,
+  drain,
+  numbered,
+  openBacklog,
+  sh,
+  usePinnedGh,
+  workspaceOf,
+} from "./support.ts";
 
 const ONE = { issues: [{ number: 1 }], pulls: [{ number: 2, head: "issue-1", files: { "a.txt": "ours\n" } }] };
 /** polako's comments on the pull request. */
 const notesOf = (report) =>
   numbered(report, 2).comments.map(({ body }) => body).filter((body) => body.includes("polako:"));
+/** The lookup of an issue that follows an agent's work on this file. */
+const isLastRead = (stage, operation, phase, file) =>
+  operation === "Details" && phase === "before" && existsSync(`${workspaceOf(stage, 1)}/${file}`);
 const drainNow = (stage, ...args) => drain(stage, ["--no-wait", ...args]);
 
 Deno.test("a red check is repaired before any pickup, from its step and a bounded tail, by the remediation model", async () => {
@@ -46,7 +60,7 @@ Deno.test("one budget holds across restarts and flips, a repair that moves nothi
   assert.doesNotThrow(() => github.merge(2), "the conflict is gone");
 });
 
-Deno.test("a red base costs no repair, and once it is mended git alone rebases", async () => {
+Deno.test("a red base costs no repair, and once it is mended git alone updates the branch", async () => {
   await using stage = await openBacklog(ONE);
   const { github } = stage;
   for (const target of [2, "main"]) github.check(target, "ci", "failure");
@@ -54,7 +68,7 @@ Deno.test("a red base costs no repair, and once it is mended git alone rebases",
   github.check(github.push("main", { "fix.txt": "x" }), "ci", "success");
   const report = await drainNow(stage, ...builtBy("exit 1"));
   assert.deepEqual([notesOf(report).length, numbered(report, 1).labels], [2, []]);
-  assert.match(notesOf(report)[1], /polako rebased this[^]* since=\d{4}/);
+  assert.match(notesOf(report)[1], /polako merged the base into this[^]* by=git/);
   assert.deepEqual(report.branches["issue-1"].files, ["README.md", "a.txt", "fix.txt"]);
 });
 
@@ -69,7 +83,7 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
   github.as("stranger").comment(2, "Add a miner");
   const first = stage.start(["polako", "drain"]);
   github.onRequest = ({ operation, method, path }, phase) => {
-    if (operation === "OpenPullOf" && phase === "before") github.comment(2, "And the docs");
+    if (isLastRead(stage, operation, phase, "issue-1.txt")) github.comment(2, "And the docs");
     if (method !== "POST" || !path.endsWith("git-receive-pack") || phase !== "after") return;
     github.onRequest = undefined;
     first.kill("SIGKILL");
@@ -91,20 +105,24 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
 Deno.test("a repair yields to a human's push or merge, and keeps its own commits", async () => {
   await using stage = await openBacklog(ONE);
   const { github } = stage;
-  const meanwhile = (act) =>
-    github.onRequest = ({ operation }, phase) => operation === "OpenPullOf" && phase === "before" && act();
+  const meanwhile = (work, act) =>
+    github.onRequest = ({ operation }, phase) => {
+      if (!isLastRead(stage, operation, phase, work)) return;
+      github.onRequest = undefined;
+      act();
+    };
   github.check(2, "ci", "failure");
   let theirs;
-  meanwhile(() => theirs = github.push("issue-1", { "human.txt": "x" }));
+  meanwhile("issue-1.txt", () => theirs = github.push("issue-1", { "human.txt": "x" }));
   const pushed = await drainNow(stage, ...builtBy());
   assert.deepEqual([pushed.branches["issue-1"].sha, notesOf(pushed)], [theirs, []]);
   assert.match(pushed.output, /Theirs stands/);
 
   github.check(2, "ci", "failure");
-  meanwhile(() => github.merge(2));
+  meanwhile("late.txt", () => github.merge(2));
   const merged = await drainNow(stage, ...builtBy(`touch late.txt && ${COMMIT}`));
   assert.deepEqual([merged.branches["issue-1"].sha, notesOf(merged)], [theirs, []]);
-  assertMatches(merged.output, /kept as refs\/polako\/kept/, /merged or closed meanwhile/, /Keeping .*never pushed/);
+  assertMatches(merged.output, /kept as refs\/polako\/kept/, /withdrawn: /, /Keeping .*never pushed/);
 });
 
 Deno.test("a repair that ends abnormally turns its pull request into a draft, and says why", async () => {

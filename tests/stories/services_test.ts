@@ -23,7 +23,7 @@ linuxTest("services run outside, from the checkout, around each attempt, and are
   });
   await sh(stage, "touch compose.local");
   const report = await drain(stage, ["--no-wait", ...builtBy(`${outside("never")}; ${tell("agent")}; ${COMMIT}`)]);
-  assert.equal(heard.join(), "up _base,gate _base,down _base,up 1,down 1,up 2,agent 2,gate 2,down 2");
+  assert.equal(heard.join(), "up _base,gate _base,down _base,up 1,down 1,up 2,agent 2,down 2,up 2,gate 2,down 2");
   assert.match(numbered(report, 1).comments[0].body, /services\.up/);
   assert.deepEqual(report.pulls.map(({ head }) => head), ["issue-2"]);
 });

@@ -58,12 +58,14 @@ Deno.test("a stack survives a squash, then a rebase whose branch is deleted by h
   ]);
 });
 
-Deno.test("a pull request that GitHub retargeted is still rebased, and one merged into its blocker is not yet delivered", async () => {
+Deno.test("a pull request that GitHub retargeted is still brought up to date, and one merged into its blocker is not yet delivered", async () => {
   await using stage = await stackOfThree({ deleteBranchOnMerge: true });
   stage.github.merge(6, "squash");
   stage.github.merge(4, "merge");
   let morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...FLAGS]);
-  assert.deepEqual(await shown(stage, morning), ["main: 2a 2b Task 3 (#6)"]);
+  assert.deepEqual(await shown(stage, morning), [
+    "main: 2a 2b Task 3 (#6) Merge remote-tracking branch origin/main into issue-2",
+  ]);
   assert.equal(numbered(morning, 3).state, "open");
 
   stage.github.merge(5, "squash");

@@ -49,11 +49,11 @@ Deno.test("tidy removes the workspaces of merged work, and none that holds work 
       "refs/polako/_merge": "a throwaway that was left behind",
     },
     keep: {
-      "issue-2": "it has uncommitted changes",
+      "issue-2": "it has uncommitted changes, a stash or a side branch",
       "issue-3": "it has commits that were never pushed",
       "issue-4": "git cannot read it",
       "issue-5": `its pull request #${pullOf(5)} is open`,
-      "issue-6": "it has uncommitted changes",
+      "issue-6": "it has uncommitted changes, a stash or a side branch",
       "mine": "it is not an issue's",
       "plan-20260102-000000-bbbb": "a draft may still be reading it",
       "refs/polako/kept/issue-1-abc1234": "it has commits that were never pushed",

@@ -56,12 +56,13 @@ async function runBuildCommand(host: Host, argv: string[], job: Job): Promise<Ru
 
   const seen = nothingObserved();
   const [stdout, stderr] = [tailKeeper(), tailKeeper(1_000)];
+  const { signal = interrupted } = job;
   const started = clock.now();
   const exit = await stream(
-    { ...command, limit: job.time },
+    { ...command, limit: job.time, signal },
     toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.transcript()),
     toAll(stderr.add, host.transcript()),
-  ).catch((error) => interrupted.aborted ? undefined : Promise.reject(error));
+  ).catch((error) => signal.aborted ? undefined : Promise.reject(error));
   const ended = clock.now();
   return {
     // An interrupt comes back as a crash, so that the caller can still record the run.

@@ -71,7 +71,7 @@ async function runClaude(host: Host, job: Job, resume?: Resume): Promise<Run> {
 
   const started = clock.now();
   const stopwatch = performance.now();
-  const signal = AbortSignal.any([interrupted, cutter.signal]);
+  const signal = AbortSignal.any([job.signal ?? interrupted, cutter.signal]);
   const env = { ...job.env, ...agentEnv(host.settings, job) };
   const command = host.sandbox.enclose(place, argv, { env, model: true });
   const exit = await stream(

@@ -19,13 +19,17 @@ export async function fetchLargeFiles(origin: Origin, commit: string): Promise<v
   if (output.code !== 0) throw fatal(`Cannot fetch the Git LFS files: ${complaintOf(output)}\nCheck git lfs fetch.`);
 }
 
-/** Copies the large files that were made in a workspace into the checkout, which names each by its hash, and uploads them. */
-export async function pushLargeFiles(origin: Origin, workspace: GitWorkspace, commit: string): Promise<Pushed> {
-  if (!await usesLfs(origin, commit)) return { kind: "pushed" };
+/** Copies the large files that were made in a workspace into the checkout, which names each by its hash. */
+export async function takeLargeFiles(origin: Origin, workspace: GitWorkspace, commit: string): Promise<void> {
+  if (!await usesLfs(origin, commit)) return;
   const listing = await workspace.script(NEW_LARGE_FILES, []);
   for (const path of listing.match(/^\w\w\/\w\w\/[0-9a-f]{64}$/gm) ?? []) {
     await workspace.pipe('cat ".git/lfs/objects/$1"', [path], ["lfs", "clean"]);
   }
+}
+
+export async function pushLargeFiles(origin: Origin, commit: string): Promise<Pushed> {
+  if (!await usesLfs(origin, commit)) return { kind: "pushed" };
   const output = await origin.git(["lfs", "push", "origin", commit]);
   return output.code === 0 ? { kind: "pushed" } : { kind: "refused", why: `Git LFS: ${complaintOf(output)}` };
 }

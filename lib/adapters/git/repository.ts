@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { entriesOf } from "../../base/system/look.ts";
 import type { Git } from "../../engine/ports/git.ts";
+import { pushLargeFiles } from "./lfs.ts";
 import { fastForward } from "./mirror.ts";
-import { commitTree, restamp } from "./restamp.ts";
+import { trackingRef } from "./origin.ts";
+import { commitsIn, commitTree, restamp } from "./restamp.ts";
 import { scanChange } from "./review.ts";
 import { GitWorkspace, type WorkspaceSources } from "./workspace.ts";
 
@@ -15,6 +17,11 @@ export function gitRepository(sources: WorkspaceSources): Git {
     commit: (name) => checkout.commit(name),
     contains: (descendant, ancestor) => checkout.contains(descendant, ancestor),
     mergeBase: (one, other) => checkout.mergeBase(one, other),
+    commits: (range) => commitsIn(checkout, range),
+    supersede: (commit, other, message) =>
+      commitTree(checkout, `${commit}^{tree}`, [commit, other], `${message}\n`, identity),
+    lastSeen: (branch) => checkout.commit(trackingRef(branch)),
+    pushLargeFiles: (commit) => pushLargeFiles(origin, commit),
     changedPaths: (base, head, filter) => checkout.changedPaths(base, head, filter),
     grep: (commit, pattern, paths) => checkout.grep(commit, pattern, paths),
     scan: (change, secrets) => scanChange(checkout, change, secrets, seeded),

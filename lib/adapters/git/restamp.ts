@@ -1,13 +1,12 @@
 import { fatal } from "../../base/stop.ts";
+import type { Commit } from "../../core/attempt/defects.ts";
 import type { Range } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf } from "./git.ts";
 import type { Identity } from "./workspace_config.ts";
 
 /** What is read of each commit, with git's placeholder for it. */
-const FIELDS = { id: "%H", tree: "%T", parents: "%P", name: "%an", email: "%ae", date: "%aI", message: "%B" };
-
-type Commit = Record<keyof typeof FIELDS, string>;
+const FIELDS: Commit = { id: "%H", tree: "%T", parents: "%P", name: "%an", email: "%ae", date: "%aI", message: "%B" };
 
 /**
  * Makes the commits that are about to be published again, where the operator signs or a message needs changing.
@@ -31,8 +30,7 @@ export async function restamp(
   return remade.get(range.head) ?? range.head;
 }
 
-/** Parents before their children. */
-async function commitsIn(checkout: Checkout, { head, published }: Range): Promise<Commit[]> {
+export async function commitsIn(checkout: Checkout, { head, published }: Range): Promise<Commit[]> {
   const names = Object.keys(FIELDS);
   const format = `--format=${Object.values(FIELDS).join("%x00")}`;
   const revisions = [head, ...published.map((commit) => `^${commit}`), "--"];

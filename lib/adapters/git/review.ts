@@ -1,8 +1,8 @@
 import { fatal } from "../../base/stop.ts";
 import { lineSplitter } from "../../base/system/lines.ts";
 import { stream } from "../../base/system/process.ts";
-import { reviewDiff } from "../../core/trust/diff_review.ts";
-import type { Range, Scan } from "../../engine/ports/git.ts";
+import { reviewDiff, type Scan } from "../../core/trust/diff_review.ts";
+import type { Range } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitCommand } from "./git.ts";
 
@@ -14,6 +14,8 @@ const PATCH = [
   "--no-ext-diff",
   "--no-textconv",
   "--no-color",
+  "--submodule=short",
+  "--ignore-submodules=none",
   "--src-prefix=a/",
   "--dst-prefix=b/",
 ];
@@ -46,5 +48,5 @@ export async function scanChange(
     read(["diff", ...PATCH, `${change.base}...${change.head}`]),
     read(["log", ...PATCH, "--format=", "--root", "--diff-merges=first-parent", ...unpublished]),
   ]);
-  return { blocks: commits.blocks, flags: whole.flags };
+  return { ...whole, blocks: commits.blocks };
 }

@@ -5,30 +5,36 @@
 
 /**
  * Puts back the supervisor's own idea of the repository: an agent may have changed any of it, or died holding a lock.
- * The paths to ignore come on standard input, as there can be more than a variable holds.
+ * The paths to ignore, and the quoted ones that have attributes, come on standard input: a variable would not hold them.
  */
 export const RESTORE = `set -e
 [ -d .git ] && [ ! -L .git ] || rm -f .git
 rm -rf .git/config .git/info .git/refs/replace .git/commondir .git/*.lock .git/refs/heads/*.lock
 mkdir -p .git/objects/info .git/refs/heads .git/info
 printf %s "$POLAKO_GIT_CONFIG" > .git/config
-cat > .git/info/exclude
+awk '{ print > (/^"/ ? ".git/info/attributes" : ".git/info/exclude") }'
 printf '%s\\n' "$POLAKO_GIT_DIR/objects" > .git/objects/info/alternates
 if [ -n "$POLAKO_GIT_SHALLOW" ]; then printf %s "$POLAKO_GIT_SHALLOW" > .git/shallow; else rm -f .git/shallow; fi
 [ -s .git/HEAD ] || echo "ref: refs/heads/$POLAKO_BRANCH" > .git/HEAD
-[ ! -d .git/rebase-merge ] && [ ! -d .git/rebase-apply ] || git rebase --abort >&2 || rm -rf .git/rebase-*
 `;
 
-/** COMMIT BASE_NAME BASE: makes the branch and the files exactly COMMIT, but for ignored files. */
+/**
+ * COMMIT BASE_NAME BASE [check]: makes the branch and the files exactly COMMIT, but for ignored files. The local copy of
+ * the base follows unless someone has committed to it. `check` prints the files that look modified all the same.
+ */
 export const MOVE = `${RESTORE}
+git update-ref "refs/heads/$2" "$3" "$(git rev-parse -q --verify "refs/remotes/origin/$2")" 2>/dev/null || true
 git update-ref "refs/remotes/origin/$2" "$3"
-git update-ref "refs/heads/$2" "$3"
 [ ! -e .git/index ] || used=yes
 git -c checkout.workers=0 checkout -q -f -B "$POLAKO_BRANCH" "$1"
 [ -z "$used" ] || git clean -q -f -d
+[ -n "$4" ] && [ -n "$(git ls-files ':(glob)**/.gitattributes')" ] || exit 0
+rm .git/index
+git read-tree HEAD
+git diff -z --name-only --diff-filter=M --ignore-submodules
 `;
 
-/** COMMIT keep|clean: drops what setup or the gate did, then prints the config and the untracked files that were kept. */
+/** COMMIT keep|clean: drops what a command did, then prints the config and the untracked files that were kept. */
 export const DISCARD = `set -e
 git reset -q --hard "$1"
 [ "$2" = keep ] || git clean -q -f -d
@@ -38,36 +44,44 @@ git ls-files -z --others --exclude-standard --directory --no-empty-directory
 `;
 
 /**
- * START MESSAGE: commits what was left uncommitted, then writes the new objects to standard output and
- * "HEAD RESCUED" to standard error. The index is rebuilt, so that no flag in it can hide a changed file.
+ * START MESSAGE commit|shelve: leaves the workspace clean and on its branch, and drops nothing. What was uncommitted becomes
+ * a commit, on the branch or shelved beside it; what is half merged, or lies on another head, is always shelved. The new
+ * objects go to standard output, and "HEAD RESCUED SHELVED" to standard error.
+ *
+ * The index is rebuilt, so that no flag in it can hide a changed file. git refuses to add a nested repository that has no
+ * commit, so that is entered by hand, to be found like any other.
  */
 export const COLLECT = `${RESTORE}
-branch=refs/heads/$POLAKO_BRANCH
+branch=refs/heads/$POLAKO_BRANCH mode=$3 rescued=no shelved=
 git rev-parse -q --verify "$branch^{commit}" >/dev/null || git update-ref "$branch" "$1"
-if git merge-base --is-ancestor "$branch" HEAD 2>/dev/null; then
+git rev-parse -q --verify HEAD >/dev/null || git symbolic-ref HEAD "$branch"
+head=$(git rev-parse HEAD)
+if [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ] || [ -e .git/MERGE_HEAD ] ||
+  ! git merge-base --is-ancestor "$branch" HEAD; then
+  mode=shelve
+  git symbolic-ref -q HEAD >/dev/null || shelved=$head
+else
   git update-ref "$branch" HEAD
-elif git rev-parse -q --verify HEAD >/dev/null; then
-  git stash -q -u >&2 || true
-  git checkout -q -f "$POLAKO_BRANCH" --
 fi
-git symbolic-ref HEAD "$branch"
-[ ! -e .git/MERGE_HEAD ] || git merge --abort >&2 || rm -f .git/MERGE_HEAD
 rm -f .git/index
 git read-tree HEAD
-git add -A >&2
-rescued=no
-if ! git diff --cached --quiet HEAD --; then git commit -q -m "$2" >&2; rescued=yes; fi
-printf 'HEAD\\n^%s\\n' "$1" | git pack-objects -q --revs --local --stdout
-printf '\\n%s %s\\n' "$(git rev-parse HEAD)" $rescued >&2
-`;
-
-/** TIME: prints something if an ignored file has changed since. No process can set a file's change time back. */
-export const IGNORED_CHANGES = `set -e
-since=$(mktemp)
-touch -d "$1" "$since"
-git ls-files -z --others --ignored --exclude-standard --directory |
-  xargs -0 sh -c 'for path; do find "./$path" -cnewer "$0"; done' "$since" 2>&1 | head -n 1
-rm "$since"
+if ! git add -A --ignore-errors >&2; then
+  git ls-files -z --others --exclude-standard | xargs -0 sh -ec 'for path; do
+    [ -d "$path" ]
+    git update-index --add --cacheinfo 160000 "$0" "\${path%/}"
+  done' "$head"
+fi
+git diff --cached --quiet --ignore-submodules=dirty HEAD -- || shelved=$(git commit-tree -p HEAD -m "$2" "$(git write-tree)")
+git symbolic-ref HEAD "$branch"
+if [ "$mode" = shelve ]; then
+  rm -rf .git/rebase-merge .git/rebase-apply
+  git reset -q --hard
+elif [ -n "$shelved" ]; then
+  git reset -q --soft "$shelved"
+  rescued=yes shelved=
+fi
+printf '%s\\n' HEAD $shelved "^$1" | git pack-objects -q --revs --local --stdout
+printf '\\n%s %s %s\\n' "$(git rev-parse HEAD)" $rescued "$shelved" >&2
 `;
 
 /** VERB ARG…: a rebase or merge that either succeeds or changes nothing and prints the files in conflict. */
@@ -102,10 +116,9 @@ export const NEW_LARGE_FILES = `cd .git/lfs/objects 2>/dev/null || exit 0
 for f in */*/*; do [ -e "$POLAKO_GIT_DIR/lfs/objects/$f" ] || echo "$f"; done
 `;
 
-/** Prints the head, then anything that exists only here: changed files, stashes and side branches. */
+/** Prints the head, then anything that exists only here: changed files, stashes, and commits under any other name. */
 export const INSPECT = `set -e
 git rev-parse HEAD
-git --no-optional-locks status --porcelain
-git stash list
-git log --oneline -1 --branches --not HEAD --remotes
+git --no-optional-locks status --porcelain --untracked-files=normal --ignore-submodules=none
+git log --oneline -1 --all --not HEAD --remotes
 `;

@@ -2,23 +2,22 @@ import { join } from "node:path";
 import { messageOf } from "../../base/stop.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { interrupted, regardless } from "../../base/system/interrupt.ts";
-import { ifPresent } from "../../base/system/look.ts";
+import { ifPresent, ifReadable } from "../../base/system/look.ts";
 import { type Command, type Output, run, stream } from "../../base/system/process.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { tailKeeper } from "../../base/text/tail.ts";
 import { EMPTY_MEMO, type Memo } from "../../core/attempt/memo.ts";
 import type { Base } from "../../core/backlog/stack.ts";
-import { type Place, placeOf } from "../../core/place.ts";
-import type { Pushed } from "../../engine/ports/git.ts";
+import { keptRef, type Place, placeOf } from "../../core/place.ts";
 import type { Sandbox } from "../../engine/ports/sandbox.ts";
-import { type Note, type Workspace, WorkspaceError } from "../../engine/ports/workspace.ts";
+import { type Collected, type Note, type Workspace, WorkspaceError } from "../../engine/ports/workspace.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
-import { fetchLargeFiles, pushLargeFiles } from "./lfs.ts";
+import { fetchLargeFiles, takeLargeFiles } from "./lfs.ts";
 import type { Origin } from "./origin.ts";
 import { copySeedsAndHooks } from "./seed.ts";
 import { fetchSubmodules, refuseSubmoduleWork } from "./submodules.ts";
-import { excludeLine, type Identity, workspaceConfig } from "./workspace_config.ts";
+import { excludeLine, type Identity, verbatimLine, workspaceConfig } from "./workspace_config.ts";
 import * as scripts from "./scripts.ts";
 
 /** What all the workspaces of one repository share. */
@@ -41,7 +40,8 @@ export class GitWorkspace implements Workspace {
 
   constructor(readonly sources: WorkspaceSources, readonly name: string, readonly branch = name) {
     this.place = placeOf(sources.state, name);
-    this.#note = JSON.parse(ifPresent(() => Deno.readTextFileSync(this.#noteFile)) ?? "{}");
+    // A power cut may leave it empty or torn. It only ever saved work.
+    this.#note = ifReadable(() => JSON.parse(Deno.readTextFileSync(this.#noteFile))) ?? {};
   }
 
   get path(): string {
@@ -76,16 +76,23 @@ export class GitWorkspace implements Workspace {
     Deno.renameSync(`${this.#noteFile}.new`, this.#noteFile);
   }
 
-  async moveTo(commit: string, base: Base): Promise<void> {
+  async moveTo(commit: string, base: Base, { asCloned = false } = {}): Promise<void> {
     const { origin } = this.sources;
     // What the workspace made itself, origin does not have.
     for (const wanted of new Set([base.commit, commit === this.#note.collected ? base.commit : commit])) {
       await origin.fetchFiles(wanted);
       await fetchLargeFiles(origin, wanted);
     }
-    this.remember({ disposable: true });
+    this.remember({ disposable: true, verbatim: undefined });
     makePrivateFolder(this.path);
-    await this.script(scripts.MOVE, [commit, base.name, base.commit]);
+    const args = [commit, base.name, base.commit];
+    const verbatim = (await this.script(scripts.MOVE, asCloned ? args : [...args, "check"])).split("\0").filter(
+      Boolean,
+    );
+    if (verbatim.length > 0) {
+      this.remember({ verbatim });
+      await this.script(scripts.MOVE, args);
+    }
     this.remember({ start: commit, disposable: false });
   }
 
@@ -97,10 +104,6 @@ export class GitWorkspace implements Workspace {
 
   async refuseSubmoduleWork(commit: string): Promise<void> {
     if (this.sources.hasSubmodules) await refuseSubmoduleWork(this.sources.origin, this, commit);
-  }
-
-  pushLargeFiles(commit: string): Promise<Pushed> {
-    return pushLargeFiles(this.sources.origin, this, commit);
   }
 
   async markIgnored(): Promise<() => Promise<void>> {
@@ -119,16 +122,6 @@ export class GitWorkspace implements Workspace {
     return result;
   }
 
-  markPrepared(): void {
-    // The file system's own clock, not the shift's.
-    if (!this.#note.prepared) this.remember({ prepared: new Date(Date.now() + 1).toISOString() });
-  }
-
-  async hasIgnoredChanges(): Promise<boolean> {
-    const { code, stdout } = await this.tryScript(scripts.IGNORED_CHANGES, [this.#note.prepared ?? ""]);
-    return code !== 0 || stdout !== "";
-  }
-
   /** Keeps paths out of every later commit. */
   async ignore(paths: readonly string[]): Promise<void> {
     if (paths.length === 0) return;
@@ -136,17 +129,22 @@ export class GitWorkspace implements Workspace {
     await this.script(scripts.RESTORE, []);
   }
 
-  async collect(fallback: string, message: string): Promise<{ head: string; rescued: boolean }> {
-    const start = this.#note.start ?? fallback;
-    if (this.#note.disposable) await this.tryScript(scripts.DISCARD, ["HEAD", "clean"]);
-    const said = await this.pipe(scripts.COLLECT, [start, message], ["unpack-objects", "-q", "--strict"]);
-    const [, head, rescued] = /([0-9a-f]{40,64}) (yes|no)$/.exec(said) ?? [];
+  async collect(fallback: string, message: string, leftovers: "commit" | "shelve" = "commit"): Promise<Collected> {
+    const { checkout, origin } = this.sources;
+    // What setup was doing when it was cut off cannot be told from what a person has done since.
+    const args = [this.#note.start ?? fallback, message, this.#note.disposable ? "shelve" : leftovers];
+    const said = await this.pipe(scripts.COLLECT, args, ["unpack-objects", "-q", "--strict"]);
+    const [, head, rescued, shelved] = /([0-9a-f]{40,64}) (yes|no) ?([0-9a-f]{40,64})?$/.exec(said.trim()) ?? [];
     if (!head) throw new WorkspaceError("git did not name the workspace's commit.");
-    await this.sources.checkout.setRef(this.ref, head, { signal: regardless }).catch((error) => {
-      throw new WorkspaceError(messageOf(error));
-    });
+    const keep = (ref: string, commit: string): Promise<void> =>
+      checkout.setRef(ref, commit, { signal: regardless }).catch((error) => {
+        throw new WorkspaceError(messageOf(error));
+      });
+    if (shelved) await keep(keptRef(this.name, shelved), shelved);
+    await keep(this.ref, head);
+    await takeLargeFiles(origin, this, head);
     this.remember({ disposable: false, collected: head });
-    return { head, rescued: rescued === "yes" };
+    return { head, rescued: rescued === "yes", shelved };
   }
 
   async combine(args: readonly string[], commit: string): Promise<string[] | undefined> {
@@ -204,8 +202,9 @@ export class GitWorkspace implements Workspace {
       POLAKO_GIT_CONFIG: this.#note.config ?? workspaceConfig(checkout.config, identity),
       POLAKO_GIT_SHALLOW: ifPresent(() => Deno.readTextFileSync(join(checkout.gitDir, "shallow"))) ?? "",
     };
+    const { exclude = [], verbatim = [] } = this.#note;
     const confined = sandbox.enclose(this.place, ["sh", "-c", script, "sh", ...args], { env });
-    return { ...confined, stdin: (this.#note.exclude ?? []).join(""), limit: GIT_LIMIT, signal };
+    return { ...confined, stdin: [...exclude, ...verbatim.map(verbatimLine)].join(""), limit: GIT_LIMIT, signal };
   }
 
   get #noteFile(): string {

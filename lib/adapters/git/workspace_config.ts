@@ -50,3 +50,8 @@ export function workspaceConfig(operator: ReadonlyMap<string, string>, identity:
 export function excludeLine(path: string): string {
   return `/${path.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}\n`;
 }
+
+/** A line of `info/attributes` under which git takes this one file byte for byte. */
+export function verbatimLine(path: string): string {
+  return `${JSON.stringify(excludeLine(path).slice(0, -1))} -text -filter -ident !working-tree-encoding\n`;
+}

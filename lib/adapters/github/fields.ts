@@ -1,8 +1,8 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
+import { byTime, sameName } from "../../base/text/words.ts";
 import { blockersInText } from "../../core/backlog/blocked_by.ts";
 import { tasksInText } from "../../core/backlog/epics.ts";
 import type { Blocker, Check, Comment, Issue, IssueEvent, Pull, Repository } from "../../core/backlog/snapshot.ts";
-import { byTime, sameName } from "../../base/text/words.ts";
 
 export interface Page<T> {
   /** GitHub gives null for what the token may not see. */
@@ -184,13 +184,15 @@ export interface RawComment {
   /** Null while it is part of a review that has not been submitted. */
   publishedAt?: string | null;
   submittedAt?: string | null;
+  commit?: { oid: string } | null;
   state?: string;
 }
 
 export const COMMENT = `author ${ACTOR} body createdAt`;
 
 export function toComment(raw: RawComment): Comment {
-  return { author: loginOf(raw.author), body: raw.body, at: raw.submittedAt ?? raw.publishedAt ?? raw.createdAt };
+  const at = raw.submittedAt ?? raw.publishedAt ?? raw.createdAt;
+  return { author: loginOf(raw.author), body: raw.body, at, ...raw.commit && { commit: raw.commit.oid } };
 }
 
 export interface RawCheck {

@@ -22,11 +22,12 @@ export interface Part {
 /** A request bears as much as a page of this weight an item. */
 const ITEM_WEIGHT = 2;
 const COMMENTS: List = { field: "comments", node: fields.COMMENT };
-const REVIEWS: List = { field: "reviews", node: `${fields.COMMENT} submittedAt state` };
+const REVIEWS: List = { field: "reviews", node: `${fields.COMMENT} submittedAt state commit { oid }` };
 const LINE_THREADS: List = {
   field: "reviewThreads",
   size: 10,
-  node: `isResolved path line comments(last: 30) { nodes { ${fields.COMMENT} publishedAt state } }`,
+  node:
+    `isResolved path line comments(last: 30) { nodes { ${fields.COMMENT} publishedAt state commit: originalCommit { oid } } }`,
 };
 
 /** Reads what `needs` lists into the snapshot, in as few requests as will hold it. Lookups by number do not lag as lists do. */
@@ -97,6 +98,7 @@ interface RawDetail extends RawPull {
   mergeable: string;
   labels: Page<{ name: string }>;
   commits: Page<{ commit: RawCommit }>;
+  history: Page<{ commit: RawChange }>;
   baseRef: { target: RawCommit } | null;
   comments: Page<RawComment>;
   reviews: Page<RawComment>;
@@ -110,12 +112,29 @@ interface RawLineThread {
   comments: Page<RawComment>;
 }
 
+interface RawChange {
+  oid: string;
+  committedDate: string;
+  changedFilesIfAvailable: number | null;
+  parents: { totalCount: number };
+  author: { name: string | null; email: string | null } | null;
+}
+
+const CHANGE = "oid committedDate changedFilesIfAvailable parents(first: 1) { totalCount } author { name email }";
+/** A commit's author is only text, and workflows sign theirs in many ways. */
+const BOT = /\bbot\b|^github[- ]actions?\b|\bactions?@github\.com/i;
+
+function isHandwork({ parents, changedFilesIfAvailable, author }: RawChange): boolean {
+  return parents.totalCount === 1 && changedFilesIfAvailable !== 0 && !BOT.test(`${author?.name} ${author?.email}`);
+}
+
 const MERGEABLE: Record<string, PullDetail["mergeable"]> = { MERGEABLE: "yes", CONFLICTING: "no" };
 
 function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
   const path = `pullRequest(number: ${number})`;
   const selection = `${path} {
     ${fields.PULL_IN_FULL} mergeable labels(first: 100) { nodes { name } }
+    history: commits(last: 20) { nodes { commit { ${CHANGE} } } }
     commits(last: 1) { nodes { commit { ${COMMIT} } } } baseRef { target { ... on Commit { ${COMMIT} } } }
     ${[COMMENTS, REVIEWS, LINE_THREADS].map((list) => firstPage(list)).join(" ")}
   }`;
@@ -134,6 +153,11 @@ function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
       mergeable: MERGEABLE[raw.mergeable] ?? "unknown",
       checks,
       committedAt: head?.committedDate ?? raw.createdAt,
+      commits: nodesOf(raw.history).map(({ commit }) => ({
+        id: commit.oid,
+        at: commit.committedDate,
+        isHandwork: isHandwork(commit),
+      })),
       baseCommit: raw.baseRef?.target.oid,
       baseChecks: raw.baseRef ? await checksOf(raw.baseRef.target, "target", isRed) : [],
       comments: (await all(COMMENTS, raw.comments)).map(toComment),

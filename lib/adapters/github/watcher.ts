@@ -52,8 +52,9 @@ export class Watcher {
     const [latest] = pulls.toSorted((a, b) => (b.pushedAt ?? 0) - (a.pushedAt ?? 0));
     this.#looks = pulls.flatMap((waiting) => this.#looksAt(waiting, waiting === latest));
     while (true) {
-      // The first look has nothing to compare with, so it comes at once and counts as a change.
-      if (this.#activity !== undefined) await clock.sleep(Math.min(TICK, deadline - clock.now()), signal);
+      // The first look has nothing to compare with, so it comes at once and counts as a change. A wait that may
+      // be cut short is beside work, which may well end before a look is due.
+      if (this.#activity !== undefined || signal) await clock.sleep(Math.min(TICK, deadline - clock.now()), signal);
       if (clock.now() >= deadline) return;
       const due = this.#looks.filter(({ list, until }) => until > clock.now() && !this.#refused.has(list));
       // A late check is rare, so it gets one look a tick.

@@ -14,7 +14,7 @@ import { runBatch } from "../batch/run.ts";
 import type { Project } from "../shift/project.ts";
 import type { End } from "../shift/run.ts";
 import type { Shift } from "../shift/shift.ts";
-import { land } from "./land.ts";
+import { land, type Landing } from "./land.ts";
 import { lastWave, ownIssues, whyStop } from "./progress.ts";
 import { score } from "./score.ts";
 import { SCORECARD, scorecardBody, scoreOf } from "./scorecard.ts";
@@ -124,7 +124,7 @@ export class App {
   }
 
   /** Closes the issues that a landed blocker has done too, and notes those that stay out. */
-  async #conclude(loop: Loop, landed: readonly number[]): Promise<void> {
+  async #conclude(loop: Loop, { landed, withdrawn }: Landing): Promise<void> {
     const { forge, settings } = this.#tools;
     const { log, ledger } = this.shift.reporter;
     const { schedule: { plan }, snapshot } = loop;
@@ -135,6 +135,8 @@ export class App {
       if (state === "absorbed" && parents.length > 0 && parents.every((parent) => landed.includes(parent))) {
         await forge.change(issue, { close: true, remove: [settings.reviewLabel] });
         log.say(`#${number} closed, as the blocker that does it has landed`);
+      } else if (withdrawn.has(number)) {
+        this.left.set(number, { number, result: "left out", why: withdrawn.get(number) });
       } else {
         this.left.set(number, { number, result, why: why ?? "it is stacked on one that did not land" });
       }

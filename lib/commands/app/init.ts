@@ -5,6 +5,7 @@ import type { Invocation } from "../../config/args.ts";
 import { parseConfig } from "../../config/config.ts";
 import type { OptionName } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { leftoverDefect } from "../../core/attempt/defects.ts";
 import type { Base } from "../../core/backlog/stack.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { describeEnding, type Ending } from "../../core/runs/ending.ts";
@@ -12,6 +13,8 @@ import type { Run } from "../../core/runs/run.ts";
 import { allowance } from "../../core/runs/task.ts";
 import { fenced } from "../../core/trust/markdown.ts";
 import { rescueMessage } from "../../core/wording/commits.ts";
+import { unsafe } from "../../core/wording/parks.ts";
+import { defective } from "../../core/wording/setbacks.ts";
 import { describeFailure } from "../../core/wording/stops.ts";
 import { converse } from "../../engine/agent/converse.ts";
 import { publish } from "../../engine/attempt/publish.ts";
@@ -20,6 +23,7 @@ import type { Tools } from "../../engine/tools.ts";
 import { baseName, provePush } from "../../engine/workspace/base.ts";
 import { commandEnv } from "../../engine/workspace/command.ts";
 import { type CloneTools, failureOf, withPreparedClone } from "../../engine/workspace/fresh_clone.ts";
+import { reclaim } from "../../engine/workspace/reclaim.ts";
 import type { Log } from "../../report/log.ts";
 import { draftingTools, type Shift } from "../shift/shift.ts";
 import { passingIn } from "./score.ts";
@@ -59,10 +63,17 @@ export async function initSpec(
     throw error instanceof Stop && !interrupted.aborted ? fatal(`${error.message}\n${kept}`, error) : error;
   });
 
-  const sent = await publish(tools, { workspace, head, from: base.commit, expected: landing, published: [] });
+  const range = { base: base.commit, head, published: [base.commit] };
+  const scan = await git.scan(range, tools.secrets.values);
+  const defect = leftoverDefect(scan, undefined, []);
+  if (defect) throw fatal(`${defective(defect).output}\n${kept}`);
+  await workspace.refuseSubmoduleWork(head);
+  const sent = scan.blocks.length > 0
+    ? { kind: "park", park: unsafe(scan.blocks) } as const
+    : await publish(tools, { ...range, workspace, expected: landing });
   if (sent.kind === "park") throw fatal(`${sent.park.what} ${sent.park.detail ?? ""}\n${kept}`);
   if (sent.kind === "overtaken") throw fatal(`Someone else has just pushed ${workspace.branch}.\n${kept}`);
-  await workspace.remove();
+  await reclaim(tools.emit, workspace, (commit) => Promise.resolve(commit === head));
   await git.fetch([workspace.branch]);
   if ((await git.push([{ branch: `refs/tags/${TAG}`, commit: sent.commit }])).kind !== "pushed") {
     throw fatal(

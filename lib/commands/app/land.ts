@@ -1,13 +1,16 @@
 import { codeSpan } from "../../base/text/code_span.ts";
 import { numbers } from "../../base/text/words.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
-import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { pullOf } from "../../core/backlog/policy.ts";
+import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Base } from "../../core/backlog/stack.ts";
+import { whyWithdrawn } from "../../core/schedule/withdrawal.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { park, type ParkTools } from "../../engine/attempt/conclude.ts";
+import { lookUpAgain } from "../../engine/attempt/withdrawal.ts";
 import { doChore } from "../../engine/loop/chores.ts";
 import type { Tools } from "../../engine/tools.ts";
-import { syncBase } from "../../engine/workspace/base.ts";
+import { baseName, syncBase } from "../../engine/workspace/base.ts";
 import type { CloneTools } from "../../engine/workspace/fresh_clone.ts";
 import { gateCommit, mergesOf, type PullBranch } from "../../engine/workspace/integrate.ts";
 import { mergeAll } from "../../engine/workspace/merge.ts";
@@ -26,28 +29,41 @@ interface Combined {
   refused: Map<number, string>;
 }
 
-/**
- * Merges green branches into the landing branch, blockers first, and returns their issues. It is gated before the push,
- * so it is never red.
- */
+/** The issues that landed, and why each of those that a person called off did not. */
+export interface Landing {
+  landed: number[];
+  withdrawn: Map<number, string>;
+}
+
+/** Merges green branches into the landing branch, blockers first. It is gated before the push, so it is never red. */
 export async function land(
   tools: CloneTools & ParkTools,
   log: Log,
   snapshot: Snapshot,
   green: readonly PullBranch[],
-): Promise<number[]> {
-  const branches = withTheirBlockers(green);
-  if (branches.length === 0) return [];
-  await tools.git.fetchWithHistory(branches.map(({ pull }) => pull.branch));
+  withdrawn = new Map<number, string>(),
+): Promise<Landing> {
+  const branches = withTheirBlockers(green.filter(({ issue }) => !withdrawn.has(issue)));
+  if (branches.length === 0) return { landed: [], withdrawn };
+  await tools.git.fetchWithHistory([baseName(tools)]);
+  await tools.git.fetchPulls(branches.map(({ pull }) => pull.number));
   const landing = await syncBase(tools);
   const { head, taken, refused } = await combine(tools, landing, branches);
+  // The gates took their time, and a person's latest word counts.
+  const fresh = await lookUpAgain(tools.forge, snapshot, tools.settings, branches);
+  for (const branch of branches) {
+    const why = whyWithdrawn(branch, fresh, tools.settings) ??
+      whyChanged(branch.pull, pullOf(branch.issue, fresh, tools.settings)!);
+    if (why) withdrawn.set(branch.issue, why);
+  }
+  if (branches.some(({ issue }) => withdrawn.has(issue))) return await land(tools, log, snapshot, green, withdrawn);
   // GitHub calls a pull request merged when its own base holds its head.
   for (const { pull } of taken) {
     if (pull.base !== landing.name) await tools.forge.editPull(pull, { base: landing.name });
   }
   if (taken.length > 0) {
     const isPushed = await pushLanding(tools.git, landing, head);
-    if (!isPushed) return await land(tools, log, snapshot, green);
+    if (!isPushed) return await land(tools, log, snapshot, green, withdrawn);
     log.say(`Landed ${numbers(taken.map(({ issue }) => issue))} on ${landing.name}.`);
   }
   for (const branch of [...taken, ...branches.filter(({ issue }) => refused.has(issue))]) {
@@ -58,7 +74,12 @@ export async function land(
       : await doChore(tools, snapshot, { kind: "close", issue, pull, reason: `#${pull.number} landed` });
     tools.emit({ kind: "step_ended", issue, outcome });
   }
-  return taken.map(({ issue }) => issue);
+  return { landed: taken.map(({ issue }) => issue), withdrawn };
+}
+
+function whyChanged(gated: Pull, now: Pull): string | undefined {
+  if (now.head !== gated.head) return `someone pushed to #${now.number}`;
+  return now.draft ? `#${now.number} was made a draft` : undefined;
 }
 
 /** A branch holds its blockers' commits, so it is only as green as they are. */

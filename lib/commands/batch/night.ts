@@ -27,7 +27,7 @@ export async function runNight(project: Project, batch: Batch, preview: Preview)
   const { reporter } = shift;
   showOpening(shift, "batch", { pace: `${count(batch.slots, "agent")} at once` });
   reporter.log.show([...renderPreview(preview), ""]);
-  const loop = new Loop(shift.tools, project.snapshot, { batch });
+  const loop = new Loop(shift.tools, project.snapshot, { batch, toolsFor: shift.toolsFor });
   const found: Findings = {};
   await toTheEnd(reporter, () => work(shift, loop, preview.waves.length > 0, found), (reason) => {
     const report = reportOf(loop, reporter, reason, found);

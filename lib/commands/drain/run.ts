@@ -15,7 +15,7 @@ export async function runDrain(project: Project): Promise<void> {
   await using shift = await startShift(project, () => confirmedSchedule(observer, snapshot, settings));
   const { reporter } = shift;
   showOpening(shift, "drain", { queue: describeQueue(queueOf(snapshot, settings)), pace: PACE });
-  const loop = new Loop(shift.tools, snapshot, { beforeWork: prover() });
+  const loop = new Loop(shift.tools, snapshot, { toolsFor: shift.toolsFor, beforeWork: prover() });
   await toTheEnd(reporter, () => createLabels(shift).then(() => loop.run()), (reason) => {
     const summary = summarize(reporter, loop.snapshot, loop.tools.settings, reason);
     reporter.log.record(renderSummary(summary));

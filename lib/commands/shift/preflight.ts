@@ -5,9 +5,10 @@ import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
 import { which } from "../../base/system/which.ts";
 import type { Invocation } from "../../config/args.ts";
 import type { Settings } from "../../config/options.ts";
-import { loadSettings } from "../../config/settings.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
 import { slug } from "../../core/address.ts";
-import { accessProblems } from "../../core/backlog/problems.ts";
+import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { openProject, type Project } from "./project.ts";
 
 /** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */
@@ -85,4 +86,15 @@ export function toolProblems({ claude, buildCmd }: Pick<Settings, "claude" | "bu
     `Claude Code is not installed: there is no program ${claude}.\n` +
     "Run npm install -g @anthropic-ai/claude-code, or pass --claude with its path.",
   ];
+}
+
+/** The project under the config that a later snapshot shows. What a shift's branches and labels are called stays as it began. */
+export async function reconfigured(project: Project, { repo }: Snapshot): Promise<Project> {
+  const { base, branchPrefix, reviewLabel, skill, label } = project.settings;
+  const loaded = await loadSettings(project.invocation, repo.files.get(CONFIG_FILE));
+  const settings = { ...loaded.settings, base, branchPrefix, reviewLabel, skill };
+  const problems = settings.label === label ? [] : labelProblems(repo, settings);
+  if (problems.length > 0) throw refusal(problems);
+  for (const [name, id] of repo.labels) project.repo.labels.set(name, id);
+  return { ...project, ...loaded, settings, repo };
 }

@@ -19,6 +19,7 @@ import type { Snapshot } from "../../core/backlog/snapshot.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
+  invocation: Invocation;
   checkout: Checkout;
   origin: Origin;
   client: Client;
@@ -53,6 +54,7 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   }
   return {
     ...await loadSettings(invocation, repo.files.get(CONFIG_FILE)),
+    invocation,
     checkout,
     // A repository that was renamed goes by its new name.
     origin: new Origin(

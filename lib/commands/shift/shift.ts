@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { claudeCode } from "../../adapters/agents/claude_code.ts";
 import { carrySkill } from "../../adapters/agents/own_skill.ts";
 import { seededPaths } from "../../adapters/git/seed.ts";
@@ -11,28 +10,31 @@ import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { fatal } from "../../base/stop.ts";
 import { slug } from "../../core/address.ts";
 import { AWAITING_ANSWER, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { Meter } from "../../core/runs/meter.ts";
-import { secretsInFile } from "../../core/trust/secrets.ts";
 import { gateQueue, type Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
-import { refusal } from "./preflight.ts";
+import { reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
+import { SeedSecrets } from "./seed_secrets.ts";
 import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";
 
 /** One `drain`, `batch` or `app`, from its start to its end. */
 export interface Shift extends AsyncDisposable {
   project: Project;
+  /** As they were at the start. */
   tools: Tools;
+  /** Under the config that a later snapshot shows, and with the seeded files that the checkout has now. */
+  toolsFor(snapshot: Snapshot): Promise<Tools>;
   reporter: Reporter;
   /** Who pays for the agent. */
   billing?: string;
 }
 
 const NO_WAIT_PATIENCE = 120_000;
-const MAX_SEED_SCAN_BYTES = 1_000_000;
 
 /** Takes the repository's lock and proves the sandbox. `alongside` runs while the probe does. */
 export async function startShift(project: Project, alongside?: () => Promise<unknown>): Promise<Shift> {
@@ -48,10 +50,6 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   const meter = new Meter(settings);
   const reporter = undo.use(new Reporter(settings, repo, meter));
   const { log, emit } = reporter;
-  const seeded = await seededPaths(checkout, settings.seed);
-  if (settings.seed.length > 0 && seeded.length === 0) {
-    log.warn(`No untracked file of the checkout matches the seed globs, ${settings.seed.join(", ")}.`);
-  }
   await carrySkill(state, project.skill);
   const sandbox = sandboxOf(project);
   const [{ problems, billing }, credential] = await Promise.all([
@@ -61,22 +59,39 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   ]);
   if (problems.length > 0) throw refusal(problems);
   Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
-  const seededSecrets = seeded.flatMap((path) => secretsInSeed(join(checkout.root, path)));
-  const tools: Tools = {
-    settings,
-    sandbox,
+  const seeds = new SeedSecrets(checkout.root);
+  const secrets = secretsFor(project, () => [credential?.password ?? "", ...seeds.values()]);
+  const shared = {
     emit,
     meter,
+    secrets,
     transcript: log.sink,
     forge: gitHubForge(project.observer, repo),
-    git: gitOf(project, sandbox, seeded),
-    agent: agentOf({ settings, sandbox, state, transcript: log.sink }),
     gates: gateQueue(settings),
-    commands: commandsOf(project, repo.files),
-    secrets: secretsFor(project, [credential?.password ?? "", ...seededSecrets]),
   };
+  let latest = { settings, sandbox };
+  const toolsOf = async (now: Project): Promise<Tools> => {
+    const { settings } = now;
+    if (JSON.stringify(settings) !== JSON.stringify(latest.settings)) latest = { settings, sandbox: sandboxOf(now) };
+    meter.limits = settings;
+    const seeded = await seededPaths(checkout, settings.seed);
+    seeds.watch(seeded);
+    const agent = agentOf({ ...latest, state, transcript: log.sink });
+    return {
+      ...shared,
+      ...latest,
+      agent,
+      git: gitOf(now, latest.sandbox, seeded),
+      commands: commandsOf(now, now.repo.files),
+    };
+  };
+  const tools = await toolsOf(project);
+  if (settings.seed.length > 0 && seeds.isEmpty) {
+    log.warn(`No untracked file of the checkout matches the seed globs, ${settings.seed.join(", ")}.`);
+  }
+  const toolsFor = async (snapshot: Snapshot): Promise<Tools> => toolsOf(await reconfigured(project, snapshot));
   const held = undo.move();
-  return { project, tools, reporter, billing, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return { project, tools, toolsFor, reporter, billing, [Symbol.asyncDispose]: () => held.disposeAsync() };
 }
 
 /** Prints the settings in force, and `more` of the verb's own. */
@@ -92,10 +107,6 @@ export async function createLabels({ project, reporter }: Shift, more: readonly 
   const labels = [NEEDS_HUMAN, AWAITING_ANSWER, ...more].map((name) => labelNamed(name));
   const created = await ensureLabels(project.client, project.repo, labels);
   if (created.length > 0) reporter.log.say(`Created the labels ${created.join(", ")}.`);
-}
-
-function secretsInSeed(path: string): string[] {
-  return Deno.statSync(path).size > MAX_SEED_SCAN_BYTES ? [] : secretsInFile(Deno.readTextFileSync(path));
 }
 
 /** `--build-cmd` returns no structured draft, so a spec or a wave always comes from Claude Code. */

@@ -32,10 +32,15 @@ export function agentOf(host: Host): Agent {
   return host.settings.buildCmd ? buildCommand(host, host.settings.buildCmd) : claudeCode(host);
 }
 
-/** What must never be posted or pushed. `more` are secrets that the environment does not hold. */
-export function secretsFor({ state, checkout }: Project, more: string[] = []): Secrets {
+/** What must never be posted or pushed. `more` gives the secrets that the environment does not hold, each time that they are needed. */
+export function secretsFor({ state, checkout }: Project, more: () => string[] = () => []): Secrets {
   const paths = [join(state, "workspaces"), stateFolder(), checkout.root, homeFolder()];
-  return { values: secretsOf(Deno.env.toObject(), more), paths };
+  return {
+    paths,
+    get values(): string[] {
+      return secretsOf(Deno.env.toObject(), more());
+    },
+  };
 }
 
 /** An agent that is only asked how it would run. */

@@ -7,10 +7,10 @@ import type { Facts } from "../wording/posts.ts";
 export type EarlyFacts = Omit<Facts, "commit" | "flags">;
 
 export function factsOf(
-  { issue, gate, stack }: { issue: Issue; gate?: string; stack?: Stack },
+  { issue, gate, stack, own }: { issue: Issue; gate?: string; stack?: Stack; own?: string },
   snapshot: Snapshot,
   policy: Policy,
 ): EarlyFacts {
   const pulls = stack?.parents.flatMap((parent) => pullOf(parent.issue, snapshot, policy)?.number ?? []) ?? [];
-  return { issue: issue.number, gate, stack: stack && { ...stack, pulls } };
+  return { issue: issue.number, gate, own, stack: stack && { ...stack, pulls } };
 }

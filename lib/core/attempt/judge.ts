@@ -3,6 +3,7 @@ import { describeEnding, type Ending } from "../runs/ending.ts";
 import { ranNoTests } from "../runs/no_tests.ts";
 import { readVerdict, type Verdict } from "../runs/verdict.ts";
 import * as parks from "../wording/parks.ts";
+import type { Delivered } from "./outcome.ts";
 
 /** All that is known once a conversation has ended. */
 export interface Evidence {
@@ -49,6 +50,12 @@ export function judge(evidence: Evidence): Assessment {
   return denied.length > 0 ? { kind: "park", park: parks.denied(denied, summary) } : { kind: "unmoved", verdict };
 }
 
+/** Whether what a run left uncommitted is its scratch work, as it does not claim to have made a change. */
+export function leavesScratch(ending: Ending): boolean {
+  const outcome = ending.kind === "finished" && readVerdict(ending.output)?.outcome;
+  return outcome === "question" || outcome === "already_done";
+}
+
 /** Commits still get their gate, but only as a draft. */
 function withoutVerdict(ending: Ending, { moved, denied }: Evidence): Assessment {
   const park = ending.kind === "silent" && denied.length > 0 ? parks.denied(denied) : parks.ended(ending);
@@ -75,6 +82,8 @@ export function verdictIn(assessment: Assessment): Verdict | undefined {
 export interface Green extends Claim {
   kind: "green";
   head: string;
+  /** What a reviewer should know first. */
+  flags: string[];
   /** A gate ran tests on it. */
   proven: boolean;
 }
@@ -85,9 +94,17 @@ export type Shortfall =
   /** The gate is red, and the attempts are used up. */
   | { kind: "red"; park: parks.Park };
 
+export function isShortfall(result: Delivered | Shortfall): result is Shortfall {
+  return "park" in result || "verdict" in result;
+}
+
 /** A gate that passes without running a test proves nothing. */
-export function greenOf({ verdict, draft }: Claim, head: string, gated?: CommandResult): Green {
+export function greenOf(
+  { verdict, draft }: Claim,
+  commit: Pick<Green, "head" | "flags">,
+  gated?: CommandResult,
+): Green {
   const isEmpty = gated !== undefined && ranNoTests(gated.tail);
   const why = draft ?? (isEmpty ? "the gate ran no test" : undefined);
-  return { kind: "green", verdict, draft: why, head, proven: gated !== undefined && !isEmpty };
+  return { kind: "green", verdict, draft: why, ...commit, proven: gated !== undefined && !isEmpty };
 }

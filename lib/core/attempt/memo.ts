@@ -1,5 +1,6 @@
 import { NO_RUNS, type Tally } from "../runs/run.ts";
 import { NOTHING_SPENT, type Spent } from "../runs/task.ts";
+import type { Park } from "../wording/parks.ts";
 import type { RepairNote } from "../wording/posts.ts";
 import type { EarlyFacts } from "./facts.ts";
 import type { Claim } from "./judge.ts";
@@ -16,6 +17,12 @@ export interface Memo {
   claim?: Claim & { head: string };
   /** The workspace's commit that was last pushed, and what it became when signed. */
   pushed?: { local: string; remote: string };
+  /** The workspace's commit that origin's branch was last known to have. */
+  onOrigin?: string;
+  /** The commit that holds the files which an earlier run left uncommitted. */
+  shelved?: string;
+  /** For the next run's brief. */
+  lastPark?: Pick<Park, "what" | "output" | "needsRewrite">;
   /** The report of a repair that may have been pushed, until its pull request has been told. */
   untold?: RepairReport;
   /** How a person can take the latest conversation over. */

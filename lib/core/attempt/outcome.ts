@@ -18,18 +18,22 @@ export type Outcome =
   /** A container whose children are all closed. */
   | { kind: "finished"; reason: string }
   | { kind: "red_base"; pull: Pull; reason: string }
-  /** Someone else moved its branch or ended its pull request first. With `lost`, finished work was not pushed. */
+  /** Someone else moved its branch first. With `lost`, finished work was not pushed. */
   | { kind: "overtaken"; lost?: Loss }
   /** What it was to be built on has gone from origin, so it is decided again. */
   | { kind: "outdated" }
+  /** A person called it off while it was being worked. */
+  | ({ kind: "withdrawn"; why: string } & Partial<Whereabouts>)
   /** GitHub no longer has the issue. */
   | { kind: "gone"; why: string }
   /** Its blockers' branches conflict in these files. */
   | { kind: "tangled"; files: string[] }
   | ({ kind: "interrupted" } & Whereabouts);
 
+/** What comes of sending green work, unless it parks the issue. */
+export type Delivered = Extract<Outcome, { kind: "opened" | "repaired" | "overtaken" | "outdated" }>;
+
 export interface Loss {
-  to: "push" | "ending";
   branch: string;
   pull?: number;
   workspace: string;

@@ -2,6 +2,7 @@ import { byTime } from "../../base/text/words.ts";
 import { isOurs, readMarker } from "./markers.ts";
 import { isTrusted, type Policy } from "./policy.ts";
 import type { Comment, Pull, PullDetail, Snapshot } from "./snapshot.ts";
+import { ownStartOf } from "./stack.ts";
 
 /** Something that a person with write access said about a pull request. */
 export interface Feedback extends Comment {
@@ -19,7 +20,7 @@ export interface PastRepair {
   to?: string;
   /** The time of the latest feedback that it answered. */
   through?: string;
-  /** The time of the commit that a person had last pushed before it, which answered all that came earlier. */
+  /** Where a marker has it, all feedback from before this time is answered too. */
   since?: string;
   /** Git did it alone, which costs nothing. */
   free: boolean;
@@ -42,17 +43,36 @@ export function opinions({ reviews }: PullDetail, snapshot: Snapshot, policy: Po
   return [...new Map(decisive.map((review) => [review.author, review])).values()];
 }
 
-/** When the latest commit that is not a repair's was made. */
-export function lastHandwork(pull: Pull, detail: PullDetail, viewer: string): string {
-  const repair = pastRepairs(detail, viewer).findLast(({ to }) => to === pull.head);
-  return repair ? repair.since ?? "" : detail.committedAt;
+/** What has had no answer yet, oldest first. A repair's reply answers, and so does work that a person pushed after it. */
+export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
+  return unreplied(pull, detail, snapshot, policy).filter((item) => !isAnsweredByHand(item, pull, detail, snapshot));
 }
 
-/** What has had no answer yet, oldest first. A repair's reply answers, and so does a newer commit that is not a repair's. */
-export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
+/** The time up to which people's own commits have answered all the feedback that polako has not. */
+export function answeredByHandThrough(pull: Pull, snapshot: Snapshot, policy: Policy): string | undefined {
+  const detail = snapshot.pullDetails.get(pull.number);
+  if (!detail) return undefined;
+  const [first] = unanswered(pull, detail, snapshot, policy);
+  return unreplied(pull, detail, snapshot, policy).findLast(({ at }) => !first || at < first.at)?.at;
+}
+
+/**
+ * Whether a person has pushed a change since. A date alone is no proof, as anyone's clock may be wrong: where GitHub says
+ * which commit the feedback was about, the change has to come after that one too.
+ */
+function isAnsweredByHand({ at, commit }: Feedback, pull: Pull, detail: PullDetail, { repo, now }: Snapshot): boolean {
+  if (ownStartOf(pull, repo.viewer)) return false;
+  const ours = pastRepairs(detail, repo.viewer).map(({ to }) => to);
+  if (commit && !detail.commits.some(({ id }) => id === commit)) return false;
+  const later = detail.commits.slice(detail.commits.findLastIndex(({ id }) => id === commit || ours.includes(id)) + 1);
+  return later.some((made) => made.isHandwork && made.at > at && (commit !== undefined || Date.parse(made.at) <= now));
+}
+
+function unreplied(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
   const { viewer } = snapshot.repo;
-  const pushedByHand = lastHandwork(pull, detail, viewer);
-  const answeredThrough = pastRepairs(detail, viewer).map(({ through = "" }) => through).sort().at(-1) ?? "";
+  const repairs = pastRepairs(detail, viewer);
+  const since = repairs.findLast(({ to }) => to === pull.head)?.since ?? "";
+  const answeredThrough = repairs.map(({ through = "" }) => through).sort().at(-1) ?? "";
   const counts = (comment: Comment): boolean => isTrusted(comment.author, snapshot, policy) && !isOurs(comment, viewer);
 
   const changeRequests = opinions(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED");
@@ -68,6 +88,6 @@ export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, p
     }),
   ];
   return all
-    .filter((item) => counts(item) && item.at > answeredThrough && item.at >= pushedByHand)
+    .filter((item) => counts(item) && item.at > answeredThrough && item.at >= since)
     .sort((a, b) => byTime(a.at, b.at));
 }

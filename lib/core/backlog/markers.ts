@@ -1,7 +1,7 @@
 import type { Comment } from "./snapshot.ts";
 
 /** What polako leaves in its own posts, to find its place again after a restart. */
-export type MarkerKind = "question" | "park" | "repair" | "red-base" | "closed" | "summary" | "stack";
+export type MarkerKind = "question" | "park" | "repair" | "red-base" | "closed" | "summary" | "stack" | "own";
 
 export const PARKED = "**polako parked this issue.**";
 export const EPIC_FINISHED = "<!-- polako: epic finished -->";

@@ -77,6 +77,8 @@ export interface Comment {
   author: string;
   body: string;
   at: string;
+  /** The commit that a review or a line comment was made on. */
+  commit?: string;
 }
 
 export interface Thread {
@@ -112,6 +114,8 @@ export interface PullDetail {
   /** Undefined when GitHub answered for another commit than the head. */
   checks?: Check[];
   committedAt: string;
+  /** The latest ones, oldest first. Handwork is a change that a person wrote: no merge, no empty commit and no bot's. */
+  commits: { id: string; at: string; isHandwork: boolean }[];
   baseCommit?: string;
   baseChecks: Check[];
   comments: Comment[];

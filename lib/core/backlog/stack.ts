@@ -170,3 +170,24 @@ export function deliveredBy(issue: number, snapshot: Snapshot, policy: Policy): 
   const pull = pullOf(issue, snapshot, policy);
   return pull?.state === "merged" && fateOf(pull, snapshot, policy).kind === "merged" ? pull : undefined;
 }
+
+/** The git arguments that put the commits after `from` on a new base. */
+export function rebaseOnto(base: string, from: string): string[] {
+  return ["rebase", "--onto", base, from];
+}
+
+/** The git arguments that merge a base, or a commit that stands in for it. */
+export function mergeOf({ name }: Base, commit = `origin/${name}`): string[] {
+  return ["merge", "--no-edit", commit];
+}
+
+/** Says that polako made every commit from `from` to `head` itself, so that it may rebase them. */
+export function ownMarker(from: string, head: string): string {
+  return marker("own", { from, head });
+}
+
+/** Where a pull request's commits start, if nobody but polako has ever pushed to it. */
+export function ownStartOf({ author, body = "", head }: Pull, viewer: string): string | undefined {
+  const fields = readMarker({ author, body }, "own", viewer);
+  return fields?.head === head && FROM.test(fields.from ?? "") ? fields.from : undefined;
+}

@@ -61,13 +61,15 @@ function recover(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Policy): 
   const stack = stackOf(pull, snapshot, policy);
   const target = stack && restackOf(stack, snapshot, policy);
   if (target?.kind === "later") return undefined;
-  if (target?.kind !== "move") {
+  // What someone has pushed to its branch since, or has removed from it, stays so. Only a merge deletes one as a matter of course.
+  const thread = snapshot.threads.get(issue.number);
+  if (target?.kind !== "move" || (pull.state === "closed" && thread && !thread.tip)) {
     return { kind: "park", issue, cause: { kind: "rejected", pull }, reason: `#${pull.number} lost its base` };
   }
   return {
     kind: "repair",
     issue,
-    pull,
+    pull: { ...pull, head: thread?.tip ?? pull.head },
     trouble: { kind: "stack", restack: target.restack },
     left: policy.retries,
     reason: "it went down with the branch that it was stacked on",

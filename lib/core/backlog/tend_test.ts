@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { aCheck, aComment, aDetail, anIssue, aPolicy, aPull, aSnapshot, at } from "../../../tests/fixtures.ts";
 import { classifyChecks } from "./checks.ts";
+import { answeredByHandThrough } from "./feedback.ts";
 import { marker } from "./markers.ts";
 import { tend } from "./tend.ts";
 
@@ -75,15 +76,28 @@ Deno.test("a later comment hides no change request, an approval withdraws it, an
   assert.equal(kinds(review("CHANGES_REQUESTED", 5, "stranger"), review("COMMENTED", 6, "ann[bot]")), undefined);
 });
 
-Deno.test("feedback that a person's commit answered stays answered after polako rebases", () => {
-  const reviews = [review("CHANGES_REQUESTED", 5)];
-  assert.equal(care({ reviews, committedAt: at(6) }).kind, "leave");
-  const rebased = (since) => ({
-    reviews,
-    committedAt: at(7),
-    comments: [repaired(8, { to: pull.head, by: "git", since })],
-  });
-  assert.deepEqual([care(rebased(at(6))).kind, care(rebased(at(4))).kind], ["leave", "repair"]);
+Deno.test("a change request is answered by a person's change that follows the reviewed commit, and by no other commit", () => {
+  const reviews = [{ ...review("CHANGES_REQUESTED", 5), commit: "reviewed" }];
+  const made = (id, minute, isHandwork = true) => ({ id, at: at(minute), isHandwork });
+  const after = (commits, comments = []) => care({ reviews, commits, comments }).kind;
+  assert.equal(after([made("reviewed", 1), made("fix", 6)]), "leave");
+  assert.equal(after([made("reviewed", 1), made("a merge, or a bot's", 6, false)]), "repair");
+  assert.equal(after([made("reviewed", 9_999)]), "repair", "a date in the future");
+  assert.equal(after([made("reviewed", 1), made("written before", 4)]), "repair");
+  assert.equal(after([made("rebased by GitHub", 6)]), "repair");
+  assert.equal(after([made("reviewed", 1), made("ours", 6)], [repaired(7, { to: "ours" })]), "repair");
+});
+
+Deno.test("what a person's commit answered is noted with polako's next push, and stays answered", () => {
+  const comments = [{ author: "maintainer", body: "Rename it.", at: at(5) }];
+  const commits = [{ id: "fix", at: at(6), isHandwork: true }];
+  const snapshot = aSnapshot({ issues: [issue], pulls: [pull], now: Date.parse(at(9)) });
+  snapshot.pullDetails.set(pull.number, aDetail({ comments, commits }));
+  const through = answeredByHandThrough(pull, snapshot, aPolicy());
+  assert.equal(through, at(5));
+  const later = (fields) =>
+    care({ comments: [...comments, repaired(8, { to: pull.head, by: "git", ...fields })] }).kind;
+  assert.deepEqual([{ through }, { since: at(6) }, { since: at(4) }].map(later), ["leave", "leave", "repair"]);
 });
 
 Deno.test("a pull request does not wait in flight for a blocker that is to start afresh", () => {

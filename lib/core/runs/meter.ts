@@ -27,7 +27,7 @@ export class Meter {
   #price = FIRST_GUESS;
   #pause?: Pause;
 
-  constructor(readonly limits: Pick<Settings, "maxSessionUsage" | "maxWeekUsage" | "maxSessionCost">) {}
+  constructor(public limits: Pick<Settings, "maxSessionUsage" | "maxWeekUsage" | "maxSessionCost">) {}
 
   /** Books a run, and returns what it counts for against the limits. */
   add({ cost, seen }: Pick<Run, "cost" | "seen">): number {

@@ -161,8 +161,10 @@ function inParallel(wanted: Step[], open: Waiting[], plan: Plan, slots: number, 
   });
 
   const pulls = open.filter((waiting) => isAtRest(waiting.number) && progress.patienceFor(waiting) > 0);
-  const awaited = [...busy, ...stale.keys(), ...pulls.map(({ number }) => number)];
+  const awaited = [...busy, ...stale.keys()];
+  const checks = `the checks of ${numbers(pulls.map(({ pull }) => pull.number))}`;
   if (awaited.length > 0) return { start, otherwise: { ...workOn(awaited), pulls } };
+  if (pulls.length > 0) return { start, otherwise: { kind: "wait", reason: checks, pulls } };
   return { start, otherwise: spent ? outOfMoney(spent) : { kind: "done", reason: "nothing more can be started" } };
 }
 

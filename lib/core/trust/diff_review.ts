@@ -1,5 +1,6 @@
 import { oneLine } from "../../base/text/printable.ts";
 import { clip } from "../../base/text/words.ts";
+import { LeftoverFinder, type Leftovers } from "./leftovers.ts";
 import { type Found, PRIVATE_KEY, secretsAmong, withoutSecrets } from "./secrets.ts";
 import { FIXTURE, PROSE_FILE, SENSITIVE, SKIP, SKIP_IN_TESTS, TEST_CASE, TEST_FILE } from "./signs.ts";
 
@@ -7,8 +8,15 @@ export interface DiffReview {
   line(text: string): void;
   /** What was added that looks secret. */
   suspects(): string[];
-  /** `blocks` are reasons not to push; `flags` are what a reviewer should know first. `known` suspects are public already. */
-  result(known?: readonly string[]): { blocks: string[]; flags: string[] };
+  /** `known` suspects are public already. */
+  result(known?: readonly string[]): Scan;
+}
+
+export interface Scan extends Leftovers {
+  /** Reasons not to push. */
+  blocks: string[];
+  /** What a reviewer should know first. */
+  flags: string[];
 }
 
 /** The files that each remark is about. */
@@ -34,6 +42,7 @@ class Reviewer implements DiffReview {
   #file = { path: "", isTest: false, isDeleted: false, inHunk: false };
   /** The lines since the header of a private key. */
   #key = "";
+  #leftovers = new LeftoverFinder();
 
   constructor(private readonly secrets: string[], private readonly seeded: ReadonlySet<string>) {}
 
@@ -44,6 +53,7 @@ class Reviewer implements DiffReview {
     else if (!this.#file.inHunk) this.#header(text);
     else if (text[0] === "+") this.#added(text.slice(1));
     else if (text[0] === "-") this.#countCase(text.slice(1), -1);
+    this.#leftovers.line(this.#file.path, text);
   };
 
   suspects(): string[] {
@@ -51,7 +61,7 @@ class Reviewer implements DiffReview {
     return [...new Set(this.#found.map(({ value }) => value))];
   }
 
-  result(known: readonly string[] = []): { blocks: string[]; flags: string[] } {
+  result(known: readonly string[] = []): Scan {
     this.#endKey();
     const isPublic = new Set(known);
     for (const { kind, path } of this.#found.filter(({ value }) => !isPublic.has(value))) {
@@ -61,7 +71,8 @@ class Reviewer implements DiffReview {
       else note(this.#blocked, `Adds ${kind}`, path);
     }
     for (const [path, change] of this.#cases) if (change < 0) note(this.#flagged, "Removes test cases", path);
-    return { blocks: sentences(this.#blocked, this.secrets), flags: sentences(this.#flagged, this.secrets) };
+    const [blocks, flags] = [sentences(this.#blocked, this.secrets), sentences(this.#flagged, this.secrets)];
+    return { blocks, flags, ...this.#leftovers.result() };
   }
 
   #startFile(path: string): void {

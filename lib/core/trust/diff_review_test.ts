@@ -56,7 +56,7 @@ Deno.test("changes to CI, instructions, settings and tests are flagged", async (
     "tests/test_b.py": "@pytest.mark.skip\ndef test_b(): pass\n",
     "web/a.spec.ts": 'it.only("a", a);\n',
   });
-  assert.deepEqual(result, {
+  assert.deepEqual({ blocks: result.blocks, flags: result.flags }, {
     blocks: [],
     flags: [
       "Changes CI: `.github/workflows/ci.yml`.",
@@ -75,5 +75,5 @@ Deno.test("an ordinary change raises nothing", async () => {
     "README.md": "Never use it.only(\ndiff --git a/CLAUDE.md b/CLAUDE.md\n",
     "src/page.js": "rows.skip(3); const options = { skip: true };\n",
   });
-  assert.deepEqual(result, { blocks: [], flags: [] });
+  assert.deepEqual({ blocks: result.blocks, flags: result.flags }, { blocks: [], flags: [] });
 });

@@ -7,9 +7,9 @@ import { isOurs } from "../backlog/markers.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Base } from "../backlog/stack.ts";
-import type { CommandResult } from "../project/commands.ts";
 import { fenced } from "../trust/markdown.ts";
 import { visibleText, visibleTitle } from "../trust/visible.ts";
+import type { Park } from "./parks.ts";
 
 export interface Setting {
   branch: string;
@@ -69,11 +69,12 @@ function thread(comments: readonly string[]): string {
   return paragraphs(`## Its thread, oldest first${remark}`, ...comments.slice(dropped));
 }
 
-export function earlierWork(conflicts: string[] | undefined, command: string): string {
+export function earlierWork(conflicts: string[] | undefined, args: readonly string[]): string {
   return paragraphs(
     "## Earlier work",
     "The branch already holds commits for this issue. Read them and build on them.",
-    conflicts && `They conflict with the base in ${fileList(conflicts)}. First run \`${command}\` and resolve that.`,
+    conflicts &&
+      `They conflict with the base in ${fileList(conflicts)}. First run \`git ${args.join(" ")}\` and resolve that.`,
   );
 }
 
@@ -87,19 +88,36 @@ export function deliveries(blockers: readonly Delivery[]): string {
   );
 }
 
-export function failedGate({ command, how, tail }: CommandResult, ranIn: "workspace" | "fresh clone"): string {
-  const where = ranIn === "fresh clone"
-    ? "In a fresh clone of the branch's last commit, which has none of your ignored files"
-    : "On the branch's last commit";
-  return paragraphs("## The gate failed", `${where}, \`${command}\` ${how}. Its output ended:`, fenced(tail));
+export function shelvedWork(commit: string): string {
+  return paragraphs(
+    "## Files that were set aside",
+    `What an earlier run left uncommitted is not on the branch. \`git show ${commit}\` shows it: take what is real work.`,
+  );
 }
 
-export const REBASED_TASK = "## To repair\n\nThe branch has just been rebased onto its base.";
+/** `published` is the last commit that may not be rewritten. */
+export function lastParkSection(
+  { what, output = "", needsRewrite }: Pick<Park, "what" | "output" | "needsRewrite">,
+  published: string,
+): string {
+  return paragraphs(
+    "## Why this issue was parked",
+    fenced(lines(what, output)),
+    needsRewrite &&
+      "A push carries every commit, so a new commit that removes the cause does not help. Rewrite the commits that were " +
+        `never pushed: for example, take it out, run \`git reset --soft ${published}\`, and commit again.`,
+  );
+}
 
-export function conflictTask(files: string[], command: string): string {
+export const UPDATED_TASK = "## To repair\n\nThe branch has just been brought up to date with its base.";
+
+export function conflictTask(files: string[], args: readonly string[]): string {
   return paragraphs(
     "## To repair: a conflict",
-    `git alone could not rebase the branch: ${fileList(files)} conflict. Run \`${command}\` and resolve them.`,
+    `git alone could not update the branch: ${fileList(files)} conflict. Run \`git ${
+      args.join(" ")
+    }\` and resolve them.`,
+    args[0] === "merge" && "People have pushed to this branch, so do not rebase it: their commits stay as they are.",
   );
 }
 

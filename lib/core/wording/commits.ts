@@ -1,5 +1,6 @@
 /** The messages of the commits that polako makes itself. */
 import type { Pull } from "../backlog/snapshot.ts";
+import type { Base } from "../backlog/stack.ts";
 
 export function rescueMessage(issue?: number): string {
   return `Keep uncommitted work${issue ? ` on #${issue}` : ""}`;
@@ -11,4 +12,8 @@ export function stackMergeMessage(issue: number): string {
 
 export function pullMergeMessage({ number, branch }: Pull): string {
   return `Merge pull request #${number} from ${branch}`;
+}
+
+export function supersedeMessage({ name }: Base): string {
+  return `Take ${name} in place of what this was stacked on`;
 }

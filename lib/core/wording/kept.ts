@@ -1,7 +1,7 @@
 /** Why a workspace has to stay. */
 export const WHY_KEPT = {
   unreadable: "git cannot read it",
-  dirty: "it has uncommitted changes",
+  dirty: "it has uncommitted changes, a stash or a side branch",
   unpushed: "it has commits that were never pushed",
   unmerged: "it has commits that were never merged",
 };

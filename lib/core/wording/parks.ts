@@ -17,6 +17,10 @@ export interface Park {
   quote?: string;
   /** For the terminal alone. */
   detail?: string;
+  /** For the next run's brief alone. */
+  output?: string;
+  /** The cause may lie in any commit, not only in the last. */
+  needsRewrite?: boolean;
   /** `--add-tools` entries. */
   grants?: string[];
 }
@@ -123,20 +127,25 @@ export function unsafe(blocks: readonly string[]): Park {
   return {
     category: "secret",
     what: "The change was not pushed, because it holds a secret or a seeded file.",
-    todo: "Take it out of every commit in the workspace, or delete the workspace to start afresh",
+    todo: "Take it out of every commit in the workspace, or leave that to the next run, which is told",
     detail: blocks.join("\n"),
+    output: blocks.join("\n"),
+    needsRewrite: true,
   };
 }
 
 export function pushRefused(why: string): Park {
-  const [cause, fix] = /workflow/i.test(why)
-    ? [": it changes a workflow, and the token lacks the `workflow` scope", "Run `gh auth refresh -s workflow`"]
-    : ["", "Check the rules for its branch"];
+  const refused = { category: "push_refused", what: "The work is finished, but the push was refused.", detail: why };
+  if (/workflow/i.test(why)) {
+    const what = refused.what.replace(/\.$/, ": it changes a workflow, and the token lacks the `workflow` scope.");
+    return { ...refused, what, todo: "Run `gh auth refresh -s workflow`; the work is kept, and will not be redone" };
+  }
   return {
-    category: "push_refused",
-    what: `The work is finished, but the push was refused${cause}.`,
-    todo: `${fix}; the work is kept, and will not be redone`,
-    detail: why,
+    ...refused,
+    todo: "Check the rules for its branch. The work is kept, and if its push is refused again, the agent is told why",
+    output: why,
+    // No other commit would get past a token without the right.
+    needsRewrite: !/permission to|access denied|authentication|error: 40[13]/i.test(why),
   };
 }
 
@@ -195,7 +204,7 @@ export function repairsSpent(pull: Pull, trouble: Trouble, retries: number): Par
 
 /** Shows the operator the end of a command's output with a park. */
 export function withOutput(park: Park, { tail, hint }: CommandResult): Park {
-  return { ...park, detail: lines(lastLines(tail, 12), hint) };
+  return { ...park, output: tail, detail: lines(lastLines(tail, 12), hint) };
 }
 
 export function notLanded(pull: Pull, why: string): Park {

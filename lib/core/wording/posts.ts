@@ -6,7 +6,7 @@ import { count, dollars, numbers, shortSha } from "../../base/text/words.ts";
 import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
 import type { Check, Issue, Pull } from "../backlog/snapshot.ts";
-import { replaces, type Stack, stackMarker } from "../backlog/stack.ts";
+import { ownMarker, replaces, type Stack, stackMarker } from "../backlog/stack.ts";
 import type { Tally } from "../runs/run.ts";
 import type { Verdict } from "../runs/verdict.ts";
 import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
@@ -19,13 +19,15 @@ export interface Facts {
   commit: string;
   gate?: string;
   flags: string[];
+  /** Where its commits start, if they are all polako's. */
+  own?: string;
   stack?: Stack & { pulls: number[] };
 }
 
 const FLAGS = "> [!WARNING]\n> **Look at this first.** This change:\n";
 const FACTS = "<!-- polako:facts -->";
 const LEADING_QUOTE = /^(?:>.*\n?)+/;
-const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:stack .*)$/gm;
+const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:(?:stack|own) .*)$/gm;
 
 export function pullBody(
   verdict: Verdict | undefined,
@@ -53,13 +55,14 @@ function draftNote(why: string): string {
 }
 
 /** Replaces the flags above a body and the facts below it, and keeps whatever lies between. */
-export function withFacts(body: string, { issue, commit, gate, flags, stack }: Facts, secrets: Secrets): string {
+export function withFacts(body: string, { issue, commit, gate, flags, own, stack }: Facts, secrets: Secrets): string {
   const [story = "", below = ""] = withoutFlags(body).split(`${FACTS}\n`);
   return paragraphs(
     lookFirst(flags, secrets),
     story.trim(),
     addedByHand(below, issue),
-    `${FACTS}\n\n---`,
+    lines(FACTS, own && ownMarker(own, commit)),
+    "---",
     `Gate: ${proof(gate, commit, secrets)}`,
     stack && stackLine(stack.pulls),
     `Closes #${issue}`,
@@ -135,16 +138,19 @@ export interface RepairNote {
   /** Why nothing was pushed, when that is a failure. */
   failure?: string;
   summary?: string;
-  /** As `PastRepair` reads them back. */
+  /** The base was merged in, since people have pushed to the branch. */
+  isMerge?: boolean;
+  /** As `PastRepair` reads it back. */
   through?: string;
-  since?: string;
 }
 
 export function repairComment(
-  { reason, number, of, pushed, failure, summary, through, since }: RepairNote,
+  { reason, number, of, pushed, failure, summary, through, isMerge }: RepairNote,
   secrets: Secrets,
 ): string {
-  const what = number === undefined ? "**polako rebased this**" : `**polako's repair ${number} of ${of}**`;
+  const what = number === undefined
+    ? `**polako ${isMerge ? "merged the base into" : "rebased"} this**`
+    : `**polako's repair ${number} of ${of}**`;
   return paragraphs(
     `${what}, because ${postable(reason, secrets, 500)}.`,
     summary && postable(summary, secrets),
@@ -152,7 +158,7 @@ export function repairComment(
       ? `Gate: ${proof(pushed.gate, pushed.commit, secrets)}`
       : `Nothing was pushed. ${postable(failure ?? "", secrets)}`.trim(),
     pushed?.draft && `It may be unfinished, because ${pushed.draft}.`,
-    stamp("repair", { to: pushed?.commit, through, since, by: number === undefined ? "git" : undefined }),
+    stamp("repair", { to: pushed?.commit, through, by: number === undefined ? "git" : undefined }),
   );
 }
 
@@ -165,7 +171,7 @@ export function redBaseComment(
   const names = postable(failing.map(({ name }) => codeSpan(name)).join(", "), secrets, 1_000);
   return paragraphs(
     `${names} fails on ${codeSpan(pull.base)} too. ` +
-      "The base is red, so polako spends no repair on it, and rebases this once the base is green.",
+      "The base is red, so polako spends no repair on it, and updates this once the base is green.",
     stamp("red-base", { head: pull.head, base: baseCommit }),
   );
 }

@@ -53,6 +53,7 @@ export function converse(tools: AgentTools, job: Job, { id, attempt, cost = 0, o
 
 async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]): Promise<Conversation> {
   const { agent, meter, emit } = tools;
+  const { signal = interrupted } = job;
   const runs: Run[] = [];
   const spent = { cost: 0, time: 0 };
   let session: string | undefined;
@@ -60,7 +61,7 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
   while (true) {
     if (spent.cost >= job.budget) return { runs, ending: { kind: "out_of_money" } };
     if (spent.time >= job.time) return { runs, ending: { kind: "out_of_time" } };
-    await waitForAllowance(tools);
+    await waitForAllowance(tools, signal);
     const run = await agent.run({
       ...job,
       brief: paragraphs(job.brief, runs.length > 0 && !job.readOnly && CONVERSATION_LOST),
@@ -73,7 +74,7 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
     spent.time += timeOf(run);
     session = seen.init?.session ?? session;
     onRun(run);
-    interrupted.throwIfAborted();
+    signal.throwIfAborted();
 
     const next = nextRun(runs.map(pastOf), clock.now());
     if (next.kind === "end") {
@@ -95,11 +96,14 @@ function pastOf({ ending, seen }: Run): Past {
 }
 
 /** Sleeps for as long as a limit or an outage holds every agent back. */
-export async function waitForAllowance({ meter, emit, settings }: Omit<AgentTools, "agent">): Promise<void> {
+export async function waitForAllowance(
+  { meter, emit, settings }: Omit<AgentTools, "agent">,
+  signal?: AbortSignal,
+): Promise<void> {
   for (let pause = meter.pauseAt(clock.now()); pause; pause = meter.pauseAt(clock.now())) {
     if (settings.noWait && !pause.isBrief) throw new WouldWait(pause);
     if (!pause.isAnnounced) emit({ kind: "paused", pause });
     pause.isAnnounced = true;
-    await sleepUntil(pause.until);
+    await sleepUntil(pause.until, signal);
   }
 }

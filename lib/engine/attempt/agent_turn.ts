@@ -2,6 +2,8 @@ import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Memo } from "../../core/attempt/memo.ts";
 import { type Run, tallied, timeOf } from "../../core/runs/run.ts";
 import { taskOf } from "../../core/runs/task.ts";
+import { lastParkSection } from "../../core/wording/brief.ts";
+import type { Setback } from "../../core/wording/setbacks.ts";
 import { unknownModelError } from "../../core/wording/stops.ts";
 import { type AgentTools, type Conversation, converse } from "../agent/converse.ts";
 import type { Job } from "../ports/agent.ts";
@@ -9,24 +11,20 @@ import type { Tools } from "../tools.ts";
 import { commandEnv } from "../workspace/command.ts";
 import type { Work } from "./work.ts";
 
-/** What the last gate said: in the brief's words, and as it printed it. */
-export interface Retry {
-  brief: string;
-  tail: string;
-}
-
 /** One attempt's conversation, booked run by run. */
 export async function agentTurn(
   tools: AgentTools & Tools<"settings">,
   work: Work,
   attempt: number,
-  retry?: Retry,
+  setback?: Setback,
 ): Promise<Conversation> {
   const { id, issue, workspace, model } = work;
   const { spent } = workspace.memo;
+  const parked = work.lastPark && lastParkSection(work.lastPark, work.published[0] ?? work.base.commit);
   const job: Job = {
-    ...taskOf(tools.settings, { ...work, brief: paragraphs(work.brief, retry?.brief) }, spent),
+    ...taskOf(tools.settings, { ...work, brief: paragraphs(work.brief, parked, setback?.brief) }, spent),
     place: workspace.place,
+    signal: work.signal,
     env: commandEnv(work),
     about: {
       issue: issue.number,
@@ -34,7 +32,7 @@ export async function agentTurn(
       attempt,
       branch: workspace.branch,
       base: work.base.name,
-      gateLog: retry?.tail,
+      gateLog: setback?.output,
     },
   };
   const onRun = (run: Run): void => book(tools, work, attempt, run);

@@ -5,6 +5,7 @@ import type { Verdict } from "../../core/runs/verdict.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { alreadyDoneComment } from "../../core/wording/posts.ts";
 import { baseName, gateBase, type GateTools } from "../workspace/base.ts";
+import { reclaim } from "../workspace/reclaim.ts";
 import { park, type ParkTools } from "./conclude.ts";
 import type { Work } from "./work.ts";
 
@@ -28,7 +29,9 @@ export async function confirmDone(
   const commit = named && await git.commit(named);
   if (!commit || !await git.contains(base.commit, commit)) return await doubt("commit");
   if (!gate) return await doubt("gate");
-  if (await gateBase(tools, base, gate)) return await doubt("green base");
+  const failure = await gateBase(tools, base, gate);
+  await work.recheck();
+  if (failure) return await doubt("green base");
 
   // What only a blocker's branch holds is not delivered yet, so the issue stays open.
   const blocker = stack && !await git.contains(root, commit) ? stack.parents[0]!.issue : undefined;
@@ -37,6 +40,6 @@ export async function confirmDone(
     comment: alreadyDoneComment(verdict, commit, gate, blockersPull, secrets),
     close: !blocker,
   });
-  await work.workspace.remove();
+  await reclaim(tools.emit, work.workspace, (head) => git.contains(base.commit, head));
   return { kind: "already_done", commit, by: blocker };
 }

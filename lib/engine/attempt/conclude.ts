@@ -25,9 +25,11 @@ export async function park(
   const missingLabels = await forge.change(issue, { comment: parkComment(why, secrets), add: [NEEDS_HUMAN], remove });
   const parked = { kind: "parked", park: why, pull, missingLabels } as const;
   if (!workspace?.exists) return parked;
+  const { what, output, needsRewrite } = why;
   workspace.memorize({
     spent: NOTHING_SPENT,
     claim: KEEPS_CLAIM.includes(why.category) ? workspace.memo.claim : undefined,
+    lastPark: output ? { what, output, needsRewrite } : undefined,
   });
   return { ...parked, ...whereabouts(agent, workspace) };
 }

@@ -1,6 +1,6 @@
 import { factsOf } from "../../core/attempt/facts.ts";
-import type { Green } from "../../core/attempt/judge.ts";
-import type { Outcome } from "../../core/attempt/outcome.ts";
+import type { Green, Shortfall } from "../../core/attempt/judge.ts";
+import type { Delivered } from "../../core/attempt/outcome.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
@@ -8,35 +8,27 @@ import { pullBody, pullTitle } from "../../core/wording/posts.ts";
 import { type NewPull, Refused } from "../ports/forge.ts";
 import type { Tools } from "../tools.ts";
 import { baseName } from "../workspace/base.ts";
-import { park, type ParkTools } from "./conclude.ts";
-import { publish } from "./publish.ts";
+import { isStillWanted, publish } from "./publish.ts";
 import type { Branch } from "./take_up.ts";
 import type { Work } from "./work.ts";
 
 /** Pushes an issue's green work, and opens its pull request. */
 export async function deliver(
-  tools: ParkTools & Tools<"git" | "settings">,
+  tools: Tools<"forge" | "git" | "settings" | "secrets">,
   snapshot: Snapshot,
   work: Work,
-  { head, verdict, draft, proven }: Green,
+  { head, verdict, draft, proven, flags }: Green,
   { tip, adopted }: Branch,
-): Promise<Outcome> {
+): Promise<Delivered | Shortfall> {
   const { secrets, settings } = tools;
   const { issue, workspace, base } = work;
-  const sent = await publish(tools, {
-    workspace,
-    head,
-    from: base.commit,
-    expected: tip,
-    published: adopted ? [adopted] : [],
-    keepOldTip: !adopted,
-  });
-  if (sent.kind === "park") return await park(tools, work, sent.park);
-  if (sent.kind === "overtaken") {
-    return { ...sent, lost: { to: "push", branch: workspace.branch, workspace: workspace.path } };
-  }
+  if (!await isStillWanted(tools, work, tip)) return { kind: "outdated" };
+  const published = [base.commit, ...work.published];
+  const sent = await publish(tools, { workspace, head, published, expected: tip, keepOldTip: !adopted });
+  if (sent.kind === "park") return sent;
+  if (sent.kind === "overtaken") return { ...sent, lost: { branch: workspace.branch, workspace: workspace.path } };
 
-  const { commit, flags } = sent;
+  const { commit } = sent;
   const pull = await openOnTarget(tools, work, {
     branch: workspace.branch,
     base: base.name,

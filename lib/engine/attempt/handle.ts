@@ -7,6 +7,7 @@ import { WorkspaceError } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { whereabouts } from "../workspace/kept.ts";
 import { park, type ParkTools } from "./conclude.ts";
+import { Withdrawn } from "./withdrawal.ts";
 import type { Assignment } from "./work.ts";
 
 /** Wraps the work on one issue: its answer is taken, and what is wrong with it alone ends only it. */
@@ -31,6 +32,10 @@ export async function handle(
 
 /** Any other refusal, such as for a token without the right, would fail every issue, and ends the shift. */
 async function survive(tools: ParkTools, assignment: Assignment, error: unknown): Promise<Outcome> {
+  if (error instanceof Withdrawn) {
+    const { workspace } = assignment;
+    return { kind: "withdrawn", why: error.message, ...workspace.exists && whereabouts(tools.agent, workspace) };
+  }
   if (error instanceof BranchGone) return { kind: "overtaken" };
   if (error instanceof WorkspaceError) return await park(tools, assignment, parks.brokenWorkspace(error.message));
   if (!(error instanceof Refused) || error.why === "other") throw error;

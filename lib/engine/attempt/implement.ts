@@ -1,4 +1,4 @@
-import type { Shortfall } from "../../core/attempt/judge.ts";
+import { isShortfall, type Shortfall } from "../../core/attempt/judge.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { AWAITING_ANSWER, hasLabel } from "../../core/backlog/labels.ts";
 import type { Choice } from "../../core/backlog/model_choice.ts";
@@ -11,15 +11,16 @@ import * as parks from "../../core/wording/parks.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
 import { confirmDone } from "./already_done.ts";
-import { attempt } from "./attempt.ts";
+import { attemptAndSend } from "./attempt.ts";
 import { ask, park, type ParkTools } from "./conclude.ts";
 import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
 import { takeUp } from "./take_up.ts";
+import type { Recall } from "./withdrawal.ts";
 import { type Assignment, contextOf, type Work, workOf } from "./work.ts";
 
 /** Where an issue is built, and what its own text changes about how. */
-export interface Terms extends Target {
+export interface Terms extends Target, Recall {
   blockers?: Delivery[];
   model?: Choice;
   effort?: Choice;
@@ -41,6 +42,8 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
     reason: hasLabel(issue, AWAITING_ANSWER) ? "answers" : "implement",
     time: terms.time,
     gate: terms.gate ?? tools.commands.verify,
+    signal: terms.signal,
+    recheck: terms.recheck,
   };
   tools.emit({ kind: "picked_up", issue, choices, leftOut: untrustedComments(issue.number, snapshot, tools.settings) });
 
@@ -52,10 +55,12 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
       { ...assignment, ...start, base, stack },
       blockers.length > 0 && deliveries(blockers),
     );
-    const result = await attempt(tools, work);
-    terms.onBuilt?.();
-    if (result.kind === "green") return await deliver(tools, snapshot, work, result, branch);
-    return await fallShort(tools, snapshot, work, result);
+    const result = await attemptAndSend(tools, work, (green) => {
+      // Work that was refused before may need the agent again, and so keeps its slot.
+      if (work.runs > 0) terms.onBuilt?.();
+      return deliver(tools, snapshot, work, green, branch);
+    });
+    return isShortfall(result) ? await fallShort(tools, snapshot, work, result) : result;
   });
 }
 

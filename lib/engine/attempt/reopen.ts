@@ -1,13 +1,25 @@
-import { shortSha } from "../../base/text/words.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { keptRef } from "../../core/place.ts";
 import { rescueMessage } from "../../core/wording/commits.ts";
-import type { Workspace } from "../ports/workspace.ts";
+import type { Emit } from "../events.ts";
+import type { Collected, Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import type { Assignment } from "./work.ts";
 
-/** The workspace's commit, once what was uncommitted is part of it. */
-export async function collectHead({ issue, workspace }: Assignment, fallback: string): Promise<string> {
-  return (await workspace.collect(fallback, rescueMessage(issue.number))).head;
+/** Collects the workspace, and says so if something had to be shelved. */
+export async function collect(
+  emit: Emit,
+  { issue, workspace }: Assignment,
+  fallback: string,
+  leftovers?: "commit" | "shelve",
+): Promise<Collected> {
+  const collected = await workspace.collect(fallback, rescueMessage(issue.number), leftovers);
+  const { shelved } = collected;
+  if (shelved) {
+    workspace.memorize({ shelved });
+    emit({ kind: "work_set_aside", what: "files", branch: workspace.branch, ref: keptRef(workspace.name, shelved) });
+  }
+  return collected;
 }
 
 /** What an earlier run left in the workspace, committed. Work from before the issue's last pull request ended is set aside. */
@@ -21,11 +33,12 @@ export async function leftover(
   const after = snapshot.pulls.get(workspace.branch)?.findLast(({ state }) => state !== "open")?.number;
   // A workspace whose first checkout was cut short holds nothing.
   if (workspace.note.disposable && !workspace.note.start) await workspace.remove();
-  const head = workspace.exists ? await collectHead(assignment, fallback) : undefined;
+  const head = workspace.exists ? (await collect(tools.emit, assignment, fallback)).head : undefined;
   const isCurrent = workspace.memo.after === after;
   if (head && !isCurrent) {
     await setAside(tools, workspace, head);
-    await workspace.remove();
+    // The workspace itself stays, as a person may have stashes and branches in it.
+    workspace.remember({ memo: { from: head } });
   }
   workspace.memorize({ after });
   return isCurrent ? head : undefined;
@@ -37,11 +50,9 @@ export async function setAside(
   workspace: Workspace,
   head: string,
 ): Promise<void> {
-  const { pushed, from } = workspace.memo;
-  const isPushed = head === pushed?.local || head === pushed?.remote;
-  const isUntouched = head === (from ?? workspace.note.start);
-  if (isPushed || isUntouched) return;
-  const ref = `refs/polako/kept/${workspace.name}-${shortSha(head)}`;
+  const { pushed, from, onOrigin } = workspace.memo;
+  if ([pushed?.local, pushed?.remote, onOrigin, from ?? workspace.note.start].includes(head)) return;
+  const ref = keptRef(workspace.name, head);
   await git.setRef(ref, head);
-  emit({ kind: "work_set_aside", branch: workspace.branch, ref });
+  emit({ kind: "work_set_aside", what: "commits", branch: workspace.branch, ref });
 }

@@ -1,10 +1,12 @@
+import { isMerge } from "../../core/attempt/defects.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Base } from "../../core/backlog/stack.ts";
+import { type Base, mergeOf, rebaseOnto } from "../../core/backlog/stack.ts";
 import { earlierWork } from "../../core/wording/brief.ts";
 import type { Git } from "../ports/git.ts";
 import type { Tools } from "../tools.ts";
-import { collectHead, leftover, setAside } from "./reopen.ts";
+import { holdsRemoved } from "./removed.ts";
+import { collect, leftover, setAside } from "./reopen.ts";
 import type { Assignment, Start } from "./work.ts";
 
 /** An issue's branch on origin, as it was found. */
@@ -24,36 +26,45 @@ export async function takeUp(
   assignment: Assignment,
   base: Base,
 ): Promise<{ start: Start; branch: Branch }> {
-  const { git } = tools;
+  const { git, emit } = tools;
   const { workspace } = assignment;
   const local = await leftover(tools, snapshot, assignment, base.commit);
-  const { from, pushed, claim } = workspace.memo;
+  const { from = base.commit, pushed, claim, onOrigin } = workspace.memo;
+  const seen = local ? [from, onOrigin, await git.lastSeen(workspace.branch)] : [];
   const branch = await fetchBranch(tools, snapshot, assignment);
-  const { adopted } = branch;
+  const { tip, adopted } = branch;
 
-  // The workspace's commit is used only if origin lacks it, and it lacks nothing of origin's.
+  // Commits that are public are never rewritten, and a rebase would drop what someone did inside a merge.
+  const hasOwn = local !== undefined && local !== from;
+  const mayRebase = !adopted &&
+    !(hasOwn && (await git.commits({ head: local, published: [from, base.commit] })).some(isMerge));
+  // The workspace's commit is used only if origin lacks it, it lacks nothing of origin's, and it brings back nothing.
   const isPushed = adopted !== undefined && adopted === pushed?.remote && local === pushed.local;
-  const isAhead = local !== undefined && local !== from && !isPushed &&
-    (!adopted || await git.contains(local, adopted));
+  const isAhead = hasOwn && !isPushed && (!adopted || await git.contains(local, adopted)) &&
+    !await holdsRemoved(git, local, seen, [base.commit, tip, mayRebase ? from : undefined]);
   if (local && !isAhead) await setAside(tools, workspace, local);
   let head = isAhead ? local : adopted ?? base.commit;
   await workspace.moveTo(head, base);
+  workspace.memorize({ onOrigin: adopted });
 
-  // Commits that are public are never rewritten.
-  const update = adopted ? ["merge", "--no-edit", base.commit] : ["rebase", "--onto", base.commit, from ?? base.commit];
-  let conflicts: string[] | undefined;
-  if (!await git.contains(head, base.commit)) {
-    conflicts = await workspace.combine(update, base.commit);
-    if (!conflicts) head = await collectHead(assignment, base.commit);
-  }
+  const update = adopted || (isAhead && !mayRebase) ? mergeOf(base) : rebaseOnto(base.commit, from);
+  const isBehind = !await git.contains(head, base.commit) ||
+    (isAhead && await holdsRemoved(git, head, [from], [base.commit, tip]));
+  const conflicts = isBehind ? await workspace.combine(update, base.commit) : undefined;
+  if (isBehind && !conflicts) head = (await collect(emit, assignment, base.commit)).head;
   if (!conflicts) workspace.memorize({ from: base.commit });
 
   const hasWork = head !== base.commit;
   const isFinished = hasWork && !conflicts && (isAhead || isPushed) && claim?.head === local;
   const start: Start = {
     head,
+    conflicts,
     claim: isFinished ? claim : undefined,
-    instructions: hasWork ? earlierWork(conflicts, `git ${update.join(" ")}`) : undefined,
+    instructions: hasWork ? earlierWork(conflicts, update) : undefined,
+    published: adopted ? [adopted] : [],
+    theirs: adopted ? { tip: adopted, from: base.commit } : undefined,
+    own: adopted ? undefined : base.commit,
+    builtOn: conflicts && isAhead ? from : undefined,
     hasMoved: (commit) => changesBase(git, commit, base),
   };
   return { start, branch };

@@ -1,17 +1,19 @@
 /** What the steps of the pipeline hand to each other, for an issue and for a repair alike. */
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Claim } from "../../core/attempt/judge.ts";
+import type { Memo } from "../../core/attempt/memo.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
 import type { RunReason } from "../../core/runs/run.ts";
 import type { Choices } from "../../core/runs/task.ts";
-import { issueBrief } from "../../core/wording/brief.ts";
+import { issueBrief, shelvedWork } from "../../core/wording/brief.ts";
 import type { Tools } from "../tools.ts";
 import type { Context } from "../workspace/command.ts";
 import { workspaceOf } from "../workspace/kept.ts";
+import type { Recall } from "./withdrawal.ts";
 
 /** An issue that has been picked up: all that is known before git is touched. */
-export interface Assignment extends Context, Choices {
+export interface Assignment extends Omit<Context, "signal">, Choices, Recall {
   issue: Issue;
   reason: RunReason;
   /** Replaces `--max-issue-time`. */
@@ -27,6 +29,16 @@ export interface Start {
   claim?: Claim;
   /** What the agent is told besides the issue. */
   instructions?: string;
+  /** The files that git could not merge. */
+  conflicts?: string[];
+  /** The branch's commits that are public already. */
+  published: string[];
+  /** The commits that people have had a hand in, which have to survive. */
+  theirs?: { tip: string; from: string };
+  /** Where the branch's commits start, if they are all polako's. */
+  own?: string;
+  /** The old base, while the commits still sit on that. */
+  builtOn?: string;
   /** Whether a commit holds what was asked for. */
   hasMoved(head: string): Promise<boolean>;
 }
@@ -34,6 +46,8 @@ export interface Start {
 /** One trip through the pipeline. */
 export interface Work extends Assignment, Target, Start {
   brief: string;
+  /** Why it was last parked, if nothing has been pushed since. */
+  lastPark?: Memo["lastPark"];
   /** How many attempts the agent gets, and how many runs it has had. */
   attempts: number;
   runs: number;
@@ -50,7 +64,8 @@ export function workOf(
   begun: Assignment & Target & Start,
   ...more: (string | false)[]
 ): Work {
-  const { issue, workspace: { branch }, base, gate, instructions } = begun;
+  const { issue, workspace: { branch, memo }, base, gate, instructions } = begun;
   const brief = issueBrief(issue, snapshot, settings, { branch, base, setup: commands.setup, gate });
-  return { ...begun, brief: paragraphs(brief, ...more, instructions), attempts: settings.attempts, runs: 0 };
+  const told = paragraphs(brief, ...more, instructions, memo.shelved && shelvedWork(memo.shelved));
+  return { ...begun, brief: told, lastPark: memo.lastPark, attempts: settings.attempts, runs: 0 };
 }

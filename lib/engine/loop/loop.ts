@@ -30,11 +30,14 @@ import { syncBase } from "../workspace/base.ts";
 import { doChore, markInReview } from "./chores.ts";
 import { noticeMerges } from "./merges.ts";
 import { confirmedSchedule } from "./observe.ts";
+import { Recalls } from "./recalls.ts";
 import { RunningSteps } from "./running_steps.ts";
 import { implementStacked, issueTerms } from "./stacked.ts";
 
 export interface LoopOptions {
   batch?: Batch;
+  /** The tools under the config that a snapshot shows. Without it, they stay as they are. */
+  toolsFor?(snapshot: Snapshot): Promise<Tools>;
   /** Runs before each attempt and repair, and may stop the shift. */
   beforeWork?(tools: Tools, step: Step, base: Base): Promise<void>;
 }
@@ -54,11 +57,13 @@ export class Loop {
   readonly #unread = new Map<number, Outcome>();
   /** The issues whose pull request this shift has opened or seen open. */
   readonly #awaited = new Set<number>();
+  readonly #recalls: Recalls;
   #hasWorked = false;
   #watch?: { done: Promise<void>; end: AbortController };
 
   /** `snapshot` is always the latest one read. */
-  constructor(readonly tools: Tools, public snapshot: Snapshot, readonly options: LoopOptions = {}) {
+  constructor(public tools: Tools, public snapshot: Snapshot, readonly options: LoopOptions = {}) {
+    this.#recalls = new Recalls(tools.forge);
     this.checks = new CiWaits(tools.settings.ciTimeout, () => clock.now());
     // For `app`, these files are the tag's, which may have CI that the default branch lacks.
     this.checks.notice(tools.forge.repo.files.keys());
@@ -108,16 +113,20 @@ export class Loop {
 
   /** Starts what the scheduler says, and returns what to do besides. Undefined if GitHub has to be read again first. */
   async #turn(isNew: boolean, isFirst: boolean): Promise<Wait | Done | undefined> {
-    const { tools, snapshot } = this;
+    const { snapshot } = this;
+    const tools = this.tools = await this.options.toolsFor?.(snapshot) ?? this.tools;
     let fetched: Promise<Base> | undefined;
     const base = (): Promise<Base> => fetched ??= syncBase(tools);
     const likely = this.schedule.start.filter((step) => step.kind === "attempt");
     // Its thread, read afresh, may show what an older one did not: a pull request, a park or an edit.
     if (!isNew) { for (const { issue } of likely) snapshot.threads.delete(issue.number); }
-    const [next] = await Promise.all([
+    const [next, tip] = await Promise.all([
       confirmedSchedule(tools.forge, snapshot, this.#policy, this.#progress, isNew ? [...this.#awaited] : []),
       likely.length > 0 && base(),
     ]);
+    // A push to the default branch may have changed the config, and nothing else would show that.
+    const { name, commit } = snapshot.repo.defaultBranch!;
+    if (!isNew && tip && tip.name === name && tip.commit !== commit) return undefined;
     this.checks.notice(snapshot.repo.files.keys(), snapshot.pullDetails);
     if (isNew && !await this.#catchUp(next, base, isFirst)) return undefined;
 
@@ -176,10 +185,15 @@ export class Loop {
     const { tools, snapshot, options: { beforeWork } } = this;
     if (isChore(step)) return await doChore(tools, snapshot, step);
     this.#hasWorked = true;
+    using recall = this.#recalls.open(step, snapshot, this.#policy);
     if (beforeWork) await beforeWork(tools, step, await base());
-    const terms = item && issueTerms(tools, step.issue, snapshot);
-    if (step.kind === "repair") return await repair(tools, snapshot, step, terms?.gate);
-    if (!item) return await implement(tools, snapshot, step.issue, { base: await base() });
+    const terms = {
+      ...item && issueTerms(tools, step.issue, snapshot),
+      signal: recall.signal,
+      recheck: recall.recheck,
+    };
+    if (step.kind === "repair") return await repair(tools, snapshot, step, terms);
+    if (!item) return await implement(tools, snapshot, step.issue, { ...terms, base: await base() });
     const onBuilt = (): void => {
       if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);
     };
@@ -201,26 +215,33 @@ export class Loop {
     this.checks.see(outcome.pull.head);
   }
 
-  /** Waits until a step ends or GitHub changes. Returns whether it is worth reading again. */
+  /** Waits until a step ends or GitHub changes. Returns whether it is worth reading everything again. */
   async #waitFor(wait: Wait): Promise<boolean> {
     const { emit, forge, settings } = this.tools;
-    const running = this.#running;
+    const [running, isBatch] = [this.#running, this.options.batch !== undefined];
     if (wait.lag !== undefined) return clock.sleep(Math.min(500 + wait.lag, LONGEST_LAG_PAUSE)).then(() => true);
-    // Only a fresh read can move things on now.
-    if (running.isIdle && this.#unread.size > 0) return true;
-    if (!this.options.batch) {
-      if (!running.isIdle) return running.nextChange().then(() => running.isIdle);
-      await during(emit, { kind: "waiting", reason: wait.reason }, () => forge.watch(settings.poll, wait.pulls));
+    const limit = Math.min(settings.poll, ...isBatch ? wait.pulls.map((waiting) => this.checks.left(waiting)) : []);
+    if (running.isIdle) {
+      await this.#stopWatching();
+      // After a step, only a fresh read can move things on.
+      if (this.#unread.size === 0) {
+        await during(emit, { kind: "waiting", reason: wait.reason }, () => forge.watch(limit, wait.pulls));
+      }
       return true;
     }
     if (!this.#watch) {
       const end = new AbortController();
-      const limit = Math.min(settings.poll, ...wait.pulls.map((waiting) => this.checks.left(waiting)));
       const done = forge.watch(limit, wait.pulls, AbortSignal.any([interrupted, end.signal]))
         .catch((error) => void (end.signal.aborted || (running.failure ??= { error })));
       this.#watch = { done, end };
     }
-    return await Promise.race([this.#watch.done.then(() => true), running.nextChange().then(() => false)]);
+    const hasNews = await Promise.race([this.#watch.done.then(() => true), running.nextChange().then(() => false)]);
+    if (hasNews && !running.failure) {
+      this.#watch = undefined;
+      await this.#recalls.endWithdrawn(this.snapshot, this.#policy);
+    }
+    // While its one slot is taken, nothing else that a drain could read would matter.
+    return isBatch ? hasNews : running.isIdle;
   }
 
   async #stopWatching(): Promise<void> {

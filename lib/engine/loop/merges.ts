@@ -3,10 +3,9 @@ import { deliveredBy } from "../../core/backlog/stack.ts";
 import type { Tally } from "../../core/runs/run.ts";
 import { summaryComment } from "../../core/wording/posts.ts";
 import type { Forge } from "../ports/forge.ts";
-import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { keptWorkspaces } from "../workspace/kept.ts";
-import { whyKeep } from "../workspace/reclaim.ts";
+import { reclaim } from "../workspace/reclaim.ts";
 
 /** Books each merge that this machine has a workspace for, or that is `awaited`, and reclaims its workspace. Returns their issues. */
 export async function noticeMerges(
@@ -24,19 +23,13 @@ export async function noticeMerges(
     merged.push(number);
     emit({ kind: "merge_noticed", issue: snapshot.issues.get(number) ?? { number, title: pull.title }, pull });
     if (workspace && settings.postSummary) await postSummary(forge, pull, workspace.memo.tally);
-    if (workspace) await reclaim(tools, workspace, pull);
+    const isKept = workspace && !await reclaim(emit, workspace, (commit) => git.contains(pull.head, commit), pull);
+    if (isKept) workspace.memorize({ booked: pull.number });
     // Each tracking ref slows every fetch and push. A workspace that was kept may need this one's commits.
     const thread = snapshot.threads.get(number);
-    if (thread && !thread.tip && !workspace?.exists) await git.forget(pull.branch, pull.head);
+    if (thread && !thread.tip && !isKept) await git.forget(pull.branch, pull.head);
   }
   return merged;
-}
-
-async function reclaim({ git, emit }: Tools<"git" | "emit">, workspace: Workspace, pull: Pull): Promise<void> {
-  const why = await whyKeep(workspace, (commit) => git.contains(pull.head, commit), pull);
-  if (!why) return await workspace.remove();
-  workspace.memorize({ booked: pull.number });
-  emit({ kind: "workspace_kept", path: workspace.path, why });
 }
 
 async function postSummary(forge: Forge, pull: Pull, tally: Tally): Promise<void> {

@@ -17,6 +17,8 @@ export interface Agent {
 export interface Job extends Task {
   place: Place;
   env?: Record<string, string>;
+  /** Ends the run. The default is the program's interrupt. */
+  signal?: AbortSignal;
   /** For an issue's work. `gateLog` is the end of the failed gate's output, on a retry. */
   about?: { issue: number; title: string; attempt: number; branch: string; base: string; gateLog?: string };
   onNews?(news: News, seen: Observed): void;

@@ -1,4 +1,6 @@
 import { Stop } from "../../base/stop.ts";
+import type { Commit } from "../../core/attempt/defects.ts";
+import type { Scan } from "../../core/trust/diff_review.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The operator's checkout, its origin, and the workspaces that are cloned from it. */
@@ -11,6 +13,10 @@ export interface Git {
   commit(name: string): Promise<string | undefined>;
   contains(descendant: string, ancestor: string): Promise<boolean>;
   mergeBase(one: string, other: string): Promise<string | undefined>;
+  /** Parents before their children. */
+  commits(range: Range): Promise<Commit[]>;
+  /** Makes a merge of the two that has the files of `commit` alone. */
+  supersede(commit: string, other: string, message: string): Promise<string>;
   /** The paths that `head` changed since it left `base`. `filter` is git's: `A` for added ones. */
   changedPaths(base: string, head: string, filter?: string): Promise<string[]>;
   /** The lines of a commit's files that match an extended pattern, each as `path:line:text`. */
@@ -29,12 +35,16 @@ export interface Git {
   fetchWithHistory(branches: readonly string[]): Promise<string[]>;
   /** Fetches pull requests' commits, which outlive their branches. */
   fetchPulls(numbers: readonly number[]): Promise<void>;
+  /** Where the checkout last saw a branch of origin. */
+  lastSeen(branch: string): Promise<string | undefined>;
   /** Whether origin has the branch, or undefined if it does not answer. */
   originHas(branch: string): Promise<boolean | undefined>;
   /** Drops the tracking ref of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
   forget(branch: string, tip: string): Promise<void>;
   /** All the updates or none. No update overwrites a commit that it did not expect. */
   push(updates: readonly Update[]): Promise<Pushed>;
+  /** Uploads a commit's Git LFS files. */
+  pushLargeFiles(commit: string): Promise<Pushed>;
   /** Whether such a push could be signed and would be let in. Nothing is written. */
   tryPush(update: Update): Promise<Pushed>;
 
@@ -47,13 +57,6 @@ export interface Range {
   head: string;
   /** Commits that are public already, and all that they hold. */
   published: readonly string[];
-}
-
-export interface Scan {
-  /** Reasons not to push. */
-  blocks: string[];
-  /** What a reviewer should know first. */
-  flags: string[];
 }
 
 export interface Update {

@@ -1,7 +1,6 @@
 import type { Memo } from "../../core/attempt/memo.ts";
 import type { Base } from "../../core/backlog/stack.ts";
 import type { Place } from "../../core/place.ts";
-import type { Pushed } from "./git.ts";
 
 /** A private clone in which untrusted commands run. Only checked objects come out of it. */
 export interface Workspace {
@@ -16,28 +15,34 @@ export interface Workspace {
   remember(changes: Note): void;
   memorize(changes: Partial<Memo>): void;
 
-  /** Creates the workspace if need be, and puts it on a commit. Collect first: uncommitted changes are dropped. */
-  moveTo(commit: string, base: Base): Promise<void>;
+  /**
+   * Creates the workspace if need be, and puts it on a commit. Collect first: uncommitted changes are dropped. Files that
+   * would look modified in any clone are made to look unchanged, unless it is wanted `asCloned`.
+   */
+  moveTo(commit: string, base: Base, options?: { asCloned?: boolean }): Promise<void>;
   /** Adds what a build needs and a clone lacks: submodules, seeded files and commit hooks. */
   equip(commit: string): Promise<void>;
-  /** Runs setup or a gate on `commit`, then drops its changes. What `keep` leaves untracked is ignored from then on. */
+  /** Runs a command on `commit`, then drops its changes. What `keep` leaves untracked is ignored from then on. */
   disposably<T>(commit: string, leftovers: "keep" | "clean", work: () => Promise<T>): Promise<T>;
   /** Returns a function that removes all the ignored files that have been added since this call. */
   markIgnored(): Promise<() => Promise<void>>;
-  markPrepared(): void;
-  /** Whether anything that no commit holds has changed since it was prepared. If that cannot be told, it has. */
-  hasIgnoredChanges(): Promise<boolean>;
   /** A rebase onto, or a merge of, `commit` by git alone. Returns the files in conflict, with nothing changed, if there are any. */
   combine(args: readonly string[], commit: string): Promise<string[] | undefined>;
-  /** Commits what is uncommitted and copies the new objects into the checkout, which checks each one. */
-  collect(fallback: string, message: string): Promise<{ head: string; rescued: boolean }>;
+  /** Turns what is uncommitted into a commit, and copies the new objects into the checkout, which checks each one. */
+  collect(fallback: string, message: string, leftovers?: "commit" | "shelve"): Promise<Collected>;
   /** Throws if the workspace holds work inside a submodule, which no push would carry. */
   refuseSubmoduleWork(commit: string): Promise<void>;
-  /** Uploads the Git LFS files of one of its commits. */
-  pushLargeFiles(commit: string): Promise<Pushed>;
   /** Its head and whether anything else exists only here, changing nothing. Undefined when git cannot tell. */
   inspect(): Promise<{ head: string; dirty: boolean } | undefined>;
   remove(): Promise<void>;
+}
+
+export interface Collected {
+  head: string;
+  /** The head holds changes that were left uncommitted. */
+  rescued: boolean;
+  /** A commit beside the branch that holds them instead. The checkout keeps it under its `keptRef`. */
+  shelved?: string;
 }
 
 /** What the supervisor remembers beside a workspace, out of the agent's reach. It only ever saves work. */
@@ -46,11 +51,11 @@ export interface Note {
   start?: string;
   /** Its head when it was last collected. */
   collected?: string;
-  /** When its first setup ended. What is ignored and newer is an agent's doing. */
-  prepared?: string;
   config?: string;
   exclude?: string[];
-  /** Uncommitted changes are setup's or the gate's, and not worth keeping. */
+  /** The files that were committed against their attributes, which git is told to take byte for byte. */
+  verbatim?: string[];
+  /** Uncommitted changes may be setup's, and do not belong on the branch. */
   disposable?: boolean;
   servicesUp?: boolean;
   memo?: Partial<Memo>;

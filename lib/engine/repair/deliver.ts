@@ -1,117 +1,78 @@
 import { factsOf } from "../../core/attempt/facts.ts";
-import type { Green } from "../../core/attempt/judge.ts";
+import type { Green, Shortfall } from "../../core/attempt/judge.ts";
 import type { RepairReport } from "../../core/attempt/memo.ts";
-import type { Loss, Outcome } from "../../core/attempt/outcome.ts";
+import type { Delivered } from "../../core/attempt/outcome.ts";
 import { pushedNote } from "../../core/attempt/repair_note.ts";
-import { lastHandwork, pastRepairs } from "../../core/backlog/feedback.ts";
-import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
+import { answeredByHandThrough, pastRepairs } from "../../core/backlog/feedback.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
 import { replacementBody } from "../../core/wording/posts.ts";
-import { publish, type Published } from "../attempt/publish.ts";
+import { isStillWanted, publish } from "../attempt/publish.ts";
 import type { Work } from "../attempt/work.ts";
 import type { Tools } from "../tools.ts";
 import { reportRepair } from "./report.ts";
 
 type DeliveryTools = Tools<"forge" | "git" | "settings" | "secrets">;
-type Overtaken = Extract<Outcome, { kind: "overtaken" }>;
-type Delivered = Extract<Outcome, { kind: "repaired" }> | Overtaken | Extract<Published, { kind: "park" }>;
 
 /** Pushes a green repair, and tells its pull request. One that went down with the branch under it is replaced. */
-export function deliverRepair(
+export async function deliverRepair(
   tools: DeliveryTools,
   snapshot: Snapshot,
   step: Repair,
   work: Work,
   green: Green,
-): Promise<Delivered> {
-  return (step.pull.state === "open" ? update : replace)(tools, snapshot, step, work, green);
+): Promise<Delivered | Shortfall> {
+  const { issue, pull } = step;
+  const { workspace, base } = work;
+  if (!await isStillWanted(tools, work, pull.head)) return { kind: "outdated" };
+  const isOpen = pull.state === "open";
+  if (isOpen && green.draft && !pull.draft) await tools.forge.makeDraft(pull);
+
+  const report = reportOf(tools, snapshot, step, work, green);
+  if (isOpen) workspace.memorize({ untold: report });
+  const expected = isOpen ? pull.head : snapshot.threads.get(issue.number)?.tip;
+  const sent = await publish(tools, { workspace, head: green.head, published: [base.commit, pull.head], expected });
+  if (sent.kind === "park") return sent;
+  if (sent.kind === "overtaken") {
+    return { ...sent, lost: { branch: pull.branch, pull: pull.number, workspace: workspace.path } };
+  }
+
+  const pushed = { commit: sent.commit, flags: green.flags };
+  // A restack may find that only the description was left to do.
+  const detail = snapshot.pullDetails.get(pull.number);
+  const hasComment = detail !== undefined &&
+    pastRepairs(detail, snapshot.repo.viewer).some(({ to }) => to === sent.commit);
+  const current = isOpen
+    ? await reportRepair(tools, pull, report, { ...pushed, hasComment })
+    : await tools.forge.openPull({
+      branch: pull.branch,
+      base: base.name,
+      title: pull.title,
+      body: replacementBody(pull, green.draft, { ...report.facts, ...pushed }, tools.secrets),
+      draft: pull.draft || green.draft !== undefined,
+      after: pull.number,
+    });
+  workspace.memorize({ claim: undefined, untold: undefined });
+  return { kind: "repaired", pull: { ...current ?? pull, head: sent.commit }, proven: green.proven };
 }
 
-async function update(
-  tools: DeliveryTools,
+function reportOf(
+  { settings }: Tools<"settings">,
   snapshot: Snapshot,
   step: Repair,
   work: Work,
   green: Green,
-): Promise<Delivered> {
-  const { forge } = tools;
+): RepairReport {
   const { pull } = step;
-  const { viewer } = snapshot.repo;
-  if ((await forge.findOpenPull(pull.branch))?.number !== pull.number) {
-    return { kind: "overtaken", lost: lostBy("ending", work, pull) };
-  }
-  if (green.draft && !pull.draft) await forge.makeDraft(pull);
-
-  const detail = snapshot.pullDetails.get(pull.number);
-  const report: RepairReport = {
+  const note = pushedNote(step, work, settings.retries);
+  // This push hides a person's earlier commits from the next look, so what they answered is noted with it.
+  const through = [note.through, answeredByHandThrough(pull, snapshot, settings)].filter(Boolean).sort().at(-1);
+  return {
     pull: pull.number,
     head: green.head,
     from: work.base.commit,
     draft: green.draft,
-    note: {
-      ...pushedNote(step, work, tools.settings.retries),
-      summary: green.verdict?.summary,
-      since: detail && lastHandwork(pull, detail, viewer),
-    },
-    facts: factsOf(work, snapshot, tools.settings),
+    note: { ...note, through, summary: green.verdict?.summary, isMerge: work.theirs !== undefined },
+    facts: factsOf(work, snapshot, settings),
   };
-  work.workspace.memorize({ untold: report });
-  const sent = await pushOver(tools, pull, work, pull.head);
-  if (sent.kind !== "pushed") return sent;
-
-  // A restack may find that only the description was left to do.
-  const hasComment = detail !== undefined && pastRepairs(detail, viewer).some(({ to }) => to === sent.commit);
-  const current = await reportRepair(tools, pull, report, { ...sent, hasComment });
-  return repaired(work, { ...current ?? pull, head: sent.commit }, green);
-}
-
-async function replace(
-  tools: DeliveryTools,
-  snapshot: Snapshot,
-  step: Repair,
-  work: Work,
-  green: Green,
-): Promise<Delivered> {
-  const { issue, pull } = step;
-  const sent = await pushOver(tools, pull, work, snapshot.threads.get(issue.number)?.tip);
-  if (sent.kind !== "pushed") return sent;
-
-  const facts = { ...factsOf(work, snapshot, tools.settings), commit: sent.commit, flags: sent.flags };
-  const replacement = await tools.forge.openPull({
-    branch: pull.branch,
-    base: work.base.name,
-    title: pull.title,
-    body: replacementBody(pull, green.draft, facts, tools.secrets),
-    draft: pull.draft || green.draft !== undefined,
-    after: pull.number,
-  });
-  return repaired(work, { ...replacement, head: sent.commit }, green);
-}
-
-/** Pushes the work if the branch still has this tip. A tip that is neither the old head nor the new is kept. */
-async function pushOver(
-  tools: DeliveryTools,
-  pull: Pull,
-  work: Work,
-  tip: string | undefined,
-): Promise<Published | Overtaken> {
-  const { workspace, head, base } = work;
-  const sent = await publish(tools, {
-    workspace,
-    head,
-    from: base.commit,
-    expected: tip,
-    published: [pull.head],
-    keepOldTip: tip !== pull.head && tip !== head,
-  });
-  return sent.kind === "overtaken" ? { ...sent, lost: lostBy("push", work, pull) } : sent;
-}
-
-function lostBy(to: "push" | "ending", { workspace }: Work, { branch, number }: Pull): Loss {
-  return { to, branch, pull: number, workspace: workspace.path };
-}
-
-function repaired({ workspace }: Work, pull: Pull, { proven }: Green): Delivered {
-  workspace.memorize({ claim: undefined, untold: undefined });
-  return { kind: "repaired", pull, proven };
 }

@@ -1,4 +1,4 @@
-import type { Shortfall } from "../../core/attempt/judge.ts";
+import { isShortfall, type Shortfall } from "../../core/attempt/judge.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { shortfallNote } from "../../core/attempt/repair_note.ts";
 import { untrustedComments } from "../../core/backlog/policy.ts";
@@ -7,9 +7,10 @@ import type { Repair } from "../../core/backlog/steps.ts";
 import { repairChoices } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { repairComment } from "../../core/wording/posts.ts";
-import { attempt } from "../attempt/attempt.ts";
+import { attemptAndSend } from "../attempt/attempt.ts";
 import { ask, park, type ParkTools } from "../attempt/conclude.ts";
 import { handle } from "../attempt/handle.ts";
+import type { Recall } from "../attempt/withdrawal.ts";
 import { type Assignment, contextOf, type Work, workOf } from "../attempt/work.ts";
 import type { Tools } from "../tools.ts";
 import { deliverRepair } from "./deliver.ts";
@@ -26,7 +27,12 @@ const REASONS = {
 } as const;
 
 /** Repairs a pull request through the same pipeline and gate that made it. Git alone gets the first try at a rebase. */
-export function repair(tools: Tools, snapshot: Snapshot, step: Repair, gate = tools.commands.verify): Promise<Outcome> {
+export function repair(
+  tools: Tools,
+  snapshot: Snapshot,
+  step: Repair,
+  terms: Recall & { gate?: string },
+): Promise<Outcome> {
   const { issue, pull, trouble } = step;
   const choices = repairChoices(issue, snapshot, tools.settings);
   const assignment: Assignment = {
@@ -34,7 +40,9 @@ export function repair(tools: Tools, snapshot: Snapshot, step: Repair, gate = to
     ...choices,
     issue,
     reason: REASONS[trouble.kind],
-    gate,
+    signal: terms.signal,
+    recheck: terms.recheck,
+    gate: terms.gate ?? tools.commands.verify,
   };
   const leftOut = untrustedComments(issue.number, snapshot, tools.settings, snapshot.pullDetails.get(pull.number));
   tools.emit({ kind: "picked_up", issue, repair: step, choices, leftOut });
@@ -57,10 +65,8 @@ async function carryOut(tools: Tools, snapshot: Snapshot, step: Repair, assignme
   const work = workOf(tools, snapshot, { ...assignment, ...start, base, stack });
   if (step.left === 0) work.attempts = 0;
 
-  const result = await attempt(tools, work);
-  if (result.kind !== "green") return await fallShort(tools, step, work, result);
-  const delivered = await deliverRepair(tools, snapshot, step, work, result);
-  return delivered.kind === "park" ? await fallShort(tools, step, work, delivered) : delivered;
+  const result = await attemptAndSend(tools, work, (green) => deliverRepair(tools, snapshot, step, work, green));
+  return isShortfall(result) ? await fallShort(tools, step, work, result) : result;
 }
 
 /** A repair that pushed nothing still counts, by its comment on the pull request. */

@@ -1,10 +1,12 @@
+import { isMerge } from "../../core/attempt/defects.ts";
 import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
 import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Base } from "../../core/backlog/stack.ts";
+import { type Base, mergeOf, ownStartOf, rebaseOnto } from "../../core/backlog/stack.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
-import { conflictTask, REBASED_TASK, reviewTask } from "../../core/wording/brief.ts";
+import { conflictTask, reviewTask, UPDATED_TASK } from "../../core/wording/brief.ts";
+import { supersedeMessage } from "../../core/wording/commits.ts";
 import { checksTask, MAX_LOGS, mostTellingFirst } from "../../core/wording/failed_checks.ts";
-import { collectHead, leftover, setAside } from "../attempt/reopen.ts";
+import { collect, leftover, setAside } from "../attempt/reopen.ts";
 import type { Assignment, Start } from "../attempt/work.ts";
 import type { Forge } from "../ports/forge.ts";
 import type { Git } from "../ports/git.ts";
@@ -21,24 +23,36 @@ export async function startRepair(
   assignment: Assignment,
   base: Base,
 ): Promise<Start | undefined> {
+  const { git, forge, emit } = tools;
   const { pull, trouble } = step;
   const isBehind = trouble.kind === "conflict" || trouble.kind === "behind";
-  if (isBehind && await tools.git.contains(pull.head, base.commit)) return undefined;
+  if (isBehind && await git.contains(pull.head, base.commit)) return undefined;
 
+  const own = ownStartOf(pull, snapshot.repo.viewer);
   const start = await resumeOrBegin(tools, snapshot, step, assignment, base);
-  if (trouble.kind === "review") return { ...start, instructions: reviewTask(trouble.feedback) };
-  if (trouble.kind === "checks") return { ...start, instructions: await explainChecks(tools.forge, trouble.failing) };
+  if (trouble.kind === "review") return { ...start, own, instructions: reviewTask(trouble.feedback) };
+  if (trouble.kind === "checks") return { ...start, own, instructions: await explainChecks(forge, trouble.failing) };
 
   const from = trouble.kind === "stack"
-    ? await ownStart(tools.git, pull.head, trouble.restack.from, base)
-    : base.commit;
-  const rebase = ["rebase", "--onto", base.commit, from];
-  const isRebased = start.head !== pull.head;
-  const conflicts = isRebased ? undefined : await assignment.workspace.combine(rebase, base.commit);
-  if (conflicts) return { ...start, instructions: conflictTask(conflicts, `git ${rebase.join(" ")}`) };
-  // A clean rebase is a claim with no verdict. The agent is needed only if the gate fails on it.
-  const head = await collectHead(assignment, base.commit);
-  return { ...start, head, claim: start.claim ?? {}, instructions: REBASED_TASK };
+    ? await ownStart(git, pull.head, trouble.restack.from, base)
+    : own ?? base.commit;
+  // Only polako's own commits are rewritten. A person's stay as they are, and the base is merged into them.
+  const mayRebase = own !== undefined && !(await git.commits({ head: pull.head, published: [from] })).some(isMerge);
+  const update = mayRebase ? rebaseOnto(base.commit, from) : mergeOf(base, await inPlaceOf(git, base, from));
+  const updating = { ...start, ...mayRebase ? { own: base.commit } : { theirs: { tip: pull.head, from } } };
+  const isUpdated = start.head !== pull.head;
+  const conflicts = isUpdated ? undefined : await assignment.workspace.combine(update, base.commit);
+  if (conflicts) return { ...updating, conflicts, instructions: conflictTask(conflicts, update) };
+  // A clean update is a claim with no verdict. The agent is needed only if the gate fails on it.
+  const { head } = await collect(emit, assignment, base.commit);
+  return { ...updating, head, claim: start.claim ?? {}, instructions: UPDATED_TASK };
+}
+
+/** The commit whose merge replaces a branch's old base by the new one, if that was squashed or rebased. */
+async function inPlaceOf(git: Git, base: Base, old: string): Promise<string | undefined> {
+  return await git.contains(base.commit, old)
+    ? undefined
+    : await git.supersede(base.commit, old, supersedeMessage(base));
 }
 
 /** Goes on with what an earlier shift did for this very repair. Failing that, it begins at the pull request's head. */
@@ -62,8 +76,13 @@ async function resumeOrBegin(
   if (local && !isResumed && local !== pull.head) await setAside(tools, workspace, local);
   const head = isResumed ? local : pull.head;
   await workspace.moveTo(head, base);
-  workspace.memorize({ repairing, from: pull.head });
-  return { head, hasMoved, claim: isResumed && memo.claim?.head === head ? memo.claim : undefined };
+  workspace.memorize({ repairing, from: pull.head, onOrigin: pull.head });
+  return {
+    head,
+    hasMoved,
+    published: [pull.head],
+    claim: isResumed && memo.claim?.head === head ? memo.claim : undefined,
+  };
 }
 
 async function explainChecks(forge: Forge, failing: readonly Check[]): Promise<string> {

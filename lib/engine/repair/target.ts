@@ -50,10 +50,11 @@ async function fetchBase(
   // A pull request that has ended may have lost its branch, but GitHub keeps its commits.
   if (!isOpen) await git.fetchPulls([pull.number]);
   const branches = [name, ...parents.map((parent) => branchOf(parent.issue, settings))];
-  if (isOpen || snapshot.threads.get(issue.number)?.tip) branches.push(pull.branch);
+  const hasBranch = isOpen || snapshot.threads.get(issue.number)?.tip !== undefined;
+  if (hasBranch) branches.push(pull.branch);
   const [commit, ...tips] = await git.fetchWithHistory(branches) as [string, ...string[]];
 
   const hasParentMoved = parents.some((parent, index) => parent.commit !== tips[index]);
-  const hasHeadMoved = isOpen && tips.at(-1) !== pull.head;
+  const hasHeadMoved = hasBranch && tips.at(-1) !== pull.head;
   return hasParentMoved || hasHeadMoved ? undefined : { name, commit };
 }

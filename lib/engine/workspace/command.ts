@@ -19,6 +19,8 @@ export interface Context {
   id: string;
   /** More variables for its commands. */
   env?: Record<string, string>;
+  /** Ends its commands, but for the clean-up. The default is the program's interrupt. */
+  signal?: AbortSignal;
 }
 
 /** Clean-up must not hold an interrupted shift for long. */
@@ -106,7 +108,7 @@ function runService(
 
 function execute(
   { emit, transcript, sandbox, settings }: CommandTools,
-  { id }: Context,
+  { id, signal }: Context,
   name: string,
   command: string,
   child: Partial<Command> & Pick<Command, "argv">,
@@ -115,7 +117,11 @@ function execute(
   return during(emit, { kind: "command", id, name, command }, async () => {
     const output = tailKeeper();
     const started = performance.now();
-    const exit = await stream({ ...child, limit }, toAll(transcript(), output.add), toAll(transcript(), output.add));
+    const exit = await stream(
+      { signal, ...child, limit },
+      toAll(transcript(), output.add),
+      toAll(transcript(), output.add),
+    );
     const ok = exit.code === 0 && !exit.timedOut;
     const how = describeExit(exit.timedOut ? { limit } : exit);
     const tail = output.text();

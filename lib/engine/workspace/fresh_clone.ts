@@ -13,19 +13,20 @@ export interface Clone {
   commit: string;
   base: Base;
   id?: string;
+  signal?: AbortSignal;
 }
 
 /** Lends `work` a fresh workspace on a commit, and removes it whatever happens. */
 export async function withFreshClone<T>(
   git: Git,
-  { name, commit, base }: Clone,
+  { name, commit, base, asCloned }: Clone & { asCloned?: boolean },
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const workspace = git.workspace(name);
   // A shift that was killed may have left one.
   await workspace.remove();
   try {
-    await workspace.moveTo(commit, base);
+    await workspace.moveTo(commit, base, { asCloned });
     return await work(workspace);
   } finally {
     await workspace.remove();
@@ -38,8 +39,8 @@ export function withPreparedClone<T>(
   clone: Clone,
   work: (context: Context) => Promise<T>,
 ): Promise<T | CommandResult> {
-  return withFreshClone(tools.git, clone, async (workspace) => {
-    const context = { id: clone.id ?? clone.name, workspace };
+  return withFreshClone(tools.git, { ...clone, asCloned: true }, async (workspace) => {
+    const context = { id: clone.id ?? clone.name, workspace, signal: clone.signal };
     const steps = async (): Promise<T | CommandResult> =>
       await failureOf(tools, context, "setup", tools.commands.setup) ?? await work(context);
     await workspace.equip(clone.commit);

@@ -113,6 +113,7 @@ export function commitView(context: Context, oid: string): View {
     authors: connection(() => [commit().author], (person) => personView(context, person)),
     committer: () => personView(context, commit().committer),
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
+    changedFilesIfAvailable: () => hub.git.changes(commit().parents[0] ?? oid, oid).length,
     tree: () => objectView(context, commit().tree),
     checkSuites: suiteConnection(context, oid),
     statusCheckRollup: () => rollupView(context, oid),

@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import { ifPresent, statOf } from "../../base/system/look.ts";
+import { secretsInFile } from "../../core/trust/secrets.ts";
+
+const MAX_SCAN_BYTES = 1_000_000;
+
+/** The secrets in the seeded files. One that is rotated during a shift stays a secret, and its new value becomes one. */
+export class SeedSecrets {
+  /** Each file, with the time and size that it had when it was last read. */
+  readonly #files = new Map<string, string>();
+  readonly #values = new Set<string>();
+
+  constructor(readonly root: string) {}
+
+  get isEmpty(): boolean {
+    return this.#files.size === 0;
+  }
+
+  watch(paths: readonly string[]): void {
+    for (const path of paths) if (!this.#files.has(path)) this.#files.set(path, "");
+    this.values();
+  }
+
+  values(): string[] {
+    for (const [path, known] of this.#files) {
+      const file = join(this.root, path);
+      const info = statOf(file);
+      const version = `${info?.ctime?.getTime()} ${info?.size}`;
+      if (!info || info.size > MAX_SCAN_BYTES || version === known) continue;
+      this.#files.set(path, version);
+      for (const value of secretsInFile(ifPresent(() => Deno.readTextFileSync(file)) ?? "")) this.#values.add(value);
+    }
+    return [...this.#values];
+  }
+}
