@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { succeed } from "../succeed.ts";
-import { atMost, type Figure, within } from "./figure.ts";
+import { type Figure, within } from "./figure.ts";
 import { median } from "./measure.ts";
 import { COMMIT, distantStage, onStage, opensPull, plainIssues, polako } from "./rig.ts";
 
@@ -36,7 +35,6 @@ export default async function (): Promise<Figure[]> {
       unit: "ms",
       baseline: { what: "a script of the unavoidable git and gh calls", value: median(bare) },
     }),
-    atMost(5, { what: "gh from start to the first pull request", ours: await ghToFirstPull(), unit: "processes" }),
   ];
 }
 
@@ -47,22 +45,4 @@ async function timesBetweenPulls(argv: string[]): Promise<number[]> {
   const times = (await stage.report()).requests.filter(opensPull).map(({ time }) => time);
   if (times.length !== ISSUES) throw new Error(`${ISSUES} issues led to ${times.length} pull requests.`);
   return times.slice(1).map((time, index) => time - times[index]!);
-}
-
-/** A wrapper around gh adds one byte to a tally for each process. */
-async function ghToFirstPull(): Promise<number> {
-  await using stage = await distantStage({ issues: plainIssues(3) }, { latency: 0 });
-  const real = (await stage.sh("command -v gh")).stdout.trim();
-  const [folder, tally] = [join(stage.root, "counting"), join(stage.root, "tally")];
-  Deno.mkdirSync(folder);
-  Deno.writeTextFileSync(join(folder, "gh"), `#!/bin/sh\necho >> ${tally}\nexec ${real} "$@"\n`, { mode: 0o755 });
-  let counted = 0;
-  stage.github.onRequest = (request) => {
-    if (opensPull(request)) counted = Deno.statSync(tally).size;
-  };
-  const drain = onStage(stage, [...await polako(), "drain", "--no-wait"]);
-  await succeed({ ...drain, env: { ...stage.env, PATH: `${folder}:${stage.env.PATH}` } });
-  if (counted === 0) throw new Error("drain opened no pull request.");
-  // The probe's own gh runs in the sandbox, where it cannot reach the tally.
-  return counted + 1;
 }

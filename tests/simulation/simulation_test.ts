@@ -42,5 +42,8 @@ for (const [fault, patch] of Object.entries(TEETH)) {
 }
 
 Deno.test("a patch that no longer applies is an error", async () => {
-  await assert.rejects(launch([1], { patch: { file: "clock.ts", from: "no such code", to: "" } }), /no longer applies/);
+  await assert.rejects(
+    launch([1], { patch: { file: "base/clock.ts", from: "no such code", to: "" } }),
+    /no longer applies/,
+  );
 });
