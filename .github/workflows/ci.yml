@@ -17,7 +17,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-        with: { persist-credentials: false }
+        with: { persist-credentials: false, fetch-depth: 0 } # One story runs the first release.
       - name: Let bubblewrap make namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl -qw kernel.apparmor_restrict_unprivileged_userns=0

@@ -13,7 +13,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-        with: { persist-credentials: false }
+        with: { persist-credentials: false, fetch-depth: 0 }
       - name: Let bubblewrap make namespaces
         run: sudo sysctl -qw kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
