@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { interrupted } from "./system/interrupt.ts";
 
 /** All waiting goes through this object, so that a test can replace time. Limits on child processes use real timers. */
@@ -6,18 +7,7 @@ export const clock = {
 
   /** Rejects with the signal's reason when it aborts. */
   sleep(ms: number, signal: AbortSignal = interrupted): Promise<void> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const abort = (): void => {
-        clearTimeout(timer);
-        reject(signal.reason);
-      };
-      const timer = setTimeout(() => {
-        signal.removeEventListener("abort", abort);
-        resolve();
-      }, Math.max(0, ms));
-      signal.addEventListener("abort", abort, { once: true });
-    });
+    return setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => signal.throwIfAborted());
   },
 };
 

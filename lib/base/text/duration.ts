@@ -17,25 +17,22 @@ export function parseDuration(text: string): number | undefined {
 /** The two largest units: `45s`, `3m 20s`, `2h`, `1d 4h`. */
 export function formatDuration(ms: number): string {
   if (ms > 0 && ms < 950) return `${Math.max(0.1, Math.round(ms / 100) / 10)}s`;
-  const seconds = Math.max(0, Math.round(ms / 1_000));
-  const parts = [
-    [Math.floor(seconds / 86_400), "d"],
-    [Math.floor(seconds / 3_600) % 24, "h"],
-    [Math.floor(seconds / 60) % 60, "m"],
-    [seconds % 60, "s"],
-  ] as const;
-  const first = parts.findIndex(([amount]) => amount > 0);
-  if (first < 0) return "0s";
-  return parts.slice(first, first + 2).filter(([amount]) => amount > 0).map((part) => part.join("")).join(" ");
+  const parts = partsOf(Math.round(ms / 1_000) * 1_000);
+  const largest = parts.findIndex(Boolean);
+  return largest < 0 ? "0s" : parts.slice(largest, largest + 2).join(" ").trim();
 }
 
 /** `1h30m15s`. Unlike `formatDuration`, it leaves nothing out. */
 export function exactDuration(ms: number): string {
-  let text = "";
+  return partsOf(ms).join("") || "0s";
+}
+
+/** A part for each unit from days down, such as `30m`. It is empty where there is none of that unit. */
+function partsOf(ms: number): string[] {
   let rest = ms;
-  for (const unit of ["d", "h", "m", "s", "ms"]) {
-    if (rest >= UNITS[unit]!) text += `${Math.floor(rest / UNITS[unit]!)}${unit}`;
+  return ["d", "h", "m", "s", "ms"].map((unit) => {
+    const amount = Math.floor(rest / UNITS[unit]!);
     rest %= UNITS[unit]!;
-  }
-  return text || "0s";
+    return amount > 0 ? `${amount}${unit}` : "";
+  });
 }
