@@ -4,14 +4,6 @@ import { LeftoverFinder, type Leftovers } from "./leftovers.ts";
 import { type Found, PRIVATE_KEY, secretsAmong, withoutSecrets } from "./secrets.ts";
 import { FIXTURE, PROSE_FILE, SENSITIVE, SKIP, SKIP_IN_TESTS, TEST_CASE, TEST_FILE } from "./signs.ts";
 
-export interface DiffReview {
-  line(text: string): void;
-  /** What was added that looks secret. */
-  suspects(): string[];
-  /** `known` suspects are public already. */
-  result(known?: readonly string[]): Scan;
-}
-
 export interface Scan extends Leftovers {
   /** Reasons not to push. */
   blocks: string[];
@@ -30,10 +22,10 @@ const HEADER_REACH = 300;
 
 /** Reads the lines of `git log -p` or `git diff`, with `--text --no-renames -U0`. */
 export function reviewDiff(secrets: string[], seeded: string[]): DiffReview {
-  return new Reviewer(secrets, new Set(seeded));
+  return new DiffReview(secrets, new Set(seeded));
 }
 
-class Reviewer implements DiffReview {
+class DiffReview {
   #blocked: Notes = new Map();
   #flagged: Notes = new Map();
   /** By file: test cases added, less those removed. */
@@ -56,11 +48,13 @@ class Reviewer implements DiffReview {
     this.#leftovers.line(this.#file.path, text);
   };
 
+  /** What was added that looks secret. */
   suspects(): string[] {
     this.#endKey();
     return [...new Set(this.#found.map(({ value }) => value))];
   }
 
+  /** `known` suspects are public already. */
   result(known: readonly string[] = []): Scan {
     this.#endKey();
     const isPublic = new Set(known);

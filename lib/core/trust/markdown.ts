@@ -66,14 +66,14 @@ export function proseLines(text: string): string[] {
 
 const MAX_PASSES = 5;
 
-/** Applies a change until it changes nothing: taking markup out can make new markup of what was around it. */
-export function settled(text: string, change: (text: string) => string): { text: string; stable: boolean } {
+/** Taking markup out can make new markup of what was around it, so this repeats. Text that keeps changing is fenced. */
+export function settled(text: string, change: (text: string) => string): string {
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const next = change(text);
-    if (next === text) return { text, stable: true };
+    if (next === text) return text;
     text = next;
   }
-  return { text, stable: false };
+  return fenced(text);
 }
 
 /** The text as one block of code, in which nothing is markup. */

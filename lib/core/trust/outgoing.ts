@@ -3,7 +3,7 @@ import { oneLine, printable } from "../../base/text/printable.ts";
 import { clip } from "../../base/text/words.ts";
 import { withoutInvisible } from "./invisible.ts";
 import { withoutClosing, withoutFields, withoutMarkers, withoutMentions } from "./keywords.ts";
-import { fenced, type Piece, settled, splitMarkdown } from "./markdown.ts";
+import { type Piece, settled, splitMarkdown } from "./markdown.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 export interface Secrets {
@@ -25,8 +25,7 @@ export function postable(text: string, secrets: Secrets, max = 20_000): string {
   const clean = withoutLocal(withoutInvisible(printable(text.replace(/\r\n?/g, "\n"))), secrets).trimEnd();
   // Defusing lengthens text, and cutting afterwards could reopen a fence. So cut first, and again if need be.
   for (let room = max; room > 0;) {
-    const { text, stable } = settled(clip(clean, room), defuse);
-    const safe = stable ? text : fenced(text);
+    const safe = settled(clip(clean, room), defuse);
     if (safe.length <= max) return safe;
     room = Math.floor(Math.min(room, clean.length) * Math.min(0.98, max / safe.length));
   }

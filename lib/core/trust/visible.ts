@@ -1,14 +1,13 @@
 import { oneLine } from "../../base/text/printable.ts";
 import { shownOfTag, withoutOpaque } from "./elements.ts";
-import { labelKey, withoutHiddenLinkText } from "./links.ts";
 import { spellInvisible, withoutInvisible } from "./invisible.ts";
-import { fenced, type Piece, settled, splitMarkdown } from "./markdown.ts";
+import { labelKey, withoutHiddenLinkText } from "./links.ts";
+import { type Piece, settled, splitMarkdown } from "./markdown.ts";
 
 /** What a reader sees of this Markdown on GitHub's page. Code and visible text stay as written. */
 export function visibleText(markdown: string): string {
   // Markup goes first: an invisible character before a fence makes it no fence.
-  const { text, stable } = settled(markdown, (text) => withoutInvisible(withoutHidden(text)));
-  return stable ? text : fenced(text);
+  return settled(markdown, (text) => withoutInvisible(withoutHidden(text)));
 }
 
 /** A title is plain text, so only its characters can hide. */
