@@ -41,21 +41,13 @@ const MAX_FILE_BYTES = 2_000_000;
 const MAX_LINES = 10_000_000;
 const MAX_LISTED = 200;
 
-/** What is kept of a file: numbers, and no text. */
+/** What is kept of a file: numbers and names, and none of its code. */
 interface FileMeasure {
   path: string;
   lines: number;
   todos: Measures["todoPiles"][number];
   /** Tests and examples have none. */
-  logic?: {
-    size: Measures["longFiles"][number];
-    fingerprint: Fingerprint;
-    /** Of every function, for the medians. */
-    lengths: number[];
-    depths: number[];
-    /** Only those over a floor, since no other can be an outlier. */
-    notable: Measures["longFunctions"];
-  };
+  logic?: { size: Measures["longFiles"][number]; fingerprint: Fingerprint; functions: Measures["longFunctions"] };
 }
 
 /** Measures files as they stream by. */
@@ -88,28 +80,20 @@ function measureFile(path: string, text: string): FileMeasure {
   const first = todos.length > LIMITS.fileTodos.floor ? structuredClone(todos.slice(0, 15)) : [];
   const file = { path, lines: code.length, todos: { path, count: todos.length, first } };
   if (isAside(path)) return file;
-  const functions = functionsOf(code);
-  const logic = {
-    size: { path, lines: code.filter((line) => !isData(line)).length, functions: functions.length },
-    fingerprint: fingerprint(path, code),
-    lengths: functions.map(({ lines }) => lines),
-    depths: functions.map(({ depth }) => depth),
-    notable: functions.filter(({ lines, depth }) => lines > LIMITS.functionLines.floor || depth > LIMITS.nesting.floor)
-      .map((found) => ({ path, ...structuredClone(found) })),
-  };
-  return { ...file, logic };
+  const functions = structuredClone(functionsOf(code)).map((found) => ({ path, ...found }));
+  const size = { path, lines: code.filter((line) => !isData(line)).length, functions: functions.length };
+  return { ...file, logic: { size, fingerprint: fingerprint(path, code), functions } };
 }
 
 function outliersOf(files: readonly FileMeasure[], leftOutFiles: number): Measures {
   const logic = files.flatMap(({ logic }) => logic ?? []);
   const sizes = logic.map(({ size }) => size);
-  const lengths = logic.flatMap(({ lengths }) => lengths);
-  const notable = logic.flatMap(({ notable }) => notable);
+  const functions = logic.flatMap(({ functions }) => functions);
   const piles = files.map(({ todos }) => todos);
   const totals = {
     files: files.length,
     lines: files.reduce((sum, { lines }) => sum + lines, 0),
-    functions: lengths.length,
+    functions: functions.length,
     testAndExampleFiles: files.length - logic.length,
     leftOutFiles,
   };
@@ -117,8 +101,8 @@ function outliersOf(files: readonly FileMeasure[], leftOutFiles: number): Measur
     .map(([path, { length }]) => ({ path, files: length }));
   const norms = {
     fileLines: normOf(sizes.map(({ lines }) => lines), LIMITS.fileLines),
-    functionLines: normOf(lengths, LIMITS.functionLines),
-    nesting: normOf(logic.flatMap(({ depths }) => depths), LIMITS.nesting),
+    functionLines: normOf(functions.map(({ lines }) => lines), LIMITS.functionLines),
+    nesting: normOf(functions.map(({ depth }) => depth), LIMITS.nesting),
     folderFiles: normOf(folders.map(({ files }) => files), LIMITS.folderFiles),
     fileTodos: normOf(piles.map(({ count }) => count), LIMITS.fileTodos),
   };
@@ -126,8 +110,8 @@ function outliersOf(files: readonly FileMeasure[], leftOutFiles: number): Measur
     totals,
     norms,
     longFiles: above(norms.fileLines.limit, sizes, ({ lines }) => lines),
-    longFunctions: above(norms.functionLines.limit, notable, ({ lines }) => lines),
-    deepNesting: above(norms.nesting.limit, notable, ({ depth }) => depth),
+    longFunctions: above(norms.functionLines.limit, functions, ({ lines }) => lines),
+    deepNesting: above(norms.nesting.limit, functions, ({ depth }) => depth),
     duplicates: above(0, duplicatesIn(logic.map(({ fingerprint }) => fingerprint)), ({ lines }) => lines),
     fullFolders: above(norms.folderFiles.limit, folders, ({ files }) => files),
     todoPiles: above(norms.fileTodos.limit, piles, ({ count }) => count),
