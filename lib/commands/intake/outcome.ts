@@ -1,7 +1,7 @@
-import { PROPOSED } from "../../core/backlog/labels.ts";
 import { type Line, styled, table } from "../../base/terminal.ts";
-import { approveCommand } from "../../report/approve.ts";
 import { count } from "../../base/text/words.ts";
+import { PROPOSED } from "../../core/backlog/labels.ts";
+import { approveCommand } from "../../report/approve.ts";
 import type { Filed } from "./file.ts";
 
 /** What the filing stage reports, and what `--json` prints. */
@@ -24,12 +24,8 @@ const STATUS = {
 export function outcomeOf(repo: string, dryRun: boolean, proposals: Filed[]): Outcome {
   const waiting = proposals.filter(({ status }) => status === "new" || status === "proposed")
     .flatMap(({ number }) => number ?? []);
-  return {
-    repo,
-    dryRun,
-    proposals,
-    approve: waiting.length > 0 && !dryRun ? approveCommand(repo, waiting) : undefined,
-  };
+  const approve = waiting.length > 0 && !dryRun ? approveCommand(repo, waiting) : undefined;
+  return { repo, dryRun, proposals, approve };
 }
 
 export function describeOutcome({ repo, dryRun, proposals, approve }: Outcome): Line[] {

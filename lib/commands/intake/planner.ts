@@ -10,7 +10,7 @@ import { gitOf, sandboxOf, secretsFor } from "../shift/wiring.ts";
 import { openRepository, type Repository } from "./repository.ts";
 
 /** All that the model's stage works with. It takes no lock, so a plan can be drafted while a shift runs. */
-export interface Planner extends Pick<Project, "checkout" | "state" | "settings">, AsyncDisposable {
+export interface Planner extends Project, AsyncDisposable {
   tools: AgentTools & Tools<"git" | "sandbox" | "settings" | "secrets">;
   reporter: Reporter;
   repository: Repository;
@@ -18,7 +18,7 @@ export interface Planner extends Pick<Project, "checkout" | "state" | "settings"
 
 export async function openPlanner(invocation: Invocation): Promise<Planner> {
   const project = await openProject(invocation);
-  const { settings, checkout, state, repo } = project;
+  const { settings, state, repo } = project;
   const repository = await openRepository(repo, warn);
   const [meter, sandbox] = [new Meter(settings), sandboxOf(project)];
   const reporter = new Reporter(settings, repo, meter);
@@ -32,13 +32,5 @@ export async function openPlanner(invocation: Invocation): Promise<Planner> {
     git: gitOf(project, sandbox),
     secrets: secretsFor(project),
   };
-  return {
-    settings,
-    checkout,
-    state,
-    tools,
-    reporter,
-    repository,
-    [Symbol.asyncDispose]: () => reporter[Symbol.asyncDispose](),
-  };
+  return { ...project, tools, reporter, repository, [Symbol.asyncDispose]: () => reporter[Symbol.asyncDispose]() };
 }
