@@ -35,7 +35,6 @@ export async function unfinished({ observer, settings }: Project, snapshot: Snap
 
 /** Waves, until a reason to stop: propose, build, land, score. */
 export class App {
-  criteria: readonly Criterion[];
   /** How many criteria each wave of this shift ticked. */
   readonly gains: number[] = [];
   pull?: { number: number; url: string };
@@ -44,8 +43,7 @@ export class App {
   readonly #tools: Tools;
   readonly #approved = new Set<number>();
 
-  constructor(readonly shift: Shift, readonly spec: Pinned, readonly jobs: number, criteria: readonly Criterion[]) {
-    this.criteria = criteria;
+  constructor(readonly shift: Shift, readonly spec: Pinned, readonly jobs: number, public criteria: Criterion[]) {
     this.#tools = { ...shift.tools, settings: { ...shift.tools.settings, approved: this.#approved } };
   }
 
@@ -81,7 +79,8 @@ export class App {
     const { shift, spec } = this;
     const tools = this.#tools;
     for (let wave = lastWave(snapshot, spec.commit) + 1;; wave++) {
-      const reason = this.#whyStop();
+      const spent = tools.meter.isSpent ? tools.settings.maxSessionCost : undefined;
+      const reason = whyStop({ criteria: this.criteria, gains: this.gains, waves: tools.settings.waves, spent });
       if (reason) return reason;
       const filed = await openWave(shift, spec, this.criteria, await syncBase(tools), wave).catch(async (error) => {
         // What has landed so far is still its owner's to review.
@@ -93,16 +92,6 @@ export class App {
       const fresh = await tools.forge.complete(await tools.forge.read(), tools.settings, filed, []);
       this.gains.push(await this.#build(fresh, filed));
     }
-  }
-
-  #whyStop(): string | undefined {
-    const { settings, meter } = this.#tools;
-    return whyStop({
-      criteria: this.criteria,
-      gains: this.gains,
-      waves: settings.waves,
-      spent: meter.isSpent ? settings.maxSessionCost : undefined,
-    });
   }
 
   /** Works the issues as a batch, lands what is green, and scores the result. Returns how many criteria that ticked. */
@@ -158,14 +147,9 @@ export class App {
     const body = scorecardBody(this.spec, this.criteria, reason, flags, secrets);
     const open = await forge.findOpenPull(landing.name);
     if (open?.body?.includes(SCORECARD) && open.body !== body) await forge.editPull(open, { body });
+    const title = "Build the application of docs/spec.md";
     const { number, url } = open ??
-      await forge.openPull({
-        branch: landing.name,
-        base: git.defaultBranch,
-        title: "Build the application of docs/spec.md",
-        body,
-        draft: false,
-      });
+      await forge.openPull({ branch: landing.name, base: git.defaultBranch, title, body, draft: false });
     this.pull = { number, url };
   }
 }

@@ -131,12 +131,8 @@ async function check(
     throw fatal(`The agent changed ${closed.join(", ")} in ${CONFIG_FILE}, which only you may set.`);
   }
 
-  await checkSkeleton(
-    { ...tools, commands: commandsOf(await loadSettings(invocation, config), files) },
-    base,
-    head,
-    criteria,
-  );
+  const commands = commandsOf(await loadSettings(invocation, config), files);
+  await checkSkeleton({ ...tools, commands }, base, head, criteria);
   return criteria;
 }
 

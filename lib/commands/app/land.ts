@@ -97,11 +97,8 @@ async function combine(tools: CloneTools, landing: Base, branches: readonly Pull
     const why = await whyOutOfBounds(tools, landing.commit, pull.head);
     if (why) refused.set(issue, why);
   }
-  const merged = await mergeMost(
-    tools,
-    landing,
-    withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue))),
-  );
+  const inBounds = withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue)));
+  const merged = await mergeMost(tools, landing, inBounds);
   for (const branch of branches) {
     if (merged.taken.includes(branch) || refused.has(branch.issue)) continue;
     refused.set(branch.issue, merged.refused.get(branch.issue) ?? "it is stacked on one that did not");

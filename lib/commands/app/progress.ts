@@ -14,31 +14,27 @@ export function appFooter(spec: string, wave: number): string {
 
 const FOOTER = /^Proposed by polako app for the spec @ ([0-9a-f]+) in wave (\d+) /gm;
 
-/**
- * The spec's commit and the wave that an issue was filed for. Only the operator's own account can have written that.
- * The last footer counts, in a body of any length.
- */
-function filedFor({ author, body }: Issue, { repo }: Snapshot): { spec: string; wave: number } | undefined {
-  if (author !== repo.viewer) return undefined;
-  const [, spec, wave] = [...body.matchAll(FOOTER)].at(-1) ?? [];
-  return spec ? { spec, wave: Number(wave) } : undefined;
+/** The open issues that `app` filed. Only the operator's own account can have written a footer, and the last one counts. */
+function filedIssues({ issues, repo }: Snapshot): (Issue & { spec: string; wave: number })[] {
+  return [...issues.values()].filter(({ author }) => author === repo.viewer).flatMap((issue) => {
+    const [, spec, wave] = [...issue.body.matchAll(FOOTER)].at(-1) ?? [];
+    return spec ? [{ ...issue, spec, wave: Number(wave) }] : [];
+  });
 }
 
-/** The open issues that `app` filed for this spec: the only ones that it works. */
-export function ownIssues(snapshot: Snapshot, spec: string): Issue[] {
-  return [...snapshot.issues.values()].filter((issue) => filedFor(issue, snapshot)?.spec === spec);
+/** Those for this spec: the only ones that it works. */
+export function ownIssues(snapshot: Snapshot, spec: string): (Issue & { wave: number })[] {
+  return filedIssues(snapshot).filter((issue) => issue.spec === spec);
 }
 
-/** The open issues that it filed before the owner moved the tag. */
+/** Those from before the owner moved the tag. */
 export function outdatedIssues(snapshot: Snapshot, spec: string): number[] {
-  return [...snapshot.issues.values()]
-    .filter((issue) => (filedFor(issue, snapshot)?.spec ?? spec) !== spec)
-    .map(({ number }) => number);
+  return filedIssues(snapshot).filter((issue) => issue.spec !== spec).map(({ number }) => number);
 }
 
 /** The latest wave that still has an open issue, or 0. */
 export function lastWave(snapshot: Snapshot, spec: string): number {
-  return Math.max(0, ...ownIssues(snapshot, spec).map((issue) => filedFor(issue, snapshot)!.wave));
+  return Math.max(0, ...ownIssues(snapshot, spec).map(({ wave }) => wave));
 }
 
 /** The next few unticked criteria of the first milestone that has any. */

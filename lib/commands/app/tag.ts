@@ -2,6 +2,7 @@ import type { Checkout } from "../../adapters/git/checkout.ts";
 import { complaintOf } from "../../adapters/git/git.ts";
 import { fatal } from "../../base/stop.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
+import type { Base } from "../../core/backlog/stack.ts";
 import { MANIFESTS } from "../../core/project/infer.ts";
 import { baseOf, type Project } from "../shift/project.ts";
 import { type Criterion, firstDrift, parseSpec, SPEC_FILE } from "./spec.ts";
@@ -67,11 +68,7 @@ export async function pin(checkout: Checkout, tag: Refs["tag"]): Promise<Pinned>
 }
 
 /** The spec on the landing branch. It may differ from the tag in its boxes alone. */
-export async function currentSpec(
-  checkout: Checkout,
-  spec: Pinned,
-  landing: { name: string; commit: string },
-): Promise<string> {
+export async function currentSpec(checkout: Checkout, spec: Pinned, landing: Base): Promise<string> {
   const text = await checkout.file(landing.commit, SPEC_FILE) ?? "";
   const line = firstDrift(spec.text, text);
   if (!line) return text;
@@ -86,12 +83,11 @@ export async function currentSpec(
 /** The top of a commit, as the snapshot has the default branch's. */
 export async function filesAt(checkout: Checkout, commit: string): Promise<Map<string, string | undefined>> {
   const names = (await checkout.git(["ls-tree", "--name-only", "-z", commit])).split("\0").filter(Boolean);
-  const isRead = (name: string): boolean => name === CONFIG_FILE || MANIFESTS.includes(name);
-  return new Map(
-    await Promise.all(
-      names.map(async (name) => [name, isRead(name) ? await checkout.file(commit, name) : undefined] as const),
-    ),
-  );
+  const files = new Map<string, string | undefined>(names.map((name) => [name, undefined]));
+  for (const name of [CONFIG_FILE, ...MANIFESTS]) {
+    if (files.has(name)) files.set(name, await checkout.file(commit, name));
+  }
+  return files;
 }
 
 export function retag(name: string, at = "HEAD"): string {

@@ -10,6 +10,7 @@ import type { Base } from "../../core/backlog/stack.ts";
 import type { Run } from "../../core/runs/run.ts";
 import { fenced } from "../../core/trust/markdown.ts";
 import type { Workspace } from "../../engine/ports/workspace.ts";
+import { withFreshClone } from "../../engine/workspace/fresh_clone.ts";
 import { draftingBrief } from "../intake/brief.ts";
 import { draftProposals } from "../intake/draft.ts";
 import { fileProposals } from "../intake/file.ts";
@@ -53,11 +54,9 @@ export async function openWave(
     `## Ticked, and to stay so\n\n${listed(criteria.filter(({ ticked }) => ticked))}`,
     `Gate: ${tools.commands.verify ?? "none"}`,
   ];
-  const workspace = tools.git.workspace("_wave");
-  const drafter = { shift, wave, workspace, commit: landing.commit, task };
-  await workspace.remove();
-  try {
-    await workspace.moveTo(landing.commit, landing);
+  const clone = { name: "_wave", commit: landing.commit, base: landing };
+  return await withFreshClone(tools.git, clone, async (workspace) => {
+    const drafter = { shift, wave, workspace, commit: landing.commit, task };
     const proposed = await propose(drafter, facts);
     const revised = proposed.length > 0 ? await revise(drafter, proposed, criteria) : [];
     const filed = await fileProposals(repository, revised.map((proposal) => withCriteria(proposal, criteria)), {
@@ -69,10 +68,9 @@ export async function openWave(
         log.say(status === "new" ? `Filed #${number} ${oneLine(title)}` : `Not filed again: ${oneLine(title)}`),
     });
     return filed.flatMap(({ status, number }) => status === "new" ? [number!] : []);
-  } finally {
+  }).finally(() => {
     for (const skill of ["wave", "preflight"] as const) ifPresent(() => Deno.removeSync(draftFile(shift, skill)));
-    await workspace.remove();
-  }
+  });
 }
 
 /** Proposals that are refused get one more try, as the model may do better when told why. */
