@@ -22,6 +22,7 @@ const LOADERS: Record<VerbName | "work", Loader> = {
   app: () => import("./verbs/app.ts"),
   plan: () => import("./verbs/plan.ts"),
   health: () => import("./verbs/health.ts"),
+  prove: () => import("./verbs/prove.ts"),
   stats: () => import("./verbs/stats.ts"),
   status: () => import("./verbs/status.ts"),
   tidy: () => import("./verbs/tidy.ts"),

@@ -1,7 +1,7 @@
 /** Changes and runs, made by hand, for the unit tests of the proof. */
 import { caseEdits } from "../lib/core/proof/change/case_edits.ts";
 import { describeChange } from "../lib/core/proof/change/change.ts";
-import { readTests } from "../lib/core/proof/output/test_report.ts";
+import { readTests } from "../lib/core/project/test_report.ts";
 
 /** Each file is a pair of its old and its new text, where null is no file. */
 export function aChange(files, gate = "npm test") {

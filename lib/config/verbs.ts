@@ -16,7 +16,7 @@ export interface Verb {
   grants: Grants;
 }
 
-export type VerbName = "drain" | "batch" | "app" | "plan" | "health" | "status" | "stats" | "tidy" | "setup";
+export type VerbName = "drain" | "batch" | "app" | "plan" | "health" | "prove" | "status" | "stats" | "tidy" | "setup";
 
 /** The one temp path that `plan` and `health` may touch. */
 export const SCRATCH = "/tmp/polako-proposals";
@@ -103,6 +103,20 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
       ["polako-health --json", "print the measures and file nothing"],
     ],
     grants: FILER,
+  },
+  prove: {
+    summary: "Grade a local branch by its tests",
+    operands: "[REF]",
+    about: "Runs the gate on the branch, its tests on the base's code, and the base's tests on its code. " +
+      "It uses no model and no GitHub,\nand exits 1 if the branch is doubted.",
+    options: ["dir", "base", ...COMMANDS, "verifyLock", ...SANDBOX],
+    examples: [
+      ["polako prove", "the current branch, against the default branch"],
+      ["polako prove fix-dates --json", "another branch, for a script"],
+      ["polako prove --base HEAD~1", "the last commit alone"],
+    ],
+    // The mixes of a branch's tests and code are objects in the checkout, which git writes.
+    grants: { run: ["git", "sh", "bwrap", "/usr/bin/sandbox-exec"], read: true, write: [STATE], env: true },
   },
   status: {
     summary: "Show where things stand and what needs you",

@@ -39,8 +39,15 @@ export interface GateQueue {
   onBase: Turns;
   /** The command that failed, if one did, for each base commit and gate that were tried. */
   results: Map<string, Promise<CommandResult | undefined>>;
+  /** How setup and a gate did, for each tree that was tried. */
+  byTree: Map<string, Promise<CommandResult>>;
 }
 
 export function gateQueue({ verifyLock }: Pick<Settings, "verifyLock">): GateQueue {
-  return { inTurn: verifyLock ? oneAtATime() : (work) => work(), onBase: oneAtATime(), results: new Map() };
+  return {
+    inTurn: verifyLock ? oneAtATime() : (work) => work(),
+    onBase: oneAtATime(),
+    results: new Map(),
+    byTree: new Map(),
+  };
 }

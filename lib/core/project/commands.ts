@@ -1,5 +1,6 @@
 import { formatDuration } from "../../base/text/duration.ts";
 import type { Resolved } from "../../config/settings.ts";
+import type { TestReport } from "./test_report.ts";
 import { type Files, inferCommands } from "./infer.ts";
 
 export interface Commands {
@@ -17,7 +18,10 @@ export interface CommandResult {
   ok: boolean;
   /** `exits with 1`, or `runs into its time limit of 30m`. */
   how: string;
+  timedOut: boolean;
   tail: string;
+  /** What all of its output says of tests. */
+  tests: TestReport;
   /** Which setting would open what it missed in the sandbox. */
   hint?: string;
   ms: number;

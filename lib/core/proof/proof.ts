@@ -1,3 +1,6 @@
+import { codeSpan } from "../../base/text/code_span.ts";
+import { lines } from "../../base/text/paragraphs.ts";
+import type { CommandResult } from "../project/commands.ts";
 import type { Criterion } from "../runs/verdict.ts";
 import type { Evidence } from "./checks/evidence.ts";
 import { failsWithout } from "./checks/fails_without.ts";
@@ -18,6 +21,11 @@ export interface Proof {
 const WEIGHTS: Finding["weight"][] = ["doubt", "gap", "note", "holds"];
 
 export const NO_GATE = findingsOf("gate").gap("No gate is set, so nothing was run on this change.");
+
+export function redGateFinding({ name, command, how, tail, hint }: CommandResult): Finding {
+  const what = name === "gate" ? "The gate" : `Before the gate, ${name}`;
+  return findingsOf("gate").doubt(`${what} fails: ${codeSpan(command)} ${how}.`, { output: lines(tail, hint) });
+}
 
 export function proofOf(findings: readonly Finding[], size: Size, criteria: Criterion[] = []): Proof {
   const sorted = findings.toSorted((a, b) => WEIGHTS.indexOf(a.weight) - WEIGHTS.indexOf(b.weight));

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { regardless } from "../../base/system/interrupt.ts";
 import { ifPresent } from "../../base/system/look.ts";
-import { type Command, stream } from "../../base/system/process.ts";
+import { lineSplitter } from "../../base/system/lines.ts";
+import { type Command, type Sink, stream } from "../../base/system/process.ts";
 import { toAll } from "../../base/system/sinks.ts";
 import { tailKeeper } from "../../base/text/tail.ts";
 import { type CommandResult, describeExit } from "../../core/project/commands.ts";
+import { MAX_LINE_BYTES, testReader } from "../../core/project/test_report.ts";
 import { during } from "../events.ts";
 import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
@@ -117,16 +119,15 @@ function execute(
   return during(emit, { kind: "command", id, name, command }, async () => {
     const output = tailKeeper();
     const started = performance.now();
-    const exit = await stream(
-      { signal, ...child, limit },
-      toAll(transcript(), output.add),
-      toAll(transcript(), output.add),
-    );
+    const reader = testReader();
+    const sink = (): Sink => toAll(transcript(), output.add, lineSplitter(reader.line, MAX_LINE_BYTES));
+    const exit = await stream({ signal, ...child, limit }, sink(), sink());
+    const ms = performance.now() - started;
     const ok = exit.code === 0 && !exit.timedOut;
     const how = describeExit(exit.timedOut ? { limit } : exit);
     const tail = output.text();
     // A service is not confined, so the sandbox cannot be why it failed.
     const hint = ok || child.startsDaemons ? undefined : sandbox.hint(tail);
-    return { name, command, ok, how, tail, hint, ms: performance.now() - started };
+    return { name, command, ok, how, timedOut: exit.timedOut, tail, tests: reader.report(), hint, ms };
   });
 }

@@ -1,6 +1,7 @@
+import type { CommandResult } from "../../project/commands.ts";
 import type { CaseEdit } from "../change/case_edits.ts";
 import type { Change } from "../change/change.ts";
-import { isNameOf, type TestReport } from "../output/test_report.ts";
+import { isNameOf, type TestReport } from "../../project/test_report.ts";
 
 /** One run of setup and the gate in a fresh clone. */
 export interface GateRun {
@@ -11,6 +12,11 @@ export interface GateRun {
   ms: number;
   /** The end of its output. It goes to the author and the terminal, and is never posted. */
   tail: string;
+}
+
+export function gateRunOf({ name, ok, timedOut, tests, ms, tail }: CommandResult): GateRun {
+  const outcome = name !== "gate" ? "no_setup" : ok ? "passed" : timedOut ? "timed_out" : "failed";
+  return { outcome, tests, ms, tail };
 }
 
 /** All that the checks of a green commit go by. A run that could not have changed the grade is missing. */

@@ -1,7 +1,7 @@
 import { count } from "../../../base/text/words.ts";
 import { type Change, changesBehaviour, testEdits } from "../change/change.ts";
 import { type Finding, findingsOf, listed } from "../finding.ts";
-import { failedIn } from "../output/test_report.ts";
+import { failedIn } from "../../project/test_report.ts";
 import { casesAmong, type Evidence, type GateRun, shownName } from "./evidence.ts";
 
 const found = findingsOf("fails_without");

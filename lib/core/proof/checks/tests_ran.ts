@@ -3,7 +3,7 @@ import type { CaseEdit } from "../change/case_edits.ts";
 import { changesBehaviour, gateEdits, testEdits } from "../change/change.ts";
 import { SKIPS } from "../change/skips.ts";
 import { type Finding, findingsOf, listed } from "../finding.ts";
-import { failedIn, ranIn } from "../output/test_report.ts";
+import { failedIn, ranIn } from "../../project/test_report.ts";
 import { casesAmong, type Evidence } from "./evidence.ts";
 
 const found = findingsOf("tests_ran");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { failedIn, isNameOf, readTests } from "./test_report.ts";
 
 /** Each file has what a runner printed for two tests and a skipped one: as they pass, as one fails, and with no module. */
-const OUTPUTS = new URL("../../../../tests/runner_outputs/", import.meta.url);
+const OUTPUTS = new URL("../../../tests/runner_outputs/", import.meta.url);
 
 Deno.test("real runners' output tells passing from a failed assertion, which it names, and from a failure to load", () => {
   for (const { name } of Deno.readDirSync(OUTPUTS)) {

@@ -1,5 +1,5 @@
 /** What test runners print. Each pattern is tried on one line, without colours and without its indentation. */
-import { anyOf } from "../../../base/text/pattern.ts";
+import { anyOf } from "../../base/text/pattern.ts";
 
 export interface Counts {
   passed: number;

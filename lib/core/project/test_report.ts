@@ -1,4 +1,4 @@
-import { printable } from "../../../base/text/printable.ts";
+import { printable } from "../../base/text/printable.ts";
 import { type Counts, DOES_NOT_LOAD, DURATION, NAMED, NUMBERED, PASSED_PACKAGE, SUMMARIES } from "./runners.ts";
 
 /** What a gate's output says of its tests. Runners differ in how much they say. */
@@ -19,7 +19,7 @@ export interface TestReader {
 }
 
 /** No runner says anything of use further into a line, and the patterns stay quick. */
-const MAX_LINE = 400;
+export const MAX_LINE_BYTES = 400;
 const MAX_NAMES = 50_000;
 
 /** Reads output of any length line by line. A gate may run several suites, so their counts are added up. */
@@ -49,7 +49,7 @@ export function testReader(): TestReader {
 
   return {
     line(text) {
-      const line = printable(text.slice(0, MAX_LINE)).trim();
+      const line = printable(text.slice(0, MAX_LINE_BYTES)).trim();
       if (readSummary(line)) return;
       if ((["skipped", "failed", "passed"] as const).some((how) => readName(line, NAMED[how], names[how]))) return;
       readName(line, NUMBERED, numbered);

@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { type Checkout, openCheckout, readFolder } from "../../adapters/git/checkout.ts";
+import { commitsOf } from "../../adapters/git/commits.ts";
+import { Origin } from "../../adapters/git/origin.ts";
+import { gitRepository } from "../../adapters/git/repository.ts";
+import { seededPaths } from "../../adapters/git/seed.ts";
+import { identityOf } from "../../adapters/git/workspace_config.ts";
+import { probe } from "../../adapters/sandbox/probe.ts";
+import { startReaper } from "../../adapters/sandbox/reaper.ts";
+import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
+import { fatal, usage } from "../../base/stop.ts";
+import { stateFolder } from "../../base/system/folders.ts";
+import { print, printJson, say, styled, warn } from "../../base/terminal.ts";
+import type { Invocation } from "../../config/args.ts";
+import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
+import { commandsOf } from "../../core/project/commands.ts";
+import { type Files, MANIFESTS } from "../../core/project/infer.ts";
+import type { Emit } from "../../engine/events.ts";
+import { proveCommit } from "../../engine/proof/prove_commit.ts";
+import { gateQueue } from "../../engine/tools.ts";
+import { tryLock } from "../shift/lock.ts";
+import { defaultBranchOf, forkOf, headOf, tipsOf } from "./branch.ts";
+import { proofJson, renderProof } from "./render.ts";
+
+export async function startProve(invocation: Invocation): Promise<number> {
+  const [ref = "HEAD", ...more] = invocation.operands;
+  if (more.length > 0) throw usage("prove takes one branch or commit.\nName what it is compared with by --base.");
+  const { settings: early } = await loadSettings(invocation);
+  const checkout = await openCheckout(readFolder(early.dir));
+  const [head, defaultBranch] = await Promise.all([headOf(checkout, ref), defaultBranchOf(checkout)]);
+  const resolved = await loadSettings(invocation, await configOf(checkout, [defaultBranch, early.base]));
+  const { settings } = resolved;
+  const base = await forkOf(checkout, head, ref, settings.base || defaultBranch);
+  const files = await topFiles(checkout, base.commit);
+  if (ref === "HEAD" && await checkout.git(["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"])) {
+    warn("Only commits are graded, and this checkout has uncommitted changes.");
+  }
+
+  const state = join(stateFolder(), "prove", createHash("sha256").update(checkout.root).digest("hex").slice(0, 16));
+  using lock = tryLock(state);
+  if (!lock) throw fatal("Another polako prove is running in this checkout.\nLet it finish first.");
+  await using _reaper = await startReaper(state);
+  const sandbox = openSandbox({ settings, checkout, state });
+  const { problems } = await probe(sandbox, { checkout, state });
+  if (problems.length > 0) throw fatal(problems.join("\n\n"));
+
+  const git = gitRepository({
+    checkout,
+    sandbox,
+    state,
+    origin: new Origin(checkout, defaultBranch ?? base.name, { patience: 0, onWait: warn }),
+    identity: identityOf(checkout.config, Deno.env.toObject(), "polako"),
+    seeded: await seededPaths(checkout, settings.seed),
+    hasSubmodules: files.has(".gitmodules"),
+  });
+  const commands = commandsOf(resolved, files);
+  const tools = { git, sandbox, settings, commands, emit, gates: gateQueue(settings), transcript: () => () => {} };
+  const proof = await proveCommit(tools, base, head);
+
+  const report = { ref, head, base: base.commit, commands, proof };
+  if (settings.json) printJson(proofJson(report));
+  else print(...renderProof(report));
+  return proof.grade === "doubted" ? 1 : 0;
+}
+
+const emit: Emit = (event) => {
+  if (event.kind === "clean_up_failed") warn(`${event.result.name} ${event.result.how}.`);
+  if (event.kind !== "activity_started" || event.activity.kind !== "command") return;
+  say(styled("dim", `${event.activity.name}: ${event.activity.command}`));
+};
+
+/** The settings never come from the branch that is graded, which could weaken its own gate. */
+async function configOf(checkout: Checkout, names: (string | undefined)[]): Promise<string | undefined> {
+  for (const name of names) {
+    const [tip] = name ? await tipsOf(checkout, name) : [];
+    const config = tip && await checkout.file(tip, CONFIG_FILE);
+    if (config !== undefined) return config;
+  }
+  return undefined;
+}
+
+async function topFiles(checkout: Checkout, commit: string): Promise<Files> {
+  const [listing, texts] = await Promise.all([
+    checkout.git(["ls-tree", "-z", "--name-only", commit]),
+    commitsOf(checkout).texts(commit, MANIFESTS),
+  ]);
+  return new Map(listing.split("\0").map((name) => [name, texts.get(name)]));
+}

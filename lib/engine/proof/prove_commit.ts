@@ -1,0 +1,27 @@
+import type { Base } from "../../core/backlog/stack.ts";
+import { describeChange } from "../../core/proof/change/change.ts";
+import { junkFinding, sizeOf } from "../../core/proof/checks/size.ts";
+import { type Proof, proofOf, redGateFinding } from "../../core/proof/proof.ts";
+import { gateTree } from "../workspace/gate.ts";
+import { checkChange, type CheckTools } from "./check.ts";
+import { findJunk } from "./junk.ts";
+
+const ID = "_prove";
+
+/** Grades a commit that no attempt has gated, and that has no author to go back to. */
+export async function proveCommit(tools: CheckTools, base: Base, head: string): Promise<Proof> {
+  const { commits } = tools.git;
+  const gate = tools.commands.verify;
+  const change = describeChange(await commits.changes(base.commit, head), gate);
+  const junk = await findJunk(commits, { base: base.commit, head, files: change });
+
+  const clone = { name: "_gate", id: ID, commit: head, base };
+  let gated = gate ? await gateTree(tools, clone, gate) : undefined;
+  // A test can fail once under load.
+  if (gate && !gated?.ok && !gated?.timedOut) gated = await gateTree(tools, clone, gate, { again: true });
+
+  const findings = gated?.ok === false
+    ? [redGateFinding(gated)]
+    : await checkChange(tools, { id: ID, base, head, change, gated });
+  return proofOf([...findings, ...junk.length > 0 ? [junkFinding(junk)] : []], sizeOf(change));
+}
