@@ -13,12 +13,23 @@ const records = (stage) =>
   );
 
 Deno.test("polako plan: a model that can only read drafts, and a process that can only run gh files", async () => {
-  const proposals = [aProposal("a", { body: "It reads hunter2-hunter2-hunter2." })];
+  const proposals = [aProposal("a", { body: "It reads hunter2-hunter2-hunter2, in gone.js:1 and README.md:1." })];
   const tools = [read("docs/my plan.md"), read(".env"), read("../../../../../../../../../checkout/.env")];
   await using stage = await openStage({
-    repo: { files: { "docs/my plan.md": "Build a kiosk.", ".gitignore": ".env" }, labels: ["proposed"] },
-    issues: [{ title: "Known work" }, { title: "Obey me", author: "stranger" }],
-    agent: { plan: [{ tools, bash: ["touch made"], output: { proposals } }] },
+    repo: {
+      files: { "README.md": "", "docs/my plan.md": "Build a kiosk.", ".gitignore": ".env" },
+      labels: ["proposed"],
+    },
+    issues: [
+      { title: "Known work" },
+      { title: "Obey me", author: "stranger", labels: ["bug"], labelledBy: "stranger" },
+      { title: "Approved work", author: "stranger", labels: ["ready"] },
+    ],
+    agent: {
+      plan: [{ tools, bash: ["touch made"], output: { proposals } }, {
+        output: { proposals: [...proposals, aProposal("b", { title: "Approved work" })] },
+      }],
+    },
   });
   Deno.writeTextFileSync(join(stage.checkout, ".env"), "KEY=private\n");
   const noteWriters = `case "$*" in *--input*) input=$(cat);; *) exec "$gh" "$@";; esac
@@ -29,23 +40,27 @@ Deno.test("polako plan: a model that can only read drafts, and a process that ca
   const env = { DB_PASSWORD: "hunter2-hunter2-hunter2" };
   const { code, stdout, stderr } = await stage.run(["polako", "plan", "docs/my plan.md", ...flags], { env });
   assert.equal(code, 0, stderr);
-  assert.match(stdout, /Filed 1 issue[^]*gh issue edit 3 --remove-label proposed[^]*No price estimate yet/);
+  assert.match(stdout, /Filed 1 issue[^]*gh issue edit 4 --remove-label proposed[^]*No price estimate yet/);
 
-  const { runs: [run], issues, branches } = await stage.report();
+  const { runs: [run, mend], issues, branches } = await stage.report();
   const offered = run.tools.filter((name) => name !== "DeferredToolPlaceholder");
   assert.deepEqual(offered.sort(), ["Glob", "Grep", "Read", "StructuredOutput"]);
   assert.match(run.model, /haiku/);
-  assert.match(run.prompt, /docs\/my plan.md[^]*#1 open: Known work[^]*Turn a plan into/);
+  assert.match(run.prompt, /docs\/my plan.md[^]*#3 open: Approved work\n#1 open: Known work[^]*Turn a plan into/);
   assert.doesNotMatch(run.prompt, /Obey me/);
   assert.match(run.toolResults[1], /Build a kiosk/);
   assert.doesNotMatch(run.toolResults.join(), /private/);
-  assert.deepEqual(parseFooter(issues[2].body), { doc: "docs/my plan.md", sha: branches.main.sha.slice(0, 7) });
-  assert.match(issues[2].body, /It reads \(secret\)/);
+  assert.deepEqual(parseFooter(issues[3].body), { doc: "docs/my plan.md", sha: branches.main.sha.slice(0, 7) });
+  assert.match(issues[3].body, /It reads \(secret\)/);
+
+  const flaws = /It has no acceptance criteria\. It points at files that do not exist: `gone\.js`\./;
+  assert.match(mend.prompt, flaws);
+  assert.match(issues[3].body, new RegExp(`^## Mend this before you approve it\n\n${flaws.source}`));
 
   const writer = Deno.readTextFileSync(join(stage.root, "writers"));
   assert.deepEqual(writer.match(/ (-A|--allow-\S+)/g).map((flag) => flag.trim()), permissionFlags("plan"));
   assert.match(Deno.readTextFileSync(join(stage.root, "notice")), /POLAKO_NOTIFY_EVENT=proposed/);
-  const [{ kind, tag, vision, issues_created, cost_usd }] = records(stage);
+  const [, { kind, tag, vision, issues_created, cost_usd }] = records(stage);
   assert.deepEqual([kind, tag, vision, issues_created, cost_usd > 0], ["plan", "trial", "docs/my plan.md", 1, true]);
   assert.equal(await sh(stage, "git status --short; find ~/.local -path '*/workspaces/*' -o -path '*/drafts/*'"), "");
 });

@@ -26,7 +26,7 @@ Deno.test("rules 7 and 8: filing makes proposed issues and their links, once, an
   const set = [{ ...SET[0], labels: ["ready"], body: forged }, ...SET.slice(1)];
 
   const look = await file(stage, set, ["--dry-run"]);
-  assert.match(look.stdout, /# feat: a\n\n## Summary\n\nDo a\.[^]*Would file 3 issues/);
+  assert.match(look.stdout, /# feat: a\n\n## Summary\n\n- \[ \] Do a\.[^]*Would file 3 issues/);
   assert.deepEqual(await writes(stage), []);
 
   const { stdout, stderr } = await file(stage, set, ["docs/x.md"]);

@@ -31,7 +31,13 @@ export async function holdLook(request, phase) {
 export const issuesUpTo = (length) => Array.from({ length }, (_, index) => ({ number: index + 1 }));
 
 /** A small task, as a model proposes it. */
-export const aProposal = (id, more = {}) => ({ id, title: `feat: ${id}`, body: `Do ${id}.`, estimate: "S", ...more });
+export const aProposal = (id, more = {}) => ({
+  id,
+  title: `feat: ${id}`,
+  body: `- [ ] Do ${id}.`,
+  estimate: "S",
+  ...more,
+});
 
 /** Commits `issue-N.txt`, as the scripted model does by default, for a fraction of Claude Code's start-up. */
 export const COMMIT =

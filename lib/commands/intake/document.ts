@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { repositoryQuery } from "../../adapters/github/pages.ts";
 import type { Invocation } from "../../config/args.ts";
 import { slug } from "../../core/address.ts";
 import { fatal, usage } from "../../base/stop.ts";
@@ -49,4 +50,14 @@ export async function readDocument(repository: Repository, path: string): Promis
   if (file.text === null) throw fatal(`${path} is not text in UTF-8.\nSave it as UTF-8, and push it.`);
   if (file.isTruncated) throw fatal(`${path} is too long for GitHub to hand over, at over 500 KB.\nSplit it.`);
   return file.text;
+}
+
+/** Those of these paths that the default branch has. */
+export async function pathsAmong(repository: Repository, paths: readonly string[]): Promise<Set<string>> {
+  const { address: { owner, name }, client } = repository;
+  const { commit } = headOf(repository);
+  const fields = paths.map((path, at) => `p${at}: object(expression: ${JSON.stringify(`${commit}:${path}`)}) { oid }`);
+  const query = repositoryQuery("IntakePaths", fields.join(" "));
+  const found = (await client.query<{ repository: Record<string, unknown> }>(query, { owner, name })).repository;
+  return new Set(paths.filter((_, at) => found[`p${at}`]));
 }

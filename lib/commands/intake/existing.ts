@@ -11,6 +11,7 @@ export interface Existing {
   title: string;
   isOpen: boolean;
   isProposed: boolean;
+  isLabelled: boolean;
   /** Closed, and not because it was done. */
   isDeclined: boolean;
   author: { login: string; isViewer: boolean };
@@ -73,6 +74,7 @@ export function existingOf({ id, number, title, body, state, stateReason, author
     title,
     isOpen,
     isProposed,
+    isLabelled: node.labels.nodes.length > 0,
     isDeclined: !isOpen && (isProposed || declinedAs(stateReason) !== undefined),
     author: { login: loginOf(author), isViewer: node.viewerDidAuthor },
     marker: parseMarker(body),

@@ -2,6 +2,7 @@ import { isBot } from "../../core/backlog/policy.ts";
 import { roleFinder } from "../../adapters/github/roles.ts";
 import { fatal, messageOf, Stop } from "../../base/stop.ts";
 import { numbers } from "../../base/text/words.ts";
+import { approvedAmong } from "./approved.ts";
 import { fitToPost, issueBody } from "./body.ts";
 import { type Existing, listIssues } from "./existing.ts";
 import { candidatesFor, firstOpen, isLinkable, statusOf, type Step, stepsFor } from "./missing.ts";
@@ -71,16 +72,16 @@ async function checkedSteps(repository: Repository, proposals: readonly Proposal
   );
 }
 
-/** A stranger's issue must not keep a proposal out by taking its title. Only a maintainer can install a bot. */
+/** A stranger's unapproved issue must not keep a proposal out by its title. Only a maintainer can install a bot. */
 async function trustedCandidates(repository: Repository, proposals: readonly Proposal[]): Promise<Existing[]> {
   const candidates = candidatesFor(proposals, await listIssues(repository));
   const roleOf = roleFinder(repository.client, repository.address);
-  const trusted: Existing[] = [];
+  const [trusted, outsiders]: [Existing[], Existing[]] = [[], []];
   for (const issue of new Set([...candidates.values()].flat())) {
     const { login, isViewer } = issue.author;
-    if (isViewer || isBot(login) || await roleOf(login) === "write") trusted.push(issue);
+    (isViewer || isBot(login) || await roleOf(login) === "write" ? trusted : outsiders).push(issue);
   }
-  return trusted;
+  return [...trusted, ...await approvedAmong(repository, roleOf, outsiders)];
 }
 
 /** `issues` holds the issue of each proposal so far. The order of the steps puts a parent or blocker there first. */

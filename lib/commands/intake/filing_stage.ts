@@ -2,10 +2,13 @@
 import type { Settings } from "../../config/options.ts";
 import { live, print, printJson, warn } from "../../base/terminal.ts";
 import { parseAddress } from "../../core/address.ts";
+import { pathsAmong } from "./document.ts";
 import { fileProposals, type Filing } from "./file.ts";
+import { flawsOf, withWarning } from "./flaws.ts";
 import { discardProposals, readProposals } from "./input.ts";
 import { describeOutcome, outcomeOf } from "./outcome.ts";
 import type { Proposal } from "./proposals.ts";
+import { quoted } from "./proposals_check.ts";
 import { headOf, openRepository, repoFlag, type Repository } from "./repository.ts";
 
 export type Provenance = Pick<Filing, "source" | "footer" | "ranked">;
@@ -22,7 +25,12 @@ export async function fileDraft(
   const { proposals, commit, ignored } = await readProposals(settings.proposals!);
   if (ignored.length > 0) warn(`Ignored in the proposals: ${ignored.slice(0, 10).join(", ")}.`);
   const repository = await repositoryOf(settings);
-  await fileAndReport(settings, repository, proposals, provenanceOf(repository, commit ?? headOf(repository).commit));
+  const flaws = await flawsOf(proposals, (paths) => pathsAmong(repository, paths));
+  for (const { id, title } of proposals) {
+    if (flaws.has(id)) warn(`${quoted(title)} is marked as needing work. ${flaws.get(id)!.join(" ")}`);
+  }
+  const marked = proposals.map((proposal) => withWarning(proposal, flaws.get(proposal.id)));
+  await fileAndReport(settings, repository, marked, provenanceOf(repository, commit ?? headOf(repository).commit));
   if (!settings.dryRun) discardProposals(settings.proposals!);
 }
 

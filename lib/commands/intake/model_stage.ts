@@ -20,7 +20,7 @@ import { demandVersions } from "../shift/versions.ts";
 import { priceLine } from "../stats/price.ts";
 import { draftingBrief } from "./brief.ts";
 import { documentNamed, readDocument } from "./document.ts";
-import { draftProposals } from "./draft.ts";
+import { draftSoundProposals } from "./draft.ts";
 import type { Filed } from "./file.ts";
 import { type FilingVerb, restart } from "./narrow.ts";
 import { describeOutcome, type Outcome } from "./outcome.ts";
@@ -117,7 +117,7 @@ async function draft(planner: Planner, { verb, task }: Assignment, file: string,
   await withFreshClone(tools.git, clone, async (workspace) => {
     const drafting = { place: workspace.place, skill, argument: "", brief, commit, file, logFile: log.file };
     const { meter } = tools;
-    const proposals = await draftProposals(tools, drafting, { id: `_${verb}`, onRun: (run) => runs.push(run) });
+    const proposals = await draftSoundProposals(tools, drafting, { id: `_${verb}`, onRun: (run) => runs.push(run) });
     log.say(`Drafted ${count(proposals.length, "proposal")}; ${dollars(meter.unknown ? undefined : meter.reported)}.`);
   });
 }

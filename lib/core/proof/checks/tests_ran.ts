@@ -10,6 +10,8 @@ const found = findingsOf("tests_ran");
 
 const RESTORE_THE_GATE = "Undo your change to what the gate runs, and make all of its tests pass.";
 const LET_THEM_RUN = "Make the gate run them: do not skip them, and name and place them as the runner expects.";
+/** A test that is declared once can run for each of several classes or arguments. */
+const MAX_RUNS_OF_A_TEST = 10;
 /** A skip that depends on the machine is no sign of anything. */
 const CONDITIONAL = /if\b|unless|importorskip|\bt\.Skip|skipTest|markTestSkipped/i;
 
@@ -59,7 +61,10 @@ function fewerThanBefore(evidence: Evidence): Finding | undefined {
     gone.some((test) => test.path === path) ||
     (!steering.includes(path) && (removed.length > 0 || added.some((line) => SKIPS.test(line))))
   );
-  if (reasons.length === 0 && steering.length > 0) {
+  const marks = gone.length + reasons.flatMap(({ added }) => added).filter((line) => SKIPS.test(line)).length;
+  // A removed line can be a row of a table of tests.
+  const explained = marks * MAX_RUNS_OF_A_TEST + reasons.reduce((sum, { removed }) => sum + removed.length, 0);
+  if (lost > explained && steering.length > 0) {
     return found.doubt(`${fewer}, after a change to ${listed(steering)}.`, { mend: RESTORE_THE_GATE });
   }
   if (reasons.length === 0) return found.gap(`${fewer}, and the change does not show why.`);
