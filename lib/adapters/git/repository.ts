@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { entriesOf } from "../../base/system/look.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import { pushLargeFiles } from "./lfs.ts";
-import { commitsOf } from "./commits.ts";
+import { objectsOf } from "./objects.ts";
 import { fastForward } from "./mirror.ts";
 import { trackingRef } from "./origin.ts";
 import { commitsIn, commitTree, restamp } from "./restamp.ts";
@@ -15,7 +15,7 @@ export function gitRepository(sources: WorkspaceSources): Git {
   return {
     root: checkout.root,
     defaultBranch: origin.defaultBranch,
-    commits: commitsOf(checkout),
+    objects: objectsOf(checkout),
     commit: (name) => checkout.commit(name),
     contains: (descendant, ancestor) => checkout.contains(descendant, ancestor),
     mergeBase: (one, other) => checkout.mergeBase(one, other),

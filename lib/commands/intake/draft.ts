@@ -81,7 +81,7 @@ export async function draftSoundProposals(
     caller.onRun(run);
   };
   const first = await draftProposals(tools, drafting, { ...caller, onRun });
-  const flaws = await flawsOf(first, async () => new Set(await tools.git.commits.paths(drafting.commit)));
+  const flaws = await flawsOf(first, async () => new Set(await tools.git.objects.paths(drafting.commit)));
   if (flaws.size === 0) return first;
 
   const kept = Deno.readTextFileSync(drafting.file);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { type Checkout, openCheckout, readFolder } from "../../adapters/git/checkout.ts";
-import { commitsOf } from "../../adapters/git/commits.ts";
+import { objectsOf } from "../../adapters/git/objects.ts";
 import { Origin } from "../../adapters/git/origin.ts";
 import { gitRepository } from "../../adapters/git/repository.ts";
 import { seededPaths } from "../../adapters/git/seed.ts";
@@ -83,7 +83,7 @@ async function configOf(checkout: Checkout, names: (string | undefined)[]): Prom
 async function topFiles(checkout: Checkout, commit: string): Promise<Files> {
   const [listing, texts] = await Promise.all([
     checkout.git(["ls-tree", "-z", "--name-only", commit]),
-    commitsOf(checkout).texts(commit, MANIFESTS),
+    objectsOf(checkout).texts(commit, MANIFESTS),
   ]);
   return new Map(listing.split("\0").map((name) => [name, texts.get(name)]));
 }

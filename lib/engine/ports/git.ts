@@ -1,7 +1,7 @@
 import { Stop } from "../../base/stop.ts";
 import type { Commit } from "../../core/attempt/defects.ts";
 import type { Scan } from "../../core/trust/diff_review.ts";
-import type { Commits } from "./commits.ts";
+import type { Objects } from "./objects.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The operator's checkout, its origin, and the workspaces that are cloned from it. */
@@ -9,7 +9,7 @@ export interface Git {
   /** The checkout's folder. */
   root: string;
   defaultBranch: string;
-  commits: Commits;
+  objects: Objects;
 
   /** The commit that a name stands for, if the checkout has it. */
   commit(name: string): Promise<string | undefined>;

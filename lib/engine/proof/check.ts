@@ -34,7 +34,7 @@ export async function checkChange(tools: CheckTools, candidate: Candidate): Prom
     return gateRunOf(await gateTree(tools, clone, gated.command, { ...options, name: NAMES[trial] }));
   };
   const subject = { base: base.commit, head, change, commit: gateRunOf(gated), isRefactor, removal };
-  return [...judgeRuns(await gatherEvidence(tools.git.commits, runGate, subject)), ...sizeNotes(change)];
+  return [...judgeRuns(await gatherEvidence(tools.git.objects, runGate, subject)), ...sizeNotes(change)];
 }
 
 const NAMES = {

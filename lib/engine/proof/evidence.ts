@@ -5,7 +5,7 @@ import { type Mix, newTestsOnOldCode, oldCodeOnNewBuild, oldTestsOnNewCode } fro
 import { isTestPath, SOURCE } from "../../core/proof/change/roles.ts";
 import type { Evidence, GateRun } from "../../core/proof/checks/evidence.ts";
 import { ownFailures } from "../../core/proof/checks/fails_without.ts";
-import type { Commits } from "../ports/commits.ts";
+import type { Objects } from "../ports/objects.ts";
 
 /** Which of a proof's runs it is. */
 export type Trial = "base" | "new tests" | "old tests" | "control";
@@ -22,14 +22,14 @@ export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefacto
 const limitFor = ({ ms }: GateRun): number => 30_000 + 4 * ms;
 
 /** Makes the runs that can change a green commit's grade, side by side. */
-export async function gatherEvidence(commits: Commits, runGate: RunGate, subject: Subject): Promise<Evidence> {
+export async function gatherEvidence(objects: Objects, runGate: RunGate, subject: Subject): Promise<Evidence> {
   const { change, base, commit } = subject;
   const cases = caseEdits(change);
   const limit = limitFor(commit);
 
   /** A test can fail once under load, so a failure that nothing explains has to happen twice. */
   const tryMix = async (trial: Trial, mix: Mix, isExplained: (run: GateRun) => boolean): Promise<GateRun> => {
-    const mixed = await commits.mix(base, mix);
+    const mixed = await objects.mix(base, mix);
     const run = await runGate(trial, mixed, { limit });
     const isDecided = run.outcome === "passed" || run.outcome === "timed_out" || isExplained(run);
     return isDecided ? run : await runGate(trial, mixed, { limit, again: true });
@@ -52,18 +52,18 @@ export async function gatherEvidence(commits: Commits, runGate: RunGate, subject
   const control = needsControl && hasNewBuild
     ? await tryMix("control", oldCodeOnNewBuild(change), doesNotLoad)
     : onBase;
-  return { ...subject, cases, project: await projectOf(commits, subject), base: onBase, newTests, oldTests, control };
+  return { ...subject, cases, project: await projectOf(objects, subject), base: onBase, newTests, oldTests, control };
 }
 
-async function projectOf(commits: Commits, { change, commit, head }: Subject): Promise<Evidence["project"]> {
+async function projectOf(objects: Objects, { change, commit, head }: Subject): Promise<Evidence["project"]> {
   if (commit.tests.ran === "some" || change.some(({ tests }) => tests)) return "tested";
   if (!matters(change, commit)) return "unknown";
-  const paths = await commits.paths(head);
+  const paths = await objects.paths(head);
   if (paths.some(isTestPath)) return "tested";
   const sources = paths.filter((path) => SOURCE.test(path));
   if (sources.length === 0) return "unknown";
   const hasInlineTests = sources.some((path) => path.endsWith(".rs")) &&
-    (await commits.holding(head, ["#[test]"])).length;
+    (await objects.holding(head, ["#[test]"])).length;
   return hasInlineTests ? "tested" : "untested";
 }
 

@@ -10,10 +10,10 @@ const ID = "_prove";
 
 /** Grades a commit that no attempt has gated, and that has no author to go back to. */
 export async function proveCommit(tools: CheckTools, base: Base, head: string): Promise<Proof> {
-  const { commits } = tools.git;
+  const { objects } = tools.git;
   const gate = tools.commands.verify;
-  const change = describeChange(await commits.changes(base.commit, head), gate);
-  const junk = await findJunk(commits, { base: base.commit, head, files: change });
+  const change = describeChange(await objects.changes(base.commit, head), gate);
+  const junk = await findJunk(objects, { base: base.commit, head, files: change });
 
   const clone = { name: "_gate", id: ID, commit: head, base };
   let gated = gate ? await gateTree(tools, clone, gate) : undefined;

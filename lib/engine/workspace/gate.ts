@@ -20,7 +20,7 @@ export async function gateTree(
   { name = "gate", limit = Infinity, again }: GateOptions = {},
 ): Promise<CommandResult> {
   const { gates, git, commands, settings } = tools;
-  const key = JSON.stringify([await git.commits.treeOf(clone.commit), commands.setup, gate]);
+  const key = JSON.stringify([await git.objects.treeOf(clone.commit), commands.setup, gate]);
   const options = { limit: Math.min(limit, settings.commandTimeout) };
   if (again || !gates.byTree.has(key)) {
     const result = gates.inTurn(() =>

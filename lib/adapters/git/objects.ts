@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { stream } from "../../base/system/process.ts";
 import type { FileChange, Version } from "../../core/proof/change/change.ts";
 import type { Content, Mix } from "../../core/proof/change/mixes.ts";
-import type { Commits } from "../../engine/ports/commits.ts";
+import type { Objects } from "../../engine/ports/objects.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitCommand } from "./git.ts";
 
@@ -12,7 +12,7 @@ const MAX_BYTES = 200_000_000;
 
 const DIFF = ["diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv"];
 
-export function commitsOf(checkout: Checkout): Commits {
+export function objectsOf(checkout: Checkout): Objects {
   const listed = (output: string): string[] => output.split("\0").filter(Boolean);
   return {
     changes: (base, head) => changes(checkout, base, head),

@@ -2,8 +2,8 @@ import type { FileChange } from "../../core/proof/change/change.ts";
 import type { Mix } from "../../core/proof/change/mixes.ts";
 
 /** What a proof reads of the checkout's commits. Nothing here touches a file, the index or a ref. */
-export interface Commits {
-  /** The files that differ between two commits, with their text. */
+export interface Objects {
+  /** The files that differ between two objects, with their text. */
   changes(base: string, head: string): Promise<FileChange[]>;
   /** The same as a patch, without the lines of these files. */
   patch(base: string, head: string, leftOut: readonly string[]): Promise<string>;
