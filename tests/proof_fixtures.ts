@@ -1,7 +1,7 @@
 /** Changes and runs, made by hand, for the unit tests of the proof. */
 import { caseEdits } from "../lib/core/proof/change/case_edits.ts";
 import { describeChange } from "../lib/core/proof/change/change.ts";
-import { readTests } from "../lib/core/project/test_report.ts";
+import { testReader } from "../lib/core/project/test_report.ts";
 
 /** Each file is a pair of its old and its new text, where null is no file. */
 export function aChange(files, gate = "npm test") {
@@ -11,6 +11,12 @@ export function aChange(files, gate = "npm test") {
     { path, before: version(before), after: version(after), lines: { added: length(after), removed: length(before) } }
   ));
   return describeChange(changes, gate);
+}
+
+export function readTests(output) {
+  const reader = testReader();
+  output.split("\n").forEach(reader.line);
+  return reader.report();
 }
 
 export const aRun = (outcome, output = "") => ({ outcome, tests: readTests(output), ms: 1, tail: output });

@@ -42,6 +42,8 @@ const TABLE = {
   fallbackModel: { kind: "text", value: "MODEL", help: "The model to use while the first is overloaded" },
   remediationModel: { kind: "text", value: "MODEL", help: "The model for repairs" },
   remediationEffort: { kind: "text", value: "LEVEL", choices: EFFORTS, help: "The effort for repairs" },
+  review: { kind: "switch", default: "true", help: "Have a second, read-only run review each change; with --build-cmd, only if asked for" },
+  reviewModel: { kind: "text", value: "MODEL", help: "The model for that review; --model if unset" },
   claude: { kind: "path", value: "PROGRAM", default: "claude", help: "The Claude Code program" },
   skill: { kind: "text", value: "NAME", help: "Run this skill of yours instead of polako's own" },
   tools: { kind: "list", value: "RULE,…", help: "The tools that the agent may use, instead of the default ones" },

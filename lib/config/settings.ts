@@ -54,7 +54,10 @@ function resolve({ verb, flags }: Invocation, below: Layer[]): Resolved {
     if (layer) sources[name] = layer.source(name);
     return [name, layer ? layer.values[name] : defaultOf(name, VERBS[verb].defaults?.[name])];
   });
-  return { settings: Object.fromEntries(entries), sources };
+  const settings = Object.fromEntries(entries);
+  // The review needs Claude Code, which whoever brings another agent may not have.
+  if (settings.buildCmd && !sources.review && !sources.reviewModel) settings.review = false;
+  return { settings, sources };
 }
 
 function defaultOf(name: OptionName, typed = OPTIONS[name].default): unknown {

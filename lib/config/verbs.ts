@@ -28,7 +28,7 @@ const RECORDS = ["notify", "metrics", "runTag", "log", "verbose"] as const;
 // deno-fmt-ignore
 const SHIFT = [
   "dir", "repo", "base", "branchPrefix", "dryRun", "poll", ...COMMANDS, "attempts", "retries", "redBase", ...MODEL,
-  "remediationModel", "remediationEffort", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote",
+  "remediationModel", "remediationEffort", "review", "reviewModel", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote",
   "maxIssueTime", "maxSessionCost", "maxSessionUsage", "maxWeekUsage", ...SANDBOX, "trustedBots", "reviewLabel", ...RECORDS,
 ] as const;
 const QUEUE = ["label", "ungated", "skip"] as const;

@@ -4,6 +4,7 @@ import type { Issue, Pull } from "../core/backlog/snapshot.ts";
 import type { Base } from "../core/backlog/stack.ts";
 import type { Repair } from "../core/backlog/steps.ts";
 import type { CommandResult } from "../core/project/commands.ts";
+import type { Proof } from "../core/proof/proof.ts";
 import type { Ending } from "../core/runs/ending.ts";
 import type { Pause } from "../core/runs/meter.ts";
 import type { Run, RunReason } from "../core/runs/run.ts";
@@ -29,6 +30,8 @@ export type Event =
   | { kind: "paused"; pause: Pause }
   | { kind: "attempt_assessed"; issue: Subject; verdict?: Verdict }
   | { kind: "gate_finished"; issue: Subject; commit: string; result: CommandResult }
+  /** The work goes back to its author, once, for what its proof shows. */
+  | { kind: "mending"; issue: Subject; proof: Proof }
   | { kind: "retrying"; issue: Subject; attempt: number; of: number; output: string }
   | { kind: "clean_up_failed"; id: string; result: CommandResult }
   | { kind: "base_passed"; base: Base }
@@ -40,7 +43,7 @@ export type Event =
 export type Activity =
   | { kind: "command"; id: string; name: string; command: string }
   /** `cost` is what the work had cost before. */
-  | { kind: "agent"; id: string; attempt?: number; cost: number }
+  | { kind: "agent"; id: string; attempt?: number; isReview?: boolean; cost: number }
   | { kind: "waiting"; reason: string };
 
 export type Subject = Pick<Issue, "number" | "title">;

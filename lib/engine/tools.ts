@@ -16,6 +16,8 @@ interface All {
   forge: Forge;
   git: Git;
   agent: Agent;
+  /** Missing if the review is off. */
+  reviewer: Agent | undefined;
   sandbox: Sandbox;
   emit: Emit;
   /** Opens a sink for one command's output. */

@@ -68,5 +68,6 @@ function cellsOf({ activity, since, toolCalls, cost, latest = "" }: Row): Span[]
   if (activity.kind === "command") return [who, activity.name, time, styled("dim", oneLine(activity.command))];
   const { attempt = 1 } = activity;
   const facts = [time, count(toolCalls, "tool call"), `about ${dollars(cost ?? activity.cost)}`];
-  return [who, attempt > 1 ? `agent, attempt ${attempt}` : "agent", facts.join(" · "), styled("dim", oneLine(latest))];
+  const doing = activity.isReview ? "review" : attempt > 1 ? `agent, attempt ${attempt}` : "agent";
+  return [who, doing, facts.join(" · "), styled("dim", oneLine(latest))];
 }

@@ -1,6 +1,7 @@
 import { clock } from "../base/clock.ts";
 import { styled } from "../base/terminal.ts";
 import { formatDuration } from "../base/text/duration.ts";
+import { lines } from "../base/text/paragraphs.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { lastLines } from "../base/text/tail.ts";
 import { count, shortSha } from "../base/text/words.ts";
@@ -56,6 +57,9 @@ export class Narrator {
         log.say([`#${event.issue.number} ${name} `, outcome, ` on ${shortSha(event.commit)} (${formatDuration(ms)})`]);
         return hint ? log.warn(hint) : undefined;
       }
+      case "mending":
+        sayQuoted(log, lines(...event.proof.findings.map(({ mend, text }) => mend && text)));
+        return log.say(`#${event.issue.number} would be ${event.proof.grade}, so it goes back to be mended, once`);
       case "retrying":
         sayQuoted(log, lastLines(event.output, 3));
         return log.say(

@@ -9,6 +9,7 @@ import type { Pull, Snapshot } from "../core/backlog/snapshot.ts";
 import type { Standing } from "../core/backlog/standing.ts";
 import { inFlight, isFinished, isHeldOpen } from "../core/backlog/steps.ts";
 import type { Care } from "../core/backlog/tend.ts";
+import { gradeOfPull, quickestFirst } from "../core/proof/grade.ts";
 import { approveCommand } from "./approve.ts";
 
 /** Something that only a person can do, with the command to paste. */
@@ -30,8 +31,14 @@ export function needsYou(snapshot: Snapshot, policy: Policy, queue: Queue = queu
   const those = (kind: Standing["kind"]): number[] => withStanding(queue, kind).map(({ number }) => number);
   const edit = (issue: number, flag: string, label: string): string => gh("issue", "edit", issue, flag, label);
   const finished = withStanding(queue, "container").filter((issue) => isFinished(issue) && isHeldOpen(issue));
+  // One that is stacked stays behind those that it is stacked on.
+  const isStacked = ({ base }: Pull): boolean => issueOf(base, policy) !== undefined;
+  const waiting = inFlight(snapshot, policy, queue).filter((item) => item.kind === "leave").sort((
+    { pull: a },
+    { pull: b },
+  ) => isStacked(a) || isStacked(b) ? Number(isStacked(a)) - Number(isStacked(b)) : quickestFirst(a, b));
   return [
-    ...inFlight(snapshot, policy, queue).flatMap((item) => item.kind === "leave" ? [review(item, policy, gh)] : []),
+    ...waiting.map((item) => review(item, policy, gh)),
     ...those("awaiting").map((number) => ({
       text: `Answer the question on #${number}`,
       command: gh("issue", "comment", number),
@@ -56,7 +63,8 @@ export function needsYou(snapshot: Snapshot, policy: Policy, queue: Queue = queu
 
 /** For a pull request that polako has nothing more to do about. */
 function review(care: Extract<Care, { kind: "leave" }> & { pull: Pull }, policy: Policy, gh: Gh): Todo {
-  const { pull: { number, base, draft }, why, isReady, checks } = care;
+  const { pull: { number, base, draft }, isReady, checks } = care;
+  const why = [gradeOfPull(care.pull), care.why].filter(Boolean).join(", and ");
   const view = gh("pr", "view", number);
   if (issueOf(base, policy)) return { text: `Review #${number}; it is stacked on ${base}`, command: view };
   const isMergeable = isReady || (!draft && ["unregistered", "pending"].includes(checks.kind));

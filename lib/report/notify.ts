@@ -7,6 +7,7 @@ import { ring } from "../base/terminal.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { shellWords } from "../base/text/shell.ts";
 import type { Outcome } from "../core/attempt/outcome.ts";
+import { type Grade, gradeOfPull } from "../core/proof/grade.ts";
 import type { Pause } from "../core/runs/meter.ts";
 import type { Event } from "../engine/events.ts";
 import type { Log } from "./log.ts";
@@ -24,6 +25,7 @@ export interface Notice {
     | "ready-to-merge";
   issue?: number;
   reason: string;
+  grade?: Grade;
   /** The `--add-tools` entries that would have let the agent go on. */
   grants?: readonly string[];
 }
@@ -37,6 +39,7 @@ export async function notify(command: string | undefined, repo: string, notice: 
     POLAKO_NOTIFY_ISSUE: String(notice.issue ?? ""),
     POLAKO_NOTIFY_REPO: repo,
     POLAKO_NOTIFY_REASON: oneLine(notice.reason),
+    POLAKO_NOTIFY_GRADE: notice.grade ?? "",
     POLAKO_NOTIFY_GRANTS: oneLine(notice.grants?.join(",") ?? ""),
   };
   try {
@@ -74,14 +77,18 @@ export class Notifier {
     if (event.kind === "step_ended") return noticeOfOutcome(event.issue.number, event.outcome);
     if (event.kind !== "pull_waits" || !event.isReady || this.#readyHeads.has(event.pull.head)) return undefined;
     this.#readyHeads.add(event.pull.head);
-    return { event: "ready-to-merge", issue: event.issue.number, reason: `is ready to merge: ${event.pull.url}` };
+    const grade = gradeOfPull(event.pull);
+    const reason = `is ${grade ? `${grade}, and ` : ""}ready to merge: ${event.pull.url}`;
+    return { event: "ready-to-merge", issue: event.issue.number, reason, grade };
   }
 }
 
 function noticeOfOutcome(issue: number, outcome: Outcome): Notice | undefined {
   switch (outcome.kind) {
-    case "parked":
-      return { event: "parked", issue, reason: `parked: ${outcome.park.what}`, grants: outcome.park.grants };
+    case "parked": {
+      const { park: { what, grants }, pull } = outcome;
+      return { event: "parked", issue, reason: `parked: ${what}`, grants, grade: pull && gradeOfPull(pull) };
+    }
     case "asked":
       return { event: "awaiting-answer", issue, reason: "has a question for you" };
     case "finished":

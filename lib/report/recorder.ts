@@ -2,6 +2,7 @@ import { clock } from "../base/clock.ts";
 import type { Settings } from "../config/options.ts";
 import { VERSION } from "../config/version.ts";
 import type { Outcome } from "../core/attempt/outcome.ts";
+import { gradeOfPull } from "../core/proof/grade.ts";
 import type { Meter } from "../core/runs/meter.ts";
 import type { Run, Tokens } from "../core/runs/run.ts";
 import type { Choices } from "../core/runs/task.ts";
@@ -80,6 +81,10 @@ export class Recorder {
         const { run, issue, skill, reason, attempt } = event;
         const fields = { ...usageOf(run, this.shift.settings), issue: issue?.number ?? 0, skill, reason };
         if (!issue) return this.#append({ kind: "run", ...fields }, run.started);
+        if (reason === "proof") {
+          const { reviewModel, model } = this.shift.settings;
+          return this.#append({ kind: "run", ...fields, requested_model: reviewModel ?? model }, run.started);
+        }
         return void this.#held.get(issue.number)!.runs.push({ ...fields, attempt, gate: "none", started: run.started });
       }
       case "gate_finished": {
@@ -93,6 +98,7 @@ export class Recorder {
           issue: event.issue.number,
           outcome: "merged",
           pr,
+          grade: gradeOfPull(event.pull),
           pr_opened: openedAt,
           pr_merged: endedAt,
           ...size,
@@ -117,6 +123,7 @@ export class Recorder {
         issue,
         pr,
         outcome: category === "pr_closed" ? "closed_unmerged" : "needs_human",
+        grade: outcome.pull && gradeOfPull(outcome.pull),
         park_reason: category,
       });
     }
@@ -124,11 +131,13 @@ export class Recorder {
     this.#held.delete(issue);
     for (const [index, { started, ...fields }] of held?.runs.entries() ?? []) {
       const { model, effort } = held!.choices;
+      const isLast = index === held!.runs.length - 1;
       this.#append({
         kind: "run",
         ...fields,
         pr,
-        outcome: (index === held!.runs.length - 1 && RUN_OUTCOMES[outcome.kind]) || "nothing",
+        outcome: (isLast && RUN_OUTCOMES[outcome.kind]) || "nothing",
+        grade: isLast && "proof" in outcome ? outcome.proof.grade : undefined,
         requested_model: model.value,
         requested_effort: effort.value,
         model_source: model.source,

@@ -3,7 +3,9 @@ import { lines } from "../base/text/paragraphs.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { clip, shortSha } from "../base/text/words.ts";
 import type { Loss, Outcome, Whereabouts } from "../core/attempt/outcome.ts";
+import { mainFinding, type Proof } from "../core/proof/proof.ts";
 import type { Subject } from "../engine/events.ts";
+import { gradeSpan } from "./grade.ts";
 import type { Log } from "./log.ts";
 
 /** Tells the operator what a step made of an issue. */
@@ -18,11 +20,11 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
   }
   switch (outcome.kind) {
     case "opened":
-      if (outcome.draft) say("yellow", "opened a draft", ` ${outcome.pull.url}, because ${outcome.draft}`);
-      else say("green", "opened", ` ${outcome.pull.url}`);
-      return outcome.flags.forEach((flag) => log.warn(`${who} look at this first: ${flag}`));
+      say("green", outcome.proof.grade === "doubted" ? "opened a draft" : "opened", ` ${outcome.pull.url}`);
+      return sayProof(log, who, outcome.proof);
     case "repaired":
-      return say("green", "pushed", ` ${shortSha(outcome.pull.head)} to ${outcome.pull.url}`);
+      say("green", "pushed", ` ${shortSha(outcome.pull.head)} to ${outcome.pull.url}`);
+      return sayProof(log, who, outcome.proof);
     case "unchanged":
       return log.say(`${who} ${outcome.isAnswered ? "answered, with no change" : "the repair pushed nothing"}`);
     case "asked":
@@ -60,6 +62,11 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
     case "tangled":
       return log.warn(`${who} is frozen: its blockers' branches conflict in ${outcome.files.join(", ")}`);
   }
+}
+
+function sayProof(log: Log, who: string, proof: Proof): void {
+  log.say([`${who} `, gradeSpan(proof.grade), `: ${mainFinding(proof).text}`]);
+  for (const { weight, text } of proof.findings) if (weight === "note") log.warn(`${who} look at this first: ${text}`);
 }
 
 function sayKept(log: Log, { workspace, resume }: Partial<Whereabouts>): void {

@@ -4,6 +4,7 @@ import { oneLine } from "../base/text/printable.ts";
 import { clip, count, shortSha } from "../base/text/words.ts";
 import type { Policy } from "../core/backlog/policy.ts";
 import type { Snapshot } from "../core/backlog/snapshot.ts";
+import { type Grade, gradeOfPull } from "../core/proof/grade.ts";
 import type { Tally } from "../core/runs/run.ts";
 import { costOf } from "../core/wording/posts.ts";
 import type { Entry } from "./ledger.ts";
@@ -24,6 +25,7 @@ export interface IssueSummary extends Tally {
   title: string;
   result: "merged" | "open" | "draft" | "closed" | "asked" | "parked" | "unfinished";
   pull?: number;
+  grade?: Grade;
   why?: string;
   park?: string;
   workspace?: string;
@@ -36,7 +38,17 @@ export function summarize(reporter: Reporter, snapshot: Snapshot, policy: Policy
     ...overviewOf(reporter, ended, entries),
     issues: entries.map((entry) => {
       const { number, title, runs, cost, unknown, time, pull } = entry;
-      return { number, title, ...resultOf(entry), pull: pull?.number, runs, cost, unknown, time };
+      return {
+        number,
+        title,
+        ...resultOf(entry),
+        pull: pull?.number,
+        grade: pull && gradeOfPull(pull),
+        runs,
+        cost,
+        unknown,
+        time,
+      };
     }),
     needsYou: needsYou(snapshot, policy),
     log: reporter.log.file,
@@ -71,8 +83,7 @@ function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why"
       };
     default:
       if (!pull) return { result: "unfinished" };
-      if (!pull.draft) return { result: "open" };
-      return { result: "draft", why: outcome?.kind === "opened" ? `Because ${outcome.draft}.` : undefined };
+      return { result: pull.draft ? "draft" : "open" };
   }
 }
 
@@ -94,7 +105,11 @@ export function renderSummary(summary: Summary): Line[] {
 }
 
 function cellsOf(issue: IssueSummary): Span[] {
-  const facts = [issue.pull && `PR #${issue.pull}`, issue.runs > 0 && `${count(issue.runs, "run")}, ${costOf(issue)}`]
+  const facts = [
+    issue.pull && `PR #${issue.pull}`,
+    issue.grade,
+    issue.runs > 0 && `${count(issue.runs, "run")}, ${costOf(issue)}`,
+  ]
     .filter(Boolean).join(", ");
   return [
     `#${issue.number}`,

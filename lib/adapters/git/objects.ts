@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { stream } from "../../base/system/process.ts";
 import type { FileChange, Version } from "../../core/proof/change/change.ts";
 import type { Content, Mix } from "../../core/proof/change/mixes.ts";
+import type { Range } from "../../engine/ports/git.ts";
 import type { Objects } from "../../engine/ports/objects.ts";
 import type { Checkout } from "./checkout.ts";
 import { gitCommand } from "./git.ts";
@@ -18,6 +19,7 @@ export function objectsOf(checkout: Checkout): Objects {
     changes: (base, head) => changes(checkout, base, head),
     patch: (base, head, leftOut) =>
       checkout.git([...DIFF, "-p", "-M", base, head, "--", ...leftOut.map((path) => `:(exclude,literal)${path}`)]),
+    shortLived: (range) => shortLived(checkout, range),
     paths: async (commit) => listed(await checkout.git(["ls-tree", "-r", "-z", "--name-only", commit])),
     async texts(commit, paths) {
       // git would take these for the next name, or stop at a path outside the repository.
@@ -49,6 +51,21 @@ async function changes(checkout: Checkout, base: string, head: string): Promise<
     const version = (side: 0 | 1): Version | undefined =>
       modes[side] === "000000" ? undefined : { mode: modes[side]!, id: ids[side]!, bytes: 0, ...blobs[2 * at + side] };
     return { path, lines, before: version(0), after: version(1) };
+  });
+}
+
+async function shortLived(checkout: Checkout, { head, published }: Range): Promise<FileChange[]> {
+  const log = ["log", "--format=", "-z", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=AD"];
+  const listing = await checkout.git([...log, head, ...published.map((commit) => `^${commit}`), "--"]);
+  // The latest commit comes first.
+  const rows = [...listing.matchAll(/:\d+ (\d+) \w+ (\w+) ([AD])\0([^\0]*)/g)];
+  const byPath = [...Map.groupBy(rows, (row) => row[4]!).values()];
+  const added = byPath.filter((all) => all[0]![3] === "D" && all.at(-1)![3] === "A").map((all) => all.at(-1)!);
+  const blobs = await readBlobs(checkout, added.map(([, , id]) => id!));
+  return added.map(([, mode, id, , path], at) => {
+    const { bytes = 0, text } = blobs[at] ?? {};
+    const lines = text === undefined ? undefined : { added: text.split("\n").length, removed: 0 };
+    return { path: path!, lines, after: { mode: mode!, id: id!, bytes } };
   });
 }
 

@@ -27,7 +27,7 @@ export function gitRepository(sources: WorkspaceSources): Git {
     changedPaths: (base, head, filter) => checkout.changedPaths(base, head, filter),
     grep: (commit, pattern, paths) => checkout.grep(commit, pattern, paths),
     scan: (change, secrets) => scanChange(checkout, change, secrets, seeded),
-    restamp: (range, reword = (message) => message) => restamp(checkout, range, identity, reword),
+    restamp: (range, reword = (message) => message, dropped) => restamp(checkout, range, identity, reword, dropped),
     setRef: (name, commit) => checkout.setRef(name, commit),
     fastForward: (branch, commit) => fastForward(origin, branch, commit),
     fetch: (branches) => origin.fetch(branches),

@@ -3,6 +3,7 @@ import type { Commit } from "../../core/attempt/defects.ts";
 import type { Range } from "../../engine/ports/git.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf } from "./git.ts";
+import { objectsOf } from "./objects.ts";
 import type { Identity } from "./workspace_config.ts";
 
 /** What is read of each commit, with git's placeholder for it. */
@@ -10,19 +11,25 @@ const FIELDS: Commit = { id: "%H", tree: "%T", parents: "%P", name: "%an", email
 
 /**
  * Makes the commits that are about to be published again, where the operator signs or a message needs changing.
- * Every tree stays as it is, so what is pushed is what the gate passed. Returns the new head.
+ * The `dropped` files, which the head lacks, go from each. The head's tree stays as it is,
+ * so what is pushed is what the gate passed. Returns the new head.
  */
 export async function restamp(
   checkout: Checkout,
   range: Range,
   committer: Identity,
   reword: (message: string) => string,
+  dropped: readonly string[] = [],
 ): Promise<string> {
+  const objects = objectsOf(checkout);
   const remade = new Map<string, string>();
-  for (const { id, tree, name, email, date, ...old } of await commitsIn(checkout, range)) {
+  for (const { id, name, email, date, ...old } of await commitsIn(checkout, range)) {
     const parents = old.parents.split(" ").filter(Boolean).map((parent) => remade.get(parent) ?? parent);
     const message = reword(old.message);
-    const isSame = message === old.message && parents.join(" ") === old.parents;
+    const tree = dropped.length > 0
+      ? await objects.treeOf(await objects.mix(id, new Map(dropped.map((path) => [path, undefined]))))
+      : old.tree;
+    const isSame = message === old.message && tree === old.tree && parents.join(" ") === old.parents;
     if (isSame && !checkout.isOn("commit.gpgsign")) continue;
     const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
     remade.set(id, await commitTree(checkout, tree, parents, message, committer, author));

@@ -1,4 +1,5 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
+import { readProofMarker } from "../../core/proof/grade.ts";
 import { byTime, sameName } from "../../base/text/words.ts";
 import { blockersInText } from "../../core/backlog/blocked_by.ts";
 import { tasksInText } from "../../core/backlog/epics.ts";
@@ -173,6 +174,7 @@ export function toPull(raw: RawPull): Pull {
     size: raw.additions === undefined
       ? undefined
       : { additions: raw.additions, deletions: raw.deletions!, changed_files: raw.changedFiles! },
+    graded: readProofMarker(raw.body),
     lostItsBase: raw.state === "CLOSED" && nodesOf(raw.timelineItems).length > 0,
   };
 }

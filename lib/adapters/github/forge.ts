@@ -3,13 +3,14 @@ import type { Forge } from "../../engine/ports/forge.ts";
 import { explainCheck } from "./check_log.ts";
 import type { Observer } from "./observer.ts";
 import { Watcher } from "./watcher.ts";
-import { editPull, findOpenPull, makeDraft, openPull } from "./write_pulls.ts";
+import { editPull, findOpenPull, openPull, setDraft, setStatus } from "./write_pulls.ts";
 import { change, latestComments } from "./writes.ts";
 
 /** The engine's view of one repository on GitHub. */
 export function gitHubForge(observer: Observer, repo: Repository): Forge {
   const { client, roleOf } = observer;
   const watcher = new Watcher(client, repo);
+  let maySetStatus = true;
   return {
     repo,
     roleOf,
@@ -21,7 +22,10 @@ export function gitHubForge(observer: Observer, repo: Repository): Forge {
     openPull: async (wanted) => observer.expect(await openPull(client, repo, wanted)),
     findOpenPull: (branch) => findOpenPull(client, repo, branch),
     editPull: (pull, edit) => editPull(client, pull, edit),
-    makeDraft: (pull) => makeDraft(client, pull),
+    setDraft: (pull, isDraft) => setDraft(client, pull, isDraft),
+    async setStatus(commit, status) {
+      maySetStatus &&= await setStatus(client, repo, commit, status);
+    },
     explainCheck: (check) => explainCheck(client, repo, check),
   };
 }

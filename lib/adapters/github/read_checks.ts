@@ -1,6 +1,7 @@
 import { classifyChecks } from "../../core/backlog/checks.ts";
 import type { Check } from "../../core/backlog/snapshot.ts";
 import { type Address, slug } from "../../core/address.ts";
+import { PROOF_STATUS } from "../../core/proof/grade.ts";
 import type { Client } from "./client.ts";
 import { CHECK, nodesOf, type Page, type RawCheck, toCheck } from "./fields.ts";
 import { allOf, firstPage, type List } from "./pages.ts";
@@ -41,14 +42,18 @@ export async function readChecks(
   if (!rollup && !isRefused) return [];
   if (rollup && !rollup.contexts.nodes.includes(null)) {
     const way = [`object(oid: "${oid}")`, "... on Commit", "statusCheckRollup"];
-    return (await allOf(client, repo, way, CHECKS, rollup.contexts)).map(toCheck);
+    return (await allOf(client, repo, way, CHECKS, rollup.contexts)).filter(isCi).map(toCheck);
   }
-  const seen = [...nodesOf(rollup?.contexts), ...byName ? await jobsOf(client, repo, oid) : []].map(toCheck);
+  const seen = [...nodesOf(rollup?.contexts), ...byName ? await jobsOf(client, repo, oid) : []].filter(isCi).map(
+    toCheck,
+  );
   if ("which" in classifyChecks(seen, 0)) return seen;
   // What stays hidden is green only on the rollup's word, and a failure without a name is beyond repair.
   const state = ["SUCCESS", "PENDING", "EXPECTED"].find((word) => word === rollup?.state) ?? "ACTION_REQUIRED";
   return [...seen, toCheck({ context: "those that this token may not read", state })];
 }
+
+const isCi = (check: RawCheck): boolean => !("context" in check && check.context === PROOF_STATUS);
 
 async function jobsOf(client: Client, repo: Address, commit: string): Promise<RawCheck[]> {
   const list = async <T>(path: string, key: string): Promise<T[]> => {

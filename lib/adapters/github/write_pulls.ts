@@ -1,6 +1,8 @@
 import { clock } from "../../base/clock.ts";
+import { slug } from "../../core/address.ts";
 import type { Pull } from "../../core/backlog/snapshot.ts";
-import type { NewPull } from "../../engine/ports/forge.ts";
+import { DRAFT_TITLE } from "../../core/backlog/tend.ts";
+import type { CommitStatus, NewPull } from "../../engine/ports/forge.ts";
 import { type Client, Refusal } from "./client.ts";
 import { nodesOf, type Page, PULL_IN_FULL, type RawPull, toPull } from "./fields.ts";
 import { repositoryQuery } from "./pages.ts";
@@ -27,7 +29,7 @@ export async function openPull(
     }
     // Private repositories on some plans have no drafts. The body says why it should be one.
     if (wanted.draft && /draft/i.test(error.message)) {
-      return openPull(client, repo, { ...wanted, title: `[draft] ${wanted.title}`, draft: false });
+      return openPull(client, repo, { ...wanted, title: DRAFT_TITLE + wanted.title, draft: false });
     }
     return await findOpenPull(client, repo, wanted.branch) ?? Promise.reject(error);
   }
@@ -61,15 +63,30 @@ export async function findOpenPull(
   return ownPulls(nodesOf(repository.pullRequests)).find(({ state, number }) => state === "open" || number > after!);
 }
 
-/** Where the plan has no drafts, it stays as it is. */
-export async function makeDraft(client: Client, pull: Pull): Promise<void> {
-  const mutation =
-    "mutation MakeDraft($id: ID!) { convertPullRequestToDraft(input: { pullRequestId: $id }) { clientMutationId } }";
+/** Where the plan has no drafts, it stays as it is, but for the mark in its title. */
+export async function setDraft(client: Client, pull: Pull, isDraft: boolean): Promise<void> {
+  if (!isDraft && !pull.draft) return await editPull(client, pull, { title: pull.title.replace(DRAFT_TITLE, "") });
+  const [name, field] = isDraft
+    ? ["MakeDraft", "convertPullRequestToDraft"]
+    : ["MakeReady", "markPullRequestReadyForReview"];
+  const mutation = `mutation ${name}($id: ID!) { ${field}(input: { pullRequestId: $id }) { clientMutationId } }`;
   await client.mutate(mutation, { id: pull.id }).catch((error) => error instanceof Refusal || Promise.reject(error));
 }
 
-export async function editPull(client: Client, pull: Pull, edit: { base?: string; body?: string }): Promise<void> {
+/** Returns false if the token may not set statuses. */
+export function setStatus(client: Client, repo: Repo, commit: string, status: CommitStatus): Promise<boolean> {
+  return client.write("POST", `repos/${slug(repo)}/statuses/${commit}`, status).then(
+    () => true,
+    (error) => error instanceof Refusal ? error.reply.status !== 403 : Promise.reject(error),
+  );
+}
+
+export async function editPull(
+  client: Client,
+  pull: Pull,
+  { base, ...edit }: { base?: string; title?: string; body?: string },
+): Promise<void> {
   const mutation =
     "mutation EditPull($input: UpdatePullRequestInput!) { updatePullRequest(input: $input) { clientMutationId } }";
-  await client.mutate(mutation, { input: { pullRequestId: pull.id, baseRefName: edit.base, body: edit.body } });
+  await client.mutate(mutation, { input: { pullRequestId: pull.id, baseRefName: base, ...edit } });
 }

@@ -4,11 +4,14 @@ import { formatDuration } from "../../base/text/duration.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip, count, numbers } from "../../base/text/words.ts";
 import type { ResultKind } from "../../core/batch/results.ts";
+import { byGrade, type Grade } from "../../core/proof/grade.ts";
 import { costOf } from "../../core/wording/posts.ts";
 import type { Integration } from "../../engine/workspace/integrate.ts";
 import type { Report, Row } from "./report.ts";
 
-const STYLES: Partial<Record<ResultKind, Style>> = {
+const STYLES: Partial<Record<ResultKind | Grade, Style>> = {
+  proven: "green",
+  doubted: "red",
   green: "green",
   merged: "green",
   absorbed: "green",
@@ -18,16 +21,29 @@ const STYLES: Partial<Record<ResultKind, Style>> = {
   "left out": "dim",
 };
 
-/** `3 green, 1 frozen`. */
+/** An open pull request that nothing else is wrong with goes by its grade. */
+function wordOf({ result, grade }: Row): ResultKind | Grade {
+  const isOpen = result === "green" || result === "unproven" || (result === "draft" && grade === "doubted");
+  return isOpen && grade || result;
+}
+
+/** The quickest safe merges first. The rest keep their order. */
+function inReadingOrder(rows: readonly Row[]): Row[] {
+  const gradeOf = (row: Row): Grade | undefined => wordOf(row) === row.grade ? row.grade : undefined;
+  return rows.toSorted((a, b) => byGrade(gradeOf(a), gradeOf(b)));
+}
+
+/** `3 proven, 1 frozen`. */
 export function describeResults(rows: readonly Row[]): string {
-  const groups = [...Map.groupBy(rows, ({ result }) => result)];
+  const groups = [...Map.groupBy(rows, wordOf)];
   return groups.map(([result, some]) => `${some.length} ${result}`).join(", ") || "no issues";
 }
 
 export function renderReport(report: Report): Line[] {
-  const rows = table(report.issues.map((row) => [
+  const issues = inReadingOrder(report.issues);
+  const rows = table(issues.map((row) => [
     `#${row.number}`,
-    styled(STYLES[row.result] ?? "yellow", row.result),
+    styled(STYLES[wordOf(row)] ?? "yellow", wordOf(row)),
     clip(oneLine(row.title), 50),
     row.pull ? `PR #${row.pull.number} → ${row.pull.base}` : "",
     styled("dim", row.runs > 0 ? describeRuns(row) : ""),
@@ -37,7 +53,7 @@ export function renderReport(report: Report): Line[] {
     "",
     [styled("bold", `Batch over after ${formatDuration(report.elapsed)}`), `: ${report.ended}.`],
     ...(report.redBase ? [styled("red", `  ${report.redBase}`)] : []),
-    ...report.issues.flatMap((row, index) => [rows[index]!, ...notesUnder(row)]),
+    ...issues.flatMap((row, index) => [rows[index]!, ...notesUnder(row)]),
     `  ${describeResults(report.issues)}; ${count(report.runs, "run")}, ${costOf(report)}`,
     ...(together.length > 0 ? ["", styled("bold", "Together"), ...together.map((note) => `  ${oneLine(note)}`)] : []),
   ];
@@ -69,7 +85,7 @@ export function renderMarkdown(report: Report): string {
     `${describeResults(issues)}. ${count(report.runs, "run")}, ${costOf(report)}, ` +
     `${formatDuration(report.elapsed)}. It ended because ${escaped(report.ended)}.`,
     ...(report.redBase ? [`**${escaped(report.redBase)}**`] : []),
-    markdownTable(issues),
+    markdownTable(inReadingOrder(issues)),
     ...section("Integration", integrationNotes(report).map((note) => `- ${escaped(note)}`)),
     ...section("To take over", takeOvers),
     ...section("Graph", ["```mermaid", "graph LR", ...graphOf(issues), "```"]),
@@ -90,7 +106,7 @@ function markdownCells(row: Row): string[] {
     : ["", "", "", "", ""];
   return [
     `#${row.number} ${escaped(row.title)}`,
-    `**${row.result}**${row.why ? `: ${escaped(row.why)}` : ""}`,
+    `**${wordOf(row)}**${row.why ? `: ${escaped(row.why)}` : ""}`,
     row.pull ? `[#${row.pull.number}](${row.pull.url})` : "",
     ...runs,
     escaped(row.ci ?? ""),
@@ -134,9 +150,9 @@ function describeMerge({ order, result, culprits, failure, gate }: Integration):
 
 function graphOf(rows: readonly Row[]): string[] {
   const present = new Set(rows.map(({ number }) => number));
-  return rows.flatMap(({ number, result, blockers }) => [
-    `  i${number}["#35;${number} ${result}"]`,
-    ...blockers.filter((blocker) => present.has(blocker)).map((blocker) => `  i${blocker} --> i${number}`),
+  return rows.flatMap((row) => [
+    `  i${row.number}["#35;${row.number} ${wordOf(row)}"]`,
+    ...row.blockers.filter((blocker) => present.has(blocker)).map((blocker) => `  i${blocker} --> i${row.number}`),
   ]);
 }
 

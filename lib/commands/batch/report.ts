@@ -1,4 +1,3 @@
-import type { Outcome } from "../../core/attempt/outcome.ts";
 import { type Checks, describeChecks } from "../../core/backlog/checks.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import { localNumbers } from "../../core/backlog/references.ts";
@@ -7,6 +6,7 @@ import { stackOf } from "../../core/backlog/stack.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
 import type { Item } from "../../core/batch/plan.ts";
 import { type Facts, type ResultKind, resultOf } from "../../core/batch/results.ts";
+import { type Grade, gradeOfPull } from "../../core/proof/grade.ts";
 import type { Loop } from "../../engine/loop/loop.ts";
 import { issueTerms } from "../../engine/loop/stacked.ts";
 import type { Integration, PullBranch } from "../../engine/workspace/integrate.ts";
@@ -24,6 +24,8 @@ export interface Report extends Overview {
 
 export interface Row extends Omit<Entry, "outcome" | "pull"> {
   result: ResultKind;
+  /** Missing unless its pull request's head has one. */
+  grade?: Grade;
   why?: string;
   blockers: number[];
   pull?: { number: number; url: string; base: string };
@@ -41,13 +43,15 @@ function rowOf(loop: Loop, ledger: Ledger, item: Item): Row {
   const { tools, snapshot } = loop;
   const { number } = item;
   const issue = snapshot.issues.get(number);
-  const { outcome, pull: _pull, ...entry } = ledger.of(issue ?? { number, title: "" });
+  const { outcome, pull: opened, ...entry } = ledger.of(issue ?? { number, title: "" });
   const pull = pullOf(number, snapshot, tools.settings);
+  const graded = pull?.graded ? pull : opened;
   const checks = pull && checksOn(loop, pull);
   const gate = issue && issueTerms(tools, issue, snapshot).gate;
   return {
     ...entry,
-    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, tools.commands.verify, outcome) }),
+    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, tools.commands.verify) }),
+    grade: graded && gradeOfPull(graded),
     blockers: localNumbers(issue?.blockers ?? []),
     pull: pull && pull.state !== "closed" ? { number: pull.number, url: pull.url, base: pull.base } : undefined,
     gate,
@@ -64,13 +68,8 @@ function checksOn({ snapshot, checks: ci }: Loop, pull: Pull): Checks | undefine
   return checks.kind === "unregistered" && ci.hasNoChecks(pull.head) ? { kind: "none" } : checks;
 }
 
-function breadthOf(
-  gate: string | undefined,
-  wholeGate: string | undefined,
-  outcome: Outcome | undefined,
-): Facts["gate"] {
-  const provedNothing = outcome && "proven" in outcome && !outcome.proven;
-  if (!gate || provedNothing) return "none";
+function breadthOf(gate: string | undefined, wholeGate: string | undefined): Facts["gate"] {
+  if (!gate) return "none";
   return wholeGate && gate !== wholeGate ? "narrowed" : "whole";
 }
 

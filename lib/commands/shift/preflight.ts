@@ -81,8 +81,14 @@ export function refusal(problems: readonly string[]): Stop {
   );
 }
 
-export function toolProblems({ claude, buildCmd }: Pick<Settings, "claude" | "buildCmd">): string[] {
-  return buildCmd || which(claude) ? [] : [
+/** With `--build-cmd`, only the review does. */
+export function needsClaude({ buildCmd, review }: Pick<Settings, "buildCmd" | "review">): boolean {
+  return !buildCmd || review;
+}
+
+export function toolProblems(settings: Pick<Settings, "claude" | "buildCmd" | "review">): string[] {
+  const { claude } = settings;
+  return !needsClaude(settings) || which(claude) ? [] : [
     `Claude Code is not installed: there is no program ${claude}.\n` +
     "Run npm install -g @anthropic-ai/claude-code, or pass --claude with its path.",
   ];

@@ -53,7 +53,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   await carrySkill(state, project.skill);
   const sandbox = sandboxOf(project);
   const [{ problems, billing }, credential] = await Promise.all([
-    probe(sandbox, { checkout, state, claude: settings.buildCmd ? undefined : settings.claude }),
+    probe(sandbox, { checkout, state, claude: needsClaude(settings) ? settings.claude : undefined }),
     credentialFor(repo.host),
     alongside?.(),
   ]);
@@ -76,11 +76,12 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     meter.limits = settings;
     const seeded = await seededPaths(checkout, settings.seed);
     seeds.watch(seeded);
-    const agent = agentOf({ ...latest, state, transcript: log.sink });
+    const host = { ...latest, state, transcript: log.sink };
     return {
       ...shared,
       ...latest,
-      agent,
+      agent: agentOf(host),
+      reviewer: settings.review ? claudeCode(host) : undefined,
       git: gitOf(now, latest.sandbox, seeded),
       commands: commandsOf(now, now.repo.files),
     };

@@ -73,7 +73,7 @@ function attemptsOf(entries: readonly Entry[]): { last: Entry; green: boolean }[
   for (let index = 0; index < entries.length; index++) {
     const last = entries[index]!;
     const { isRun, reason, gate, outcome } = last;
-    if (!isRun) continue;
+    if (!isRun || reason === "proof") continue;
     if (reason !== "resume") isRepair = REPAIRS.includes(reason);
     if (isRepair) continue;
     if (gate === "passed" || gate === "failed") attempts.push({ last, green: gate === "passed" });

@@ -38,6 +38,7 @@ function cards(report: Report): Markup[] {
     card("Cost per issue", costChart(report)),
     card("Outcomes", outcomeChart(report)),
     tableCard(wording.perIssueTable(report)),
+    tableCard(wording.gradeTable(report)),
     tableCard(wording.waitingTable(report)),
     card("Park reasons", parkChart(report), "wide"),
     ...wording.listTables(report).map((table) => tableCard(table, "wide")),

@@ -1,7 +1,8 @@
+import { GRADES } from "../../core/proof/grade.ts";
 import type { Entry } from "../../report/records/entry.ts";
 import type { Records, Skipped } from "../../report/records/read.ts";
 import { iso, localDay } from "./calendar.ts";
-import { isPark, issuesIn, type Wait, waitsOf } from "./issue.ts";
+import { isPark, type IssueRecords, issuesIn, type Wait, waitsOf } from "./issue.ts";
 import { type Group, groupsBy, type Key, type List, type Run, runsIn } from "./lists.ts";
 import { type Bin, histogram, rounded, type Spread, spread, sum } from "./measures.ts";
 import { pinShift, type Selection, selects } from "./selection.ts";
@@ -16,6 +17,8 @@ export interface Report {
   /** Each issue counts with all its runs so far, even those from before the selection. */
   perIssue: Record<"costUsd" | "timeMs" | "tokens", Spread | null>;
   outcomes: { outcome: string; count: number }[];
+  /** Issues by the latest grade of their pull request, the best first, and how many of those were merged. */
+  grades: { grade: string; count: number; merged: number }[];
   parkReasons: { reason: string; count: number }[];
   waitingMs: Record<Wait, Spread | null>;
   spendByDay: { day: string; costUsd: number }[];
@@ -50,6 +53,7 @@ export function buildReport(records: Records, asked: Selection, lists: { by?: Ke
     totals: totalsOf(entries, results),
     perIssue: { costUsd, timeMs: spread(perIssue("duration")), tokens: spread(perIssue("tokens")) },
     outcomes: ranked(results.map(({ outcome }) => outcome)).map(([outcome, count]) => ({ outcome, count })),
+    grades: gradesOf(issues),
     parkReasons: ranked(parks).map(([reason, count]) => ({ reason, count })),
     waitingMs: { answer: waited("answer"), merge: waited("merge"), unpark: waited("unpark") },
     spendByDay: spendByDay(entries),
@@ -58,6 +62,15 @@ export function buildReport(records: Records, asked: Selection, lists: { by?: Ke
     runs: lists.runs ? runsIn(entries) : undefined,
     skipped: records.skipped,
   };
+}
+
+function gradesOf(issues: readonly IssueRecords[]): Report["grades"] {
+  const groups = Map.groupBy(issues, ({ history }) => history.findLast(({ grade }) => grade)?.grade);
+  return GRADES.flatMap((grade) => {
+    const some = groups.get(grade) ?? [];
+    const merged = some.filter(({ result }) => result.outcome === "merged").length;
+    return some.length > 0 ? [{ grade, count: some.length, merged }] : [];
+  });
 }
 
 /** Each name with how often it occurs, the commonest first. */

@@ -14,6 +14,7 @@ export function reportLines(report: Report): Line[] {
     wording.perIssueTable(report),
     ranking("Outcomes", report.outcomes.map(({ outcome, count }) => [wording.outcomeName(outcome), count])),
     ranking("Park reasons", report.parkReasons.map(({ reason, count }) => [wording.name(reason), count])),
+    wording.gradeTable(report),
     wording.waitingTable(report),
     ...wording.listTables(report),
   ];

@@ -92,6 +92,11 @@ export function perIssueTable({ perIssue: { costUsd, timeMs, tokens } }: Report)
   };
 }
 
+export function gradeTable({ grades }: Report): Table {
+  const rows = grades.map(({ grade, count, merged }) => [grade, `${count}`, `${merged}`]);
+  return { title: "Grades", head: ["", "issues", "merged"], rows, textColumns: 1 };
+}
+
 export function waitingTable({ waitingMs: { answer, merge, unpark } }: Report): Table {
   const row = (label: string, values: Spread | null): string[][] =>
     values ? [[label, ...[values.total, values.median, values.p90].map(formatDuration), `${values.count}`]] : [];

@@ -1,3 +1,4 @@
+import { gradeSpan } from "../../report/grade.ts";
 import type { Standing } from "../../core/backlog/standing.ts";
 import { type Line, plain, type Span, type Style, styled, table } from "../../base/terminal.ts";
 import type { Todo } from "../../report/needs_you.ts";
@@ -77,6 +78,7 @@ export function closing({ next, needsYou }: { next: Next; needsYou: readonly Tod
 export function pullFacts(pull: PullRow): Span[] {
   const who = pull.reviewers.join(", ");
   const facts = [
+    pull.grade ? gradeSpan(pull.grade) : styled("dim", "not graded"),
     ...(pull.draft ? [styled("yellow", "draft")] : []),
     styled(CHECK_STYLES[pull.checks] ?? "yellow", short(pull.checksText, 60)),
     {

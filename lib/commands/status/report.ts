@@ -1,3 +1,4 @@
+import { quickestFirst } from "../../core/proof/grade.ts";
 import { slug } from "../../core/address.ts";
 import { openPulls } from "../../core/backlog/policy.ts";
 import { labelProblems } from "../../core/backlog/problems.ts";
@@ -40,7 +41,9 @@ export function reportOf(seen: Observation): Report {
     label: settings.label || undefined,
     summary: describeQueue(queue),
     issues: [...queue].map(([issue, place]) => issueRow(issue, place, seen)),
-    pulls: openPulls(snapshot, settings).map(({ number, pull }) => pullRow(number, pull, seen)),
+    pulls: openPulls(snapshot, settings).toSorted((a, b) => quickestFirst(a.pull, b.pull)).map(({ number, pull }) =>
+      pullRow(number, pull, seen)
+    ),
     plans: plansOf(snapshot, seen.closed),
     next: nextOf(seen),
     needsYou: [

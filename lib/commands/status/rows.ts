@@ -7,6 +7,7 @@ import { nameOf } from "../../core/backlog/references.ts";
 import type { Issue, Pull, PullDetail } from "../../core/backlog/snapshot.ts";
 import { lastEvent, type Standing } from "../../core/backlog/standing.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
+import { type Grade, gradeOfPull } from "../../core/proof/grade.ts";
 import type { Observation } from "./look.ts";
 
 export interface IssueRow {
@@ -30,6 +31,8 @@ export interface PullRow {
   url: string;
   base: string;
   draft: boolean;
+  /** Missing unless it was made on the head. */
+  grade?: Grade;
   checks: Checks["kind"];
   /** In words, with the names of the checks that matter. */
   checksText: string;
@@ -90,6 +93,7 @@ export function pullRow(issue: number, pull: Pull, { snapshot, settings }: Obser
     url: pull.url,
     base: pull.base,
     draft: pull.draft,
+    grade: gradeOfPull(pull),
     checks: checks.kind,
     checksText: describeChecks(checks),
     ...reviewOf(detail ? opinions(detail, snapshot, settings) : []),

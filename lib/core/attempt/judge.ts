@@ -1,6 +1,5 @@
-import type { CommandResult } from "../project/commands.ts";
+import type { Proof } from "../proof/proof.ts";
 import { describeEnding, type Ending } from "../runs/ending.ts";
-import { ranNoTests } from "../runs/no_tests.ts";
 import { readVerdict, type Verdict } from "../runs/verdict.ts";
 import * as parks from "../wording/parks.ts";
 import type { Delivered } from "./outcome.ts";
@@ -19,6 +18,8 @@ export interface Evidence {
 export interface Claim {
   verdict?: Verdict;
   draft?: string;
+  /** It has had its one round to mend. */
+  isMended?: boolean;
 }
 
 export type Assessment =
@@ -82,10 +83,7 @@ export function verdictIn(assessment: Assessment): Verdict | undefined {
 export interface Green extends Claim {
   kind: "green";
   head: string;
-  /** What a reviewer should know first. */
-  flags: string[];
-  /** A gate ran tests on it. */
-  proven: boolean;
+  proof: Proof;
 }
 
 /** Every way not to be green. */
@@ -96,15 +94,4 @@ export type Shortfall =
 
 export function isShortfall(result: Delivered | Shortfall): result is Shortfall {
   return "park" in result || "verdict" in result;
-}
-
-/** A gate that passes without running a test proves nothing. */
-export function greenOf(
-  { verdict, draft }: Claim,
-  commit: Pick<Green, "head" | "flags">,
-  gated?: CommandResult,
-): Green {
-  const isEmpty = gated !== undefined && ranNoTests(gated.tail);
-  const why = draft ?? (isEmpty ? "the gate ran no test" : undefined);
-  return { kind: "green", verdict, draft: why, ...commit, proven: gated !== undefined && !isEmpty };
 }

@@ -1,3 +1,4 @@
+import type { Finding } from "../proof/finding.ts";
 import { NO_RUNS, type Tally } from "../runs/run.ts";
 import { NOTHING_SPENT, type Spent } from "../runs/task.ts";
 import type { Park } from "../wording/parks.ts";
@@ -15,6 +16,8 @@ export interface Memo {
   repairing?: string;
   /** Finished work that has not gone out yet. */
   claim?: Claim & { head: string };
+  /** What the review found in that work. */
+  review?: { head: string; findings: Finding[] };
   /** The workspace's commit that was last pushed, and what it became when signed. */
   pushed?: { local: string; remote: string };
   /** The workspace's commit that origin's branch was last known to have. */
@@ -37,10 +40,8 @@ export interface Memo {
 /** What a pull request has to be told once a repair is pushed. It is noted before the push, so that a kill loses none of it. */
 export interface RepairReport {
   pull: number;
-  /** The workspace's commit, and where its own commits start. */
+  /** The workspace's commit. */
   head: string;
-  from: string;
-  draft?: string;
   note: RepairNote;
   facts: EarlyFacts;
 }

@@ -1,11 +1,11 @@
 import type { Pull } from "../backlog/snapshot.ts";
+import type { Proof } from "../proof/proof.ts";
 import type { Park } from "../wording/parks.ts";
 
 /** What a step made of an issue. */
 export type Outcome =
-  /** `draft` says why it is one. It is `proven` if a gate that ran tests passed on it. */
-  | { kind: "opened"; pull: Pull; draft?: string; proven: boolean; flags: string[] }
-  | { kind: "repaired"; pull: Pull; proven: boolean }
+  | { kind: "opened"; pull: Pull; proof: Proof }
+  | { kind: "repaired"; pull: Pull; proof: Proof }
   /** Feedback was answered, or a repair failed, and nothing was pushed. */
   | { kind: "unchanged"; pull: Pull; isAnswered: boolean }
   /** `missingLabels` are those that GitHub did not put on. */

@@ -1,3 +1,4 @@
+import type { Graded } from "../proof/grade.ts";
 import type { Address } from "../address.ts";
 
 /** All that a decision may know: GitHub at one moment. Times are ISO strings, which sort. Bots' logins end `[bot]`. */
@@ -105,6 +106,8 @@ export interface Pull {
   /** These are known once its issue's thread is read. */
   size?: { additions: number; deletions: number; changed_files: number };
   body?: string;
+  /** What its description says. `gradeOfPull` tells whether that holds for its head. */
+  graded?: Graded;
   lostItsBase?: boolean;
 }
 

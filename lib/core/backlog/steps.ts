@@ -33,6 +33,7 @@ export function isChore(step: Step): step is Chore {
 type ParkCause =
   /** `pull` was closed unmerged: the one that held the issue's work, or for `orphaned`, one that it is stacked on. */
   | { kind: "rejected" | "orphaned"; pull: Pull }
+  | { kind: "doubted"; pull: Pull }
   /** No repair is left for this trouble. */
   | { kind: "spent"; pull: Pull; trouble: Trouble };
 
@@ -121,6 +122,8 @@ function stepFor(care: Care, issue: Issue, pull: Pull): Step | Waiting {
       return { ...care, issue, pull, reason: describeTrouble(care.trouble) };
     case "spent":
       return park({ ...care, pull }, `${describeTrouble(care.trouble)}, and its repairs are spent`);
+    case "doubted":
+      return park({ kind: "doubted", pull }, `#${pull.number} is doubted`);
     case "orphaned":
       return park({ kind: "orphaned", pull: care.blocker }, `#${care.blocker.number} under it was closed`);
     case "red_base":

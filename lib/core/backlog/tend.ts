@@ -1,3 +1,4 @@
+import { type Grade, gradeOfPull } from "../proof/grade.ts";
 import { type Checks, classifyChecks, describeChecks } from "./checks.ts";
 import { type Feedback, pastRepairs, unanswered } from "./feedback.ts";
 import { NEEDS_HUMAN } from "./labels.ts";
@@ -7,6 +8,8 @@ import type { Check, Issue, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 import { type Restack, restackOf, stackOf } from "./stack.ts";
 import { isOverruled, lastEvent } from "./standing.ts";
 
+export const DRAFT_TITLE = "[draft] ";
+
 /** What stands between a pull request and its merge. */
 export type Trouble =
   | { kind: "stack"; restack: Restack }
@@ -14,13 +17,17 @@ export type Trouble =
   /** Its checks failed on a base that has been mended since. */
   | { kind: "behind" }
   | { kind: "checks"; failing: Check[] }
-  | { kind: "review"; feedback: Feedback[] };
+  | { kind: "review"; feedback: Feedback[] }
+  /** It is a doubted draft, and a person has unparked its issue. */
+  | { kind: "doubted" };
 
 /** What an open pull request needs. */
 export type Care =
   /** With no repairs `left`, only git may try. */
   | { kind: "repair"; trouble: Trouble; left: number }
   | { kind: "spent"; trouble: Trouble }
+  /** It is a doubted draft, and its issue has yet to be parked for that. */
+  | { kind: "doubted" }
   | { kind: "orphaned"; blocker: Pull }
   | { kind: "red_base"; failing: Check[] }
   /** `isReady` to be merged. `isUnsettled` while GitHub is still working something out, so it is soon asked again. */
@@ -68,6 +75,9 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   const byGit = (trouble: Trouble): Care => ({ kind: "repair", trouble, left });
   const byAgent = (trouble: Trouble): Care => left > 0 ? byGit(trouble) : { kind: "spent", trouble };
 
+  const isDoubted = isDraft(pull) && gradeOfPull(pull) === "doubted";
+  if (isDoubted && !isUnparkedSinceGraded(issue, pull, detail, snapshot)) return { kind: "doubted" };
+
   const stack = stackOf(pull, snapshot, policy);
   const target = stack && restackOf(stack, snapshot, policy);
   if (target?.kind === "orphaned") return { kind: "orphaned", blocker: target.pull };
@@ -78,6 +88,7 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
     return { ...leave, why: "the pull request under it has to be recovered first" };
   }
   if (detail.mergeable === "no") return byGit({ kind: "conflict" });
+  if (isDoubted) return byAgent({ kind: "doubted" });
 
   let why = describeChecks(checks);
   if (checks.kind === "failing") {
@@ -96,6 +107,23 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
     why,
     isReady: detail.mergeable === "yes" && (checks.kind === "passing" || checks.kind === "none"),
   };
+}
+
+/** Where a plan has no drafts, the title says that it is one. */
+export function isDraft({ draft, title }: Pull): boolean {
+  return draft || title.startsWith(DRAFT_TITLE);
+}
+
+/** Whether a pull request is a draft once it has a new grade. A person who has made it one, or marked it ready, is heeded. */
+export function shouldBeDraft(pull: Pull, grade: Grade): boolean {
+  const wasDoubted = pull.graded?.grade === "doubted";
+  return wasDoubted === (grade === "doubted") ? isDraft(pull) : !wasDoubted;
+}
+
+/** A rebase by git alone is no answer to an unparking. */
+function isUnparkedSinceGraded(issue: Issue, pull: Pull, detail: PullDetail, snapshot: Snapshot): boolean {
+  const tried = pastRepairs(detail, snapshot.repo.viewer).findLast(({ free }) => !free)?.at ?? pull.openedAt;
+  return (lastEvent(issue, "unlabeled", NEEDS_HUMAN) ?? "") > tried;
 }
 
 function startsAfresh(ended: Pull, snapshot: Snapshot, policy: Policy): boolean {
@@ -127,6 +155,8 @@ export function describeTrouble(trouble: Trouble): string {
       return "it conflicts with its base";
     case "behind":
       return "its base has been mended";
+    case "doubted":
+      return "it was doubted, and has been unparked";
     case "checks":
       return describeChecks({ kind: "failing", which: trouble.failing });
     case "review":

@@ -2,6 +2,7 @@ import { shortSha } from "../../base/text/words.ts";
 import type { Outcome } from "../attempt/outcome.ts";
 import { type Checks, describeChecks } from "../backlog/checks.ts";
 import type { Pull } from "../backlog/snapshot.ts";
+import { gradeOfPull } from "../proof/grade.ts";
 import type { Finding } from "./admission.ts";
 import type { Item } from "./plan.ts";
 
@@ -23,7 +24,7 @@ export type ResultKind =
 export function findingOf(outcome: Outcome, pull: Pull | undefined): Finding | undefined {
   switch (outcome.kind) {
     case "parked":
-      return { failed: "it is red" };
+      return { failed: outcome.park.category === "doubted" ? "it is doubted" : "it is red" };
     case "asked":
       return { failed: "it waits for an answer" };
     case "tangled":
@@ -59,7 +60,11 @@ export function resultOf(facts: Facts): Result {
   const { item, outcome, pull } = facts;
   switch (outcome?.kind) {
     case "parked": {
-      const kinds: Record<string, ResultKind> = { push_refused: "push refused", checks_remediation: "CI red" };
+      const kinds: Record<string, ResultKind> = {
+        doubted: "draft",
+        push_refused: "push refused",
+        checks_remediation: "CI red",
+      };
       return { result: kinds[outcome.park.category] ?? "red", why: outcome.park.what };
     }
     case "asked":
@@ -81,10 +86,10 @@ export function resultOf(facts: Facts): Result {
   return item.state === "open" && pull ? resultOfOpen(pull, facts) : { result: "left out", why: item.why };
 }
 
-function resultOfOpen(pull: Pull, { outcome, checks = { kind: "unknown" }, gate }: Facts): Result {
+function resultOfOpen(pull: Pull, { checks = { kind: "unknown" }, gate }: Facts): Result {
   const ci = describeChecks(checks);
   if (checks.kind === "failing") return { result: "CI red", why: ci };
-  if (pull.draft) return { result: "draft", why: outcome?.kind === "opened" ? outcome.draft : undefined };
+  if (pull.draft || gradeOfPull(pull) === "doubted") return { result: "draft" };
   if (checks.kind === "passing" || (checks.kind === "none" && gate === "whole")) return { result: "green" };
   const local = { whole: "the gate passed", narrowed: "only a narrowed gate passed", none: "there is no gate" }[gate];
   return { result: "unproven", why: `${local}, and ${ci}` };

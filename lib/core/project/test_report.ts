@@ -69,12 +69,6 @@ export function testReader(): TestReader {
   };
 }
 
-export function readTests(output: string): TestReport {
-  const reader = testReader();
-  output.split("\n").forEach(reader.line);
-  return reader.report();
-}
-
 /** How many tests passed or failed, if the output counts them. */
 export function ranIn({ counts }: TestReport): number | undefined {
   return counts && counts.passed + counts.failed;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { failedIn, isNameOf, readTests } from "./test_report.ts";
+import { readTests } from "../../../tests/proof_fixtures.ts";
+import { failedIn, isNameOf } from "./test_report.ts";
 
 /** Each file has what a runner printed for two tests and a skipped one: as they pass, as one fails, and with no module. */
 const OUTPUTS = new URL("../../../tests/runner_outputs/", import.meta.url);

@@ -1,7 +1,9 @@
 /** What the reviewer is told of a change, and what the author is told of its proof. */
 import { lines, paragraphs } from "../../base/text/paragraphs.ts";
 import { lastLines } from "../../base/text/tail.ts";
+import type { Verdict } from "../runs/verdict.ts";
 import { fenced } from "../trust/markdown.ts";
+import { visibleText } from "../trust/visible.ts";
 import { describeSize } from "./checks/size.ts";
 import { LABELS } from "./description.ts";
 import type { Finding } from "./finding.ts";
@@ -42,6 +44,30 @@ export function mendBrief({ grade, findings }: Proof): string {
   );
 }
 
-export function mendItem({ text, mend, diff, output }: Finding): string {
+export function doubtedTask(section: string): string {
+  return paragraphs(
+    "## To repair: a doubted change",
+    "The pull request is a draft for the reasons below, and a person has asked for another try. Heed what they have said " +
+      "on the issue. In your result, give `criteria` and `unmet` for the whole branch.",
+    fenced(visibleText(section).trim()),
+  );
+}
+
+/** For a later run on the same branch, whose result replaces this one. */
+export function lastResult({ title, summary, criteria, unmet, refactor, removal, decisions }: Verdict): string {
+  return paragraphs(
+    "## Your last result",
+    "Your next result replaces it, and has to describe the whole branch. Keep all of this that is still true.",
+    fenced(JSON.stringify({ title, summary, criteria, unmet, refactor, removal, decisions })),
+  );
+}
+
+/** What a parked issue's next run is told. */
+export function doubtsOf({ findings }: Proof): string {
+  const doubts = findings.filter(({ weight }) => weight === "doubt");
+  return lines(...doubts.flatMap(({ text, diff, output }) => [text, diff, output && lastLines(output, 40)]));
+}
+
+function mendItem({ text, mend, diff, output }: Finding): string {
   return paragraphs(fenced(lines(text, diff)), output && `That run ended:\n${fenced(lastLines(output, 40))}`, mend);
 }

@@ -3,12 +3,11 @@ import { codeSpan } from "../../base/text/code_span.ts";
 import { lines, paragraphs } from "../../base/text/paragraphs.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip, shortSha } from "../../base/text/words.ts";
-import type { Criterion } from "../runs/verdict.ts";
 import { fenced } from "../trust/markdown.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
 import { describeSize } from "./checks/size.ts";
-import type { Finding, Grade } from "./finding.ts";
-import { proofMarker } from "./marker.ts";
+import type { Claims, Finding } from "./finding.ts";
+import { type Grade, proofMarker } from "./grade.ts";
 import { mainFinding, type Proof } from "./proof.ts";
 
 /** The grade's own line is one of them. */
@@ -48,9 +47,13 @@ export function proofSection(proof: Proof, commit: string, secrets: Secrets): st
   const summary = diff ? "The old and the new expectations" : `${all.length - room} more`;
   return paragraphs(
     lines(`**${HEADINGS[proof.grade]}** on ${shortSha(commit)}. ${safe(main.text)}`, ...all.slice(0, room), checked),
-    proofMarker(proof.grade, commit),
+    proofMarker({ grade: proof.grade, commit }),
     fold && paragraphs(`<details${diff ? " open" : ""}><summary>${summary}</summary>`, fold, "</details>"),
   );
+}
+
+export function proofIn(body: string): string {
+  return SECTION.exec(body.replaceAll("\r\n", "\n"))?.[0] ?? "";
 }
 
 export function withoutProof(body: string): string {
@@ -64,13 +67,6 @@ export function statusLine(proof: Proof, secrets: Secrets): string {
   return clip(`${proof.grade}: ${text}`.replace(/[\u{10000}-\u{10ffff}]/gu, "?"), 140);
 }
 
-/** What the author and the reviewer said of a change. No run can derive it again, so a rebase carries it over. */
-export interface Claims {
-  criteria: Criterion[];
-  findings: Finding[];
-  removal?: string;
-}
-
 const CLAIMANTS = { verdict: /^The author/, review: /^(?:The review|Nobody reviewed|An independent review)/ };
 const WEIGHT_OF: Record<string, Finding["weight"]> = {
   ...Object.fromEntries(Object.entries(LABELS).map(([weight, label]) => [`${label}:`, weight as Finding["weight"]])),
@@ -78,8 +74,9 @@ const WEIGHT_OF: Record<string, Finding["weight"]> = {
   Unproven: "gap",
 };
 
+/** No run can derive these again, so a repair reads them back from the description. */
 export function claimsIn(body = ""): Claims {
-  const section = SECTION.exec(body.replaceAll("\r\n", "\n"))?.[0] ?? "";
+  const section = proofIn(body);
   const rows = [...section.matchAll(/^(?:- )?\*\*([\w :]+)\*\* (?:on \w+\. )?(.*)$/gm)];
   const findings = rows.flatMap(([, label, line]): Finding[] => {
     const weight = WEIGHT_OF[label!];
@@ -92,5 +89,6 @@ export function claimsIn(body = ""): Claims {
     const [, text = line!, evidence = ""] = /^(.*) — `+ ?(.*?) ?`+$/.exec(line!) ?? [];
     return { text, evidence };
   });
-  return { criteria, findings, removal: /The author quotes the issue: "(.*)"$/m.exec(section)?.[1] };
+  const removal = /The author quotes the issue: "(.*)"$/m.exec(section)?.[1];
+  return { criteria, findings, removal, isRefactor: section.includes("It is declared a refactor") };
 }

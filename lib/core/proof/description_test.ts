@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readReview, reviewFindings } from "./checks/review.ts";
-import { wholeVerdict } from "./checks/whole_verdict.ts";
+import { authorsClaims } from "./checks/whole_verdict.ts";
 import { claimsIn, proofSection, statusLine, withoutProof } from "./description.ts";
 import { findingsOf } from "./finding.ts";
-import { gradeOfPull } from "./marker.ts";
+import { gradeOfPull, readProofMarker } from "./grade.ts";
 import { proofOf } from "./proof.ts";
 
 const [SHA, SIZE, SECRETS] = ["a".repeat(40), { files: 2, added: 5, removed: 1 }, {
@@ -25,8 +25,8 @@ Deno.test("a description opens with the grade, which counts only for the commit 
       "- **Criterion:** Stops at the bound — `a.test.js::high`\n- **Checked:** 2 files, +5 −1.\n\n" +
       `<!-- polako:proof grade=proven sha=${SHA} -->`,
   );
-  assert.equal(gradeOfPull({ body: `${body}\n`.replaceAll("\n", "\r\n"), head: SHA }), "proven");
-  assert.equal(gradeOfPull({ body, head: "b".repeat(40) }), undefined);
+  assert.equal(gradeOfPull({ graded: readProofMarker(`${body}\n`.replaceAll("\n", "\r\n")), head: SHA }), "proven");
+  assert.equal(gradeOfPull({ graded: readProofMarker(body), head: "b".repeat(40) }), undefined);
 });
 
 Deno.test("it keeps to ten lines, forges nothing, and gives back all that author and reviewer said", () => {
@@ -34,7 +34,10 @@ Deno.test("it keeps to ten lines, forges nothing, and gives back all that author
   const criteria = Array.from({ length: 12 }, (_, at) => ({ text: `Does ${at}`, evidence: "a.js:1" }));
   const texts = new Map([["a.js", "x"]]);
   const review = readReview({ criteria: [], findings: [{ file: "a.js", line: 1, blocking: false, text: "Slow." }] });
-  const said = [...wholeVerdict({ title: "", criteria, unmet: [hostile] }, texts), ...reviewFindings(review, texts)];
+  const said = [
+    ...authorsClaims({ verdict: { title: "", criteria, unmet: [hostile] } }, { texts }).findings,
+    ...reviewFindings(review, texts),
+  ];
   const moved = findingsOf("old_tests").gap('It removes a check. The author quotes the issue: "drop it"', {
     diff: `- ${hostile}`.replaceAll("\n", " "),
   });

@@ -1,10 +1,8 @@
 import { codeSpan } from "../../base/text/code_span.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip } from "../../base/text/words.ts";
-
-/** Best first, which is also the order of the quickest safe merges. */
-export const GRADES = ["proven", "unproven", "doubted"] as const;
-export type Grade = (typeof GRADES)[number];
+import type { Criterion } from "../runs/verdict.ts";
+import type { Grade } from "./grade.ts";
 
 export type Check = "gate" | "fails_without" | "old_tests" | "tests_ran" | "size" | "verdict" | "review";
 
@@ -26,6 +24,15 @@ export interface Finding {
   mend?: string;
   /** Some of the issue is not done, so merging must not close it. */
   isPartial?: boolean;
+}
+
+/** What the author and the reviewer have said of a change. */
+export interface Claims {
+  criteria: Criterion[];
+  findings: Finding[];
+  /** The issue's words that ask for a removal. */
+  removal?: string;
+  isRefactor?: boolean;
 }
 
 /** Nothing raises a grade but a test that fails without the change. */

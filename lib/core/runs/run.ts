@@ -56,6 +56,8 @@ export type RunReason =
   | "remediate"
   | "checks"
   | "review"
+  /** The review of a change for its proof. The one above answers people's reviews. */
+  | "proof"
   | "spec"
   | "wave"
   | "preflight";

@@ -73,6 +73,15 @@ export function taskOf(settings: Limits, asked: Asked, spent?: Spent): Task {
     schema: VERDICT_SCHEMA,
     model: asked.model.value,
     effort: asked.effort.value,
-    ...allowance({ maxCost: settings.maxCost, maxIssueTime: asked.time ?? settings.maxIssueTime }, spent),
+    ...allowanceOf(settings, asked, spent),
   };
+}
+
+/** What is left of an issue's money, and of its time, which may be its own. */
+export function allowanceOf(
+  settings: Limits,
+  { time }: { time?: number },
+  spent?: Spent,
+): Pick<Task, "budget" | "time"> {
+  return allowance({ maxCost: settings.maxCost, maxIssueTime: time ?? settings.maxIssueTime }, spent);
 }

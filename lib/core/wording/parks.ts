@@ -189,9 +189,21 @@ export function tangled(files: readonly string[]): Park {
   return { category: "conflict_remediation", what, todo: "Merge its blockers" };
 }
 
+/** `why` and `output` are known only to the shift that graded it. */
+export function doubted(pull: Pull, why?: string, output?: string): Park {
+  return {
+    category: "doubted",
+    what: `#${pull.number} is doubted, so it is a draft. ${why ?? "Its description says why."}`,
+    todo:
+      `Read #${pull.number}. If it is right as it is, mark it ready and merge it. If not, say here what should change`,
+    output,
+  };
+}
+
 export function repairsSpent(pull: Pull, trouble: Trouble, retries: number): Park {
   const kinds: Partial<Record<Trouble["kind"], [category: string, state: string]>> = {
     checks: ["checks_remediation", "still has failing checks"],
+    doubted: ["doubted", "is still doubted"],
     review: ["review_remediation", "has feedback to answer"],
   };
   const [category, state] = kinds[trouble.kind] ?? ["conflict_remediation", "does not fit its base"];

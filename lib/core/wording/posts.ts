@@ -7,6 +7,8 @@ import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
 import type { Check, Issue, Pull } from "../backlog/snapshot.ts";
 import { ownMarker, replaces, type Stack, stackMarker } from "../backlog/stack.ts";
+import { proofSection, withoutProof } from "../proof/description.ts";
+import { isPartial, mainFinding, type Proof } from "../proof/proof.ts";
 import type { Tally } from "../runs/run.ts";
 import type { Verdict } from "../runs/verdict.ts";
 import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
@@ -18,7 +20,8 @@ export interface Facts {
   issue: number;
   commit: string;
   gate?: string;
-  flags: string[];
+  /** A report that an earlier release kept has none. */
+  proof?: Proof;
   /** Where its commits start, if they are all polako's. */
   own?: string;
   stack?: Stack & { pulls: number[] };
@@ -29,15 +32,9 @@ const FACTS = "<!-- polako:facts -->";
 const LEADING_QUOTE = /^(?:>.*\n?)+/;
 const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:(?:stack|own) .*)$/gm;
 
-export function pullBody(
-  verdict: Verdict | undefined,
-  draft: string | undefined,
-  facts: Facts,
-  secrets: Secrets,
-): string {
+export function pullBody(verdict: Verdict | undefined, facts: Facts, secrets: Secrets): string {
   const decisions = verdict?.decisions.map((line) => `- ${line}`).join("\n");
   const story = paragraphs(
-    draft && draftNote(draft),
     postable(verdict?.summary || "The agent left no summary.", secrets),
     decisions && `### Decisions\n\n${postable(decisions, secrets, 10_000)}`,
   );
@@ -45,40 +42,35 @@ export function pullBody(
 }
 
 /** For the pull request that carries on the commits of one that went down. */
-export function replacementBody(old: Pull, draft: string | undefined, facts: Facts, secrets: Secrets): string {
-  const story = paragraphs(draft && draftNote(draft), replaces(old), withoutFlags(old.body ?? "").trimStart());
-  return withFacts(story, facts, secrets);
+export function replacementBody(old: Pull, facts: Facts, secrets: Secrets): string {
+  return withFacts(paragraphs(replaces(old), storyOf(old.body ?? "")), facts, secrets);
 }
 
-function draftNote(why: string): string {
-  return `> [!NOTE]\n> **This is a draft** because ${why}. It may be unfinished.`;
-}
-
-/** Replaces the flags above a body and the facts below it, and keeps whatever lies between. */
-export function withFacts(body: string, { issue, commit, gate, flags, own, stack }: Facts, secrets: Secrets): string {
-  const [story = "", below = ""] = withoutFlags(body).split(`${FACTS}\n`);
+/** Replaces the proof above a body and the facts below it, and keeps whatever lies between. */
+export function withFacts(body: string, { issue, commit, gate, proof, own, stack }: Facts, secrets: Secrets): string {
+  const [story = "", below = ""] = storyOf(body).split(`${FACTS}\n`);
   return paragraphs(
-    lookFirst(flags, secrets),
+    proof && proofSection(proof, commit, secrets),
     story.trim(),
     addedByHand(below, issue),
     lines(FACTS, own && ownMarker(own, commit)),
     "---",
-    `Gate: ${proof(gate, commit, secrets)}`,
+    `Gate: ${gateLine(gate, commit, secrets)}`,
     stack && stackLine(stack.pulls),
-    `Closes #${issue}`,
+    `${proof && isPartial(proof) ? "Part of" : "Closes"} #${issue}`,
     stack && stackMarker(stack),
   );
 }
 
-/** GitHub's editor saves a body with CRLF, so this mends the line ends too. */
-function withoutFlags(body: string): string {
-  const text = body.replaceAll("\r\n", "\n");
-  return text.startsWith(FLAGS) ? text.replace(LEADING_QUOTE, "") : text;
+/** A body without what polako put above it: the proof, or the warning that earlier releases wrote in its place. */
+function storyOf(body: string): string {
+  const text = withoutProof(body);
+  return (text.startsWith(FLAGS) ? text.replace(LEADING_QUOTE, "") : text).trimStart();
 }
 
 /** What a person has written among the facts, such as another issue to close. */
 function addedByHand(below: string, issue: number): string {
-  return below.replace(FACT_LINE, "").replace(new RegExp(`^Closes #${issue}$`, "gm"), "").trim();
+  return below.replace(FACT_LINE, "").replace(new RegExp(`^(?:Closes|Part of) #${issue}$`, "gm"), "").trim();
 }
 
 /** The warning above a description, if the change has anything that a reviewer should know first. */
@@ -134,7 +126,7 @@ export interface RepairNote {
   /** Undefined when git did it alone. */
   number?: number;
   of: number;
-  pushed?: { commit: string; gate?: string; draft?: string };
+  pushed?: { commit: string; gate?: string; proof?: Proof };
   /** Why nothing was pushed, when that is a failure. */
   failure?: string;
   summary?: string;
@@ -155,9 +147,9 @@ export function repairComment(
     `${what}, because ${postable(reason, secrets, 500)}.`,
     summary && postable(summary, secrets),
     pushed
-      ? `Gate: ${proof(pushed.gate, pushed.commit, secrets)}`
+      ? `Gate: ${gateLine(pushed.gate, pushed.commit, secrets)}`
       : `Nothing was pushed. ${postable(failure ?? "", secrets)}`.trim(),
-    pushed?.draft && `It may be unfinished, because ${pushed.draft}.`,
+    pushed?.proof && `It is now ${pushed.proof.grade}. ${postable(mainFinding(pushed.proof).text, secrets, 1_000)}`,
     stamp("repair", { to: pushed?.commit, through, by: number === undefined ? "git" : undefined }),
   );
 }
@@ -196,7 +188,7 @@ export function costOf({ cost, unknown, runs }: Pick<Tally, "cost" | "unknown" |
   return unknown === runs ? dollars(undefined) : `${dollars(cost)} and ${count(unknown, "run")} of unknown cost`;
 }
 
-function proof(gate: string | undefined, commit: string, secrets: Secrets): string {
+function gateLine(gate: string | undefined, commit: string, secrets: Secrets): string {
   return gate
     ? `${postable(codeSpan(gate), secrets, 2_000)} passed on ${shortSha(commit)}.`
     : "none is set, so nothing local proved this change.";

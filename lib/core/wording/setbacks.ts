@@ -15,7 +15,7 @@ export interface Setback {
 }
 
 export type Defect =
-  | { kind: "nested_repository" | "conflict_markers"; paths: string[] }
+  | { kind: "nested_repository" | "conflict_markers" | "junk"; paths: string[] }
   /** It lacks commits that people pushed, up to this one. */
   | { kind: "dropped_commits"; tip: string };
 
@@ -56,6 +56,13 @@ function describeDefect(defect: Defect): [what: string, remedy: string] {
     return [
       `has conflict markers in ${paths}`,
       "Resolve each conflict so that both sides keep their meaning, and commit.",
+    ];
+  }
+  if (defect.kind === "junk") {
+    return [
+      `adds junk that nothing refers to, in ${paths}`,
+      "Logs, dumps and caches are not pushed. Remove them with `git rm -r`, and commit. If the project needs such a " +
+      "file, the code or test that uses it has to name it.",
     ];
   }
   return [

@@ -30,14 +30,16 @@ export class WouldWait extends Error {
 export interface Caller {
   id: string;
   attempt?: number;
+  isReview?: boolean;
   cost?: number;
   onRun(run: Run): void;
 }
 
 /** Runs the agent until it has a result or no hope of one: it resumes after a break and sleeps through a limit. */
-export function converse(tools: AgentTools, job: Job, { id, attempt, cost = 0, onRun }: Caller): Promise<Conversation> {
+export function converse(tools: AgentTools, job: Job, { cost = 0, onRun, ...caller }: Caller): Promise<Conversation> {
+  const { id } = caller;
   const { emit, meter } = tools;
-  const activity: Activity = { kind: "agent", id, attempt, cost };
+  const activity: Activity = { kind: "agent", ...caller, cost };
   const onNews: Job["onNews"] = (news, seen) => {
     if (news.kind === "fallback") emit({ kind: "model_fell_back", id, text: news.text });
     if (news.kind === "tool") {

@@ -1,6 +1,6 @@
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Memo } from "../../core/attempt/memo.ts";
-import { type Run, tallied, timeOf } from "../../core/runs/run.ts";
+import { type Run, type RunReason, tallied, timeOf } from "../../core/runs/run.ts";
 import { taskOf } from "../../core/runs/task.ts";
 import { lastParkSection } from "../../core/wording/brief.ts";
 import type { Setback } from "../../core/wording/setbacks.ts";
@@ -16,7 +16,7 @@ export async function agentTurn(
   tools: AgentTools & Tools<"settings">,
   work: Work,
   attempt: number,
-  setback?: Setback,
+  setback?: Pick<Setback, "brief" | "output">,
 ): Promise<Conversation> {
   const { id, issue, workspace, model } = work;
   const { spent } = workspace.memo;
@@ -35,7 +35,11 @@ export async function agentTurn(
       gateLog: setback?.output,
     },
   };
-  const onRun = (run: Run): void => book(tools, work, attempt, run);
+  const onRun = (run: Run): void => {
+    book(tools, work, { run, attempt, skill: work.skill, reason: run.resumedFrom ? "resume" : work.reason });
+    workspace.memorize({ takeOver: takeOverOf(run) ?? (work.runs > 0 ? workspace.memo.takeOver : undefined) });
+    work.runs++;
+  };
   const conversation = await converse(tools, job, { id, attempt, cost: spent.cost, onRun });
   // A label's mistake parks one issue. The operator's would park them all.
   const isOperators = model.source === "flag" || model.source === "default";
@@ -43,17 +47,19 @@ export async function agentTurn(
   return conversation;
 }
 
-/** Announces a run, and notes it beside the workspace for a restart. */
-function book({ meter, emit }: Tools<"meter" | "emit">, work: Work, attempt: number, run: Run): void {
-  const { issue, skill, workspace } = work;
-  emit({ kind: "run_ended", run, issue, skill, attempt, reason: run.resumedFrom ? "resume" : work.reason });
-  const { tally, spent, takeOver } = workspace.memo;
+/** Announces a run, and counts it against the issue's limits, also across a restart. */
+export function book(
+  { meter, emit }: Tools<"meter" | "emit">,
+  { issue, workspace }: Work,
+  ended: { run: Run; skill: string; reason: RunReason; attempt?: number },
+): void {
+  const { run } = ended;
+  emit({ kind: "run_ended", issue, ...ended });
+  const { tally, spent } = workspace.memo;
   workspace.memorize({
     tally: tallied(tally, run),
     spent: { cost: spent.cost + (run.cost ?? meter.estimate(run.seen)), time: spent.time + timeOf(run) },
-    takeOver: takeOverOf(run) ?? (work.runs > 0 ? takeOver : undefined),
   });
-  work.runs++;
 }
 
 function takeOverOf({ seen, resumeCommand }: Run): Memo["takeOver"] {

@@ -1,8 +1,8 @@
+import { paragraphs } from "../../base/text/paragraphs.ts";
 import {
   type Assessment,
   type Claim,
   type Green,
-  greenOf,
   judge,
   leavesScratch,
   type Shortfall,
@@ -10,18 +10,24 @@ import {
 } from "../../core/attempt/judge.ts";
 import type { Delivered } from "../../core/attempt/outcome.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
+import { lastResult, mendBrief } from "../../core/proof/briefs.ts";
+import type { Proof } from "../../core/proof/proof.ts";
+import { allowanceOf } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
 import type { Setback } from "../../core/wording/setbacks.ts";
-import type { AgentTools } from "../agent/converse.ts";
 import type { Tools } from "../tools.ts";
 import { gateBase, type GateTools } from "../workspace/base.ts";
 import { runCommand, withServices } from "../workspace/command.ts";
 import { agentTurn } from "./agent_turn.ts";
 import { checkHead } from "./check.ts";
+import { grade, type GradeTools } from "./grade.ts";
 import { collect } from "./reopen.ts";
 import type { Work } from "./work.ts";
 
-export type AttemptTools = GateTools & AgentTools & Tools<"secrets">;
+/** What a run is told of the one before it. */
+type Told = Pick<Setback, "brief" | "output">;
+
+export type AttemptTools = GradeTools & Tools<"secrets">;
 
 /**
  * Makes attempts until one is green and `send` has pushed it, or there is no hope of that. A push that an earlier shift was
@@ -40,16 +46,40 @@ export async function attemptAndSend(
   return await attemptAndSend(tools, work, send);
 }
 
-/** Makes attempts, each with its agent and its checks, until one is green or there is no hope of it. */
+/**
+ * Makes attempts, each with its agent and its checks, until one is green or there is no hope of it. Green work is graded,
+ * and goes back once for what its author can mend. That round is not one of the attempts.
+ */
 async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfall> {
   const { issue, workspace } = work;
-  let used = 0;
+  let used = work.claim ? 0 : 1;
   // Work that is there already goes straight to the gate.
-  let assessment: Assessment = work.claim ? claimed(work, work.claim) : await inWorkspace(tools, work, ++used);
+  let assessment: Assessment = work.claim ? { kind: "gate", claim: work.claim } : await inWorkspace(tools, work, 1);
+  let isMended = work.claim?.isMended;
+  const sendBack = (claim: Claim, { brief, output }: Told): Promise<Assessment> => {
+    workspace.memorize({ claim: undefined });
+    const told = { output, brief: paragraphs(claim.verdict?.summary && lastResult(claim.verdict), brief) };
+    return inWorkspace(tools, work, used + Number(isMended ?? 0), told);
+  };
   while (assessment.kind === "gate") {
-    const { scan, gated, setback } = await checkHead(tools, work);
-    if (!setback && scan.blocks.length > 0) return { kind: "park", park: parks.unsafe(scan.blocks) };
-    if (!setback) return greenOf(assessment.claim, { head: work.head, flags: scan.flags }, gated);
+    const [claim, head] = [{ ...assessment.claim, isMended }, work.head];
+    // Noted, so that a restart does not pay for it again.
+    workspace.memorize({ claim: { ...claim, head } });
+    const checked = await checkHead(tools, work);
+    const { scan, gated, setback } = checked;
+    if (!setback) {
+      if (scan.blocks.length > 0) return { kind: "park", park: parks.unsafe(scan.blocks) };
+      const proof = await grade(tools, work, claim, checked);
+      if (!isWorthARound(tools, work, claim, proof)) return { kind: "green", ...claim, head, proof };
+      tools.emit({ kind: "mending", issue, proof });
+      isMended = true;
+      const brief = mendBrief(proof);
+      assessment = await sendBack(claim, { brief, output: brief });
+      // A round that came to nothing leaves the work as it was.
+      const isAnswered = assessment.kind === "question" || (assessment.kind === "gate" && assessment.claim.verdict);
+      if (work.head === head && !isAnswered) assessment = { kind: "gate", claim };
+      continue;
+    }
     workspace.memorize({ claim: undefined });
 
     const isLast = used >= work.attempts;
@@ -59,20 +89,21 @@ async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfa
     if (park) return { kind: "park", park };
     if (isLast) return { kind: "red", park: setback.park(used) };
 
-    tools.emit({ kind: "retrying", issue, attempt: used + 1, of: work.attempts, output: setback.output });
-    assessment = await inWorkspace(tools, work, ++used, setback);
+    tools.emit({ kind: "retrying", issue, attempt: ++used, of: work.attempts, output: setback.output });
+    assessment = await sendBack(claim, setback);
   }
   return assessment;
 }
 
-/** Notes finished work, so that a restart does not pay for it again. */
-function claimed({ workspace, head }: Work, claim: Claim): Assessment {
-  workspace.memorize({ claim: { ...claim, head } });
-  return { kind: "gate", claim };
+/** Work that no agent finished has no author to ask. A repair goes back only for a doubt: its gaps have had their round. */
+function isWorthARound({ settings }: Tools<"settings">, work: Work, claim: Claim, { findings }: Proof): boolean {
+  const { budget, time } = allowanceOf(settings, work, work.workspace.memo.spent);
+  if (!claim.verdict || claim.draft || claim.isMended || work.attempts === 0 || budget <= 0 || time <= 0) return false;
+  return findings.some(({ mend, weight }) => mend && (weight === "doubt" || !work.earlier));
 }
 
 /** Setup and the agent, between the services' start and their end. */
-async function inWorkspace(tools: AttemptTools, work: Work, number: number, setback?: Setback): Promise<Assessment> {
+async function inWorkspace(tools: AttemptTools, work: Work, number: number, setback?: Told): Promise<Assessment> {
   const { workspace, head } = work;
   const { setup } = tools.commands;
   const steps = async (): Promise<Assessment> => {
@@ -86,7 +117,7 @@ async function inWorkspace(tools: AttemptTools, work: Work, number: number, setb
 }
 
 /** Lets the agent work, collects its commits, and assesses the two together. */
-async function consultAgent(tools: AttemptTools, work: Work, number: number, setback?: Setback): Promise<Assessment> {
+async function consultAgent(tools: AttemptTools, work: Work, number: number, setback?: Told): Promise<Assessment> {
   const { issue, workspace } = work;
   const { ending, runs } = await agentTurn(tools, work, number, setback);
   const { head, rescued } = await collect(tools.emit, work, work.head, leavesScratch(ending) ? "shelve" : "commit");

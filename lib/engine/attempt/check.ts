@@ -1,18 +1,17 @@
 import { areAllReplayed, leftoverDefect } from "../../core/attempt/defects.ts";
-import type { CommandResult } from "../../core/project/commands.ts";
+import { describeChange } from "../../core/proof/change/change.ts";
 import type { Scan } from "../../core/trust/diff_review.ts";
 import { type Defect, defective, redGate, type Setback } from "../../core/wording/setbacks.ts";
 import type { Git } from "../ports/git.ts";
+import { findJunk } from "../proof/junk.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
-import { runCommand } from "../workspace/command.ts";
-import { withPreparedClone } from "../workspace/fresh_clone.ts";
+import { gateTree } from "../workspace/gate.ts";
+import type { Passed } from "./grade.ts";
 import type { Work } from "./work.ts";
 
-export interface Checked {
+export interface Checked extends Passed {
   scan: Scan;
-  /** The gate's result, or that of the command that failed before it. */
-  gated?: CommandResult;
   /** Why the commit goes back to the agent, if it does. */
   setback?: Setback;
 }
@@ -22,18 +21,22 @@ export async function checkHead(tools: GateTools & Tools<"secrets">, work: Work)
   const { git, secrets, emit } = tools;
   const { issue, head, base, gate, workspace, published } = work;
   await workspace.refuseSubmoduleWork(head);
-  const scan = await git.scan({ base: base.commit, head, published: [base.commit, ...published] }, secrets.values);
-  const defect = await defectOf(git, work, scan);
-  if (defect) return { scan, setback: defective(defect) };
-  if (!gate) return { scan };
+  // A pull request's base may have moved on since its branch left it.
+  const from = { ...base, commit: published.length > 0 && await git.mergeBase(base.commit, head) || base.commit };
+  const [scan, files] = await Promise.all([
+    git.scan({ base: base.commit, head, published: [base.commit, ...published] }, secrets.values),
+    git.objects.changes(from.commit, head),
+  ]);
+  const read = { scan, from, change: describeChange(files, gate), flags: scan.flags };
+  const defect = await defectOf(git, work, scan) ?? await junkIn(git, work, read);
+  if (defect) return { ...read, setback: defective(defect) };
+  if (!gate) return read;
 
   // What passes thanks to anything that is not committed proves nothing of what is pushed. Setup may fail here too.
   const clone = { name: `_gate-${work.id}`, commit: head, base, id: work.id, signal: work.signal };
-  const gated = await tools.gates.inTurn(() =>
-    withPreparedClone(tools, clone, (context) => runCommand(tools, context, "gate", gate))
-  );
+  const gated = await gateTree(tools, clone, gate, { again: "if red" });
   emit({ kind: "gate_finished", issue, commit: head, result: gated });
-  return { scan, gated, setback: gated.ok ? undefined : redGate(gated) };
+  return { ...read, gated, setback: gated.ok ? undefined : redGate(gated) };
 }
 
 async function defectOf(
@@ -52,4 +55,16 @@ async function defectOf(
   const defect = leftoverDefect(scan, undefined, conflicts);
   if (!defect || !before) return defect;
   return leftoverDefect(scan, await git.scan({ base: base.commit, head: before, published }, []), conflicts);
+}
+
+/** What is public already is not this work's doing. */
+async function junkIn(
+  { objects }: Git,
+  { head, published: [before], issueBrief }: Work,
+  { from, change }: Passed,
+): Promise<Defect | undefined> {
+  const junk = await findJunk(objects, { base: from.commit, head, files: change, issueText: issueBrief });
+  const known = junk.length > 0 && before ? await objects.paths(before) : [];
+  const paths = junk.filter((path) => !known.some((it) => it.startsWith(path)));
+  return paths.length > 0 ? { kind: "junk", paths } : undefined;
 }

@@ -28,6 +28,7 @@ export async function park(
   const { what, output, needsRewrite } = why;
   workspace.memorize({
     spent: NOTHING_SPENT,
+    review: KEEPS_CLAIM.includes(why.category) ? workspace.memo.review : undefined,
     claim: KEEPS_CLAIM.includes(why.category) ? workspace.memo.claim : undefined,
     lastPark: output ? { what, output, needsRewrite } : undefined,
   });

@@ -8,7 +8,7 @@ import { pullBody, pullTitle } from "../../core/wording/posts.ts";
 import { type NewPull, Refused } from "../ports/forge.ts";
 import type { Tools } from "../tools.ts";
 import { baseName } from "../workspace/base.ts";
-import { isStillWanted, publish } from "./publish.ts";
+import { isStillWanted, postGrade, publish } from "./publish.ts";
 import type { Branch } from "./take_up.ts";
 import type { Work } from "./work.ts";
 
@@ -17,7 +17,7 @@ export async function deliver(
   tools: Tools<"forge" | "git" | "settings" | "secrets">,
   snapshot: Snapshot,
   work: Work,
-  { head, verdict, draft, proven, flags }: Green,
+  { head, verdict, proof }: Green,
   { tip, adopted }: Branch,
 ): Promise<Delivered | Shortfall> {
   const { secrets, settings } = tools;
@@ -29,16 +29,18 @@ export async function deliver(
   if (sent.kind === "overtaken") return { ...sent, lost: { branch: workspace.branch, workspace: workspace.path } };
 
   const { commit } = sent;
+  // Before the pull request, as nothing would come back for it after a kill.
+  await postGrade(tools, commit, proof);
   const pull = await openOnTarget(tools, work, {
     branch: workspace.branch,
     base: base.name,
     title: pullTitle(verdict, issue, secrets),
-    body: pullBody(verdict, draft, { ...factsOf(work, snapshot, settings), commit, flags }, secrets),
-    draft: draft !== undefined,
+    body: pullBody(verdict, { ...factsOf(work, proof, snapshot, settings), commit }, secrets),
+    draft: proof.grade === "doubted",
     after: pullOf(issue.number, snapshot, settings)?.number ?? 0,
   });
   workspace.memorize({ claim: undefined });
-  return { kind: "opened", pull, draft, proven, flags };
+  return { kind: "opened", pull, proof };
 }
 
 /**

@@ -5,6 +5,8 @@ import type { Choice } from "../../core/backlog/model_choice.ts";
 import { untrustedComments } from "../../core/backlog/policy.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
+import { doubtsOf } from "../../core/proof/briefs.ts";
+import { mainFinding } from "../../core/proof/proof.ts";
 import { implementChoices } from "../../core/runs/task.ts";
 import { deliveries, type Delivery } from "../../core/wording/brief.ts";
 import * as parks from "../../core/wording/parks.ts";
@@ -60,7 +62,12 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
       if (work.runs > 0) terms.onBuilt?.();
       return deliver(tools, snapshot, work, green, branch);
     });
-    return isShortfall(result) ? await fallShort(tools, snapshot, work, result) : result;
+    if (isShortfall(result)) return await fallShort(tools, snapshot, work, result);
+    if (result.kind !== "opened" || result.proof.grade !== "doubted") return result;
+    // At once, so that nothing waits for a doubted draft, or is built on it.
+    const { pull, proof } = result;
+    tools.emit({ kind: "step_ended", issue, outcome: result });
+    return await park(tools, { ...work, pull }, parks.doubted(pull, mainFinding(proof).text, doubtsOf(proof)));
   });
 }
 

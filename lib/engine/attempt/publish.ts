@@ -1,5 +1,9 @@
 import { allToTheirEnd } from "../../base/system/turns.ts";
 import { shortSha } from "../../base/text/words.ts";
+import { junkIn } from "../../core/proof/checks/size.ts";
+import { statusLine } from "../../core/proof/description.ts";
+import { PROOF_STATUS } from "../../core/proof/grade.ts";
+import type { Proof } from "../../core/proof/proof.ts";
 import { defuseCommitMessage } from "../../core/trust/outgoing.ts";
 import * as parks from "../../core/wording/parks.ts";
 import type { Update } from "../ports/git.ts";
@@ -36,7 +40,9 @@ export async function isStillWanted(
 /** Signs a commit, and pushes the very tree that the gate passed, from the main checkout. */
 export async function publish({ git, secrets }: Tools<"git" | "secrets">, shipment: Shipment): Promise<Published> {
   const { workspace, head, expected, keepOldTip } = shipment;
-  const commit = await git.restamp(shipment, (message) => defuseCommitMessage(message, secrets));
+  // A push carries every commit, and so also the junk that a later one took out.
+  const junk = junkIn(await git.objects.shortLived(shipment));
+  const commit = await git.restamp(shipment, (message) => defuseCommitMessage(message, secrets), junk);
   const updates: Update[] = [{ branch: workspace.branch, commit, expected }];
   if (expected && keepOldTip) {
     updates.push({ branch: `polako-prev/${workspace.branch}-${shortSha(expected)}`, commit: expected });
@@ -46,9 +52,15 @@ export async function publish({ git, secrets }: Tools<"git" | "secrets">, shipme
   const files = await git.pushLargeFiles(commit);
   const pushed = files.kind === "pushed" ? await git.push(updates) : files;
   if (pushed.kind === "pushed") {
-    workspace.memorize({ onOrigin: head, lastPark: undefined, shelved: undefined });
+    workspace.memorize({ onOrigin: head, review: undefined, lastPark: undefined, shelved: undefined });
     return { kind: "pushed", commit };
   }
   workspace.memorize({ pushed: undefined });
   return pushed.kind === "refused" ? { kind: "park", park: parks.pushRefused(pushed.why) } : pushed;
+}
+
+/** Puts a pushed commit's grade on it, for a team that requires it. */
+export function postGrade({ forge, secrets }: Tools<"forge" | "secrets">, commit: string, proof: Proof): Promise<void> {
+  const state = proof.grade === "doubted" ? "failure" : "success";
+  return forge.setStatus(commit, { context: PROOF_STATUS, state, description: statusLine(proof, secrets) });
 }

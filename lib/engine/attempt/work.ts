@@ -4,6 +4,7 @@ import type { Claim } from "../../core/attempt/judge.ts";
 import type { Memo } from "../../core/attempt/memo.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
+import type { Claims } from "../../core/proof/finding.ts";
 import type { RunReason } from "../../core/runs/run.ts";
 import type { Choices } from "../../core/runs/task.ts";
 import { issueBrief, shelvedWork } from "../../core/wording/brief.ts";
@@ -39,6 +40,8 @@ export interface Start {
   own?: string;
   /** The old base, while the commits still sit on that. */
   builtOn?: string;
+  /** What its pull request says that the author and the reviewer have said. */
+  earlier?: Claims;
   /** Whether a commit holds what was asked for. */
   hasMoved(head: string): Promise<boolean>;
 }
@@ -46,6 +49,8 @@ export interface Start {
 /** One trip through the pipeline. */
 export interface Work extends Assignment, Target, Start {
   brief: string;
+  /** The part of that which is the issue and its thread. */
+  issueBrief: string;
   /** Why it was last parked, if nothing has been pushed since. */
   lastPark?: Memo["lastPark"];
   /** How many attempts the agent gets, and how many runs it has had. */
@@ -67,5 +72,5 @@ export function workOf(
   const { issue, workspace: { branch, memo }, base, gate, instructions } = begun;
   const brief = issueBrief(issue, snapshot, settings, { branch, base, setup: commands.setup, gate });
   const told = paragraphs(brief, ...more, instructions, memo.shelved && shelvedWork(memo.shelved));
-  return { ...begun, brief: told, lastPark: memo.lastPark, attempts: settings.attempts, runs: 0 };
+  return { ...begun, brief: told, issueBrief: brief, lastPark: memo.lastPark, attempts: settings.attempts, runs: 0 };
 }

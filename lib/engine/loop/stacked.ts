@@ -5,6 +5,7 @@ import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import { type Base, type Parent, stackOf } from "../../core/backlog/stack.ts";
 import type { Item } from "../../core/batch/plan.ts";
 import { type IssueTerms, termsOf } from "../../core/batch/terms.ts";
+import { withoutProof } from "../../core/proof/description.ts";
 import { visibleText, visibleTitle } from "../../core/trust/visible.ts";
 import type { Delivery } from "../../core/wording/brief.ts";
 import { implement, type Terms } from "../attempt/implement.ts";
@@ -87,6 +88,6 @@ async function deliveryOf(
     issue,
     files,
     title: isOurs ? visibleTitle(pull.title) : "",
-    summary: isOurs ? visibleText(pull.body ?? "") : "",
+    summary: isOurs ? visibleText(withoutProof(pull.body ?? "")) : "",
   };
 }

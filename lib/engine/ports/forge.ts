@@ -17,7 +17,9 @@ export interface Forge extends ForgeReader {
   openPull(wanted: NewPull): Promise<Pull>;
   findOpenPull(branch: string): Promise<Pull | undefined>;
   editPull(pull: Pull, edit: { base?: string; body?: string }): Promise<void>;
-  makeDraft(pull: Pull): Promise<void>;
+  setDraft(pull: Pull, isDraft: boolean): Promise<void>;
+  /** Does nothing if the token may not set commit statuses. */
+  setStatus(commit: string, status: CommitStatus): Promise<void>;
   explainCheck(check: Check): Promise<FailedCheck>;
 }
 
@@ -41,6 +43,12 @@ export interface Change {
   /** It holds a marker with an id of its own, by which it is found if the reply is lost. */
   comment?: string;
   close?: boolean;
+}
+
+export interface CommitStatus {
+  context: string;
+  state: "success" | "failure";
+  description: string;
 }
 
 export interface NewPull {

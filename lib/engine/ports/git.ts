@@ -25,8 +25,8 @@ export interface Git {
   grep(commit: string, pattern: string, paths: readonly string[]): Promise<string[]>;
   /** Reads a change for secrets, and for what a reviewer should know first. */
   scan(change: Range & { base: string }, secrets: string[]): Promise<Scan>;
-  /** Remakes the unpublished commits that need a signature or another message, with the same trees. Returns the new head. */
-  restamp(range: Range, reword?: (message: string) => string): Promise<string>;
+  /** Remakes the unpublished commits that need a signature or another message, or hold a dropped file. Returns the new head. */
+  restamp(range: Range, reword?: (message: string) => string, dropped?: readonly string[]): Promise<string>;
   setRef(name: string, commit: string): Promise<void>;
   /** Brings the checkout's own branch up to a commit. Returns why it could not. */
   fastForward(branch: string, commit: string): Promise<string | undefined>;

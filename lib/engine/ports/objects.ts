@@ -7,6 +7,8 @@ export interface Objects {
   changes(base: string, head: string): Promise<FileChange[]>;
   /** The same as a patch, without the lines of these files. */
   patch(base: string, head: string, leftOut: readonly string[]): Promise<string>;
+  /** The files that a commit of the range added, and that its head lacks. */
+  shortLived(range: { head: string; published: readonly string[] }): Promise<FileChange[]>;
   paths(commit: string): Promise<string[]>;
   /** The text of those paths that are files in the commit. A binary one reads as empty. */
   texts(commit: string, paths: readonly string[]): Promise<Map<string, string>>;

@@ -23,14 +23,15 @@ export interface Candidate {
   gated?: CommandResult;
   isRefactor?: boolean;
   removal?: string;
+  signal?: AbortSignal;
 }
 
 /** All the checks that code can make of a change by itself. */
 export async function checkChange(tools: CheckTools, candidate: Candidate): Promise<Finding[]> {
-  const { id, base, head, change, gated, isRefactor = false, removal } = candidate;
+  const { id, base, head, change, gated, isRefactor = false, removal, signal } = candidate;
   if (!gated) return [NO_GATE, ...sizeNotes(change)];
   const runGate: RunGate = async (trial, commit, options) => {
-    const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id };
+    const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
     return gateRunOf(await gateTree(tools, clone, gated.command, { ...options, name: NAMES[trial] }));
   };
   const subject = { base: base.commit, head, change, commit: gateRunOf(gated), isRefactor, removal };

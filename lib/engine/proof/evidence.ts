@@ -11,7 +11,7 @@ import type { Objects } from "../ports/objects.ts";
 export type Trial = "base" | "new tests" | "old tests" | "control";
 
 /** Runs the gate on a commit, unless its tree has been tried. `again` asks for a second run. */
-export type RunGate = (trial: Trial, commit: string, options: { limit?: number; again?: boolean }) => Promise<GateRun>;
+export type RunGate = (trial: Trial, commit: string, options: { limit?: number; again?: "if red" }) => Promise<GateRun>;
 
 export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefactor" | "removal"> {
   base: string;
@@ -32,7 +32,7 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
     const mixed = await objects.mix(base, mix);
     const run = await runGate(trial, mixed, { limit });
     const isDecided = run.outcome === "passed" || run.outcome === "timed_out" || isExplained(run);
-    return isDecided ? run : await runGate(trial, mixed, { limit, again: true });
+    return isDecided ? run : await runGate(trial, mixed, { limit, again: "if red" });
   };
   const doesNotLoad = ({ tests }: GateRun): boolean => tests.doesNotLoad;
   const isOwn = (run: GateRun): boolean => ownFailures({ change, cases }, run).length > 0;

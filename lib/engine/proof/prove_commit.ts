@@ -17,8 +17,7 @@ export async function proveCommit(tools: CheckTools, base: Base, head: string): 
 
   const clone = { name: "_gate", id: ID, commit: head, base };
   let gated = gate ? await gateTree(tools, clone, gate) : undefined;
-  // A test can fail once under load.
-  if (gate && !gated?.ok && !gated?.timedOut) gated = await gateTree(tools, clone, gate, { again: true });
+  if (gate && !gated?.timedOut) gated = await gateTree(tools, clone, gate, { again: "if red" });
 
   const findings = gated?.ok === false
     ? [redGateFinding(gated)]

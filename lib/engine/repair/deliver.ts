@@ -6,8 +6,9 @@ import { pushedNote } from "../../core/attempt/repair_note.ts";
 import { answeredByHandThrough, pastRepairs } from "../../core/backlog/feedback.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
+import { isDraft, shouldBeDraft } from "../../core/backlog/tend.ts";
 import { replacementBody } from "../../core/wording/posts.ts";
-import { isStillWanted, publish } from "../attempt/publish.ts";
+import { isStillWanted, postGrade, publish } from "../attempt/publish.ts";
 import type { Work } from "../attempt/work.ts";
 import type { Tools } from "../tools.ts";
 import { reportRepair } from "./report.ts";
@@ -26,7 +27,9 @@ export async function deliverRepair(
   const { workspace, base } = work;
   if (!await isStillWanted(tools, work, pull.head)) return { kind: "outdated" };
   const isOpen = pull.state === "open";
-  if (isOpen && green.draft && !pull.draft) await tools.forge.makeDraft(pull);
+  const { proof } = green;
+  const draft = shouldBeDraft(pull, proof.grade);
+  if (isOpen && draft && !isDraft(pull)) await tools.forge.setDraft(pull, true);
 
   const report = reportOf(tools, snapshot, step, work, green);
   if (isOpen) workspace.memorize({ untold: report });
@@ -37,23 +40,28 @@ export async function deliverRepair(
     return { ...sent, lost: { branch: pull.branch, pull: pull.number, workspace: workspace.path } };
   }
 
-  const pushed = { commit: sent.commit, flags: green.flags };
+  const { commit } = sent;
   // A restack may find that only the description was left to do.
   const detail = snapshot.pullDetails.get(pull.number);
-  const hasComment = detail !== undefined &&
-    pastRepairs(detail, snapshot.repo.viewer).some(({ to }) => to === sent.commit);
+  const hasComment = detail !== undefined && work.runs === 0 &&
+    pastRepairs(detail, snapshot.repo.viewer).some(({ to }) => to === commit);
+  if (!isOpen) await postGrade(tools, commit, proof);
   const current = isOpen
-    ? await reportRepair(tools, pull, report, { ...pushed, hasComment })
+    ? await reportRepair(tools, pull, report, { commit, hasComment })
     : await tools.forge.openPull({
       branch: pull.branch,
       base: base.name,
       title: pull.title,
-      body: replacementBody(pull, green.draft, { ...report.facts, ...pushed }, tools.secrets),
-      draft: pull.draft || green.draft !== undefined,
+      body: replacementBody(pull, { ...report.facts, commit }, tools.secrets),
+      draft,
       after: pull.number,
     });
   workspace.memorize({ claim: undefined, untold: undefined });
-  return { kind: "repaired", pull: { ...current ?? pull, head: sent.commit }, proven: green.proven };
+  return {
+    kind: "repaired",
+    pull: { ...current ?? pull, head: commit, graded: { grade: proof.grade, commit } },
+    proof,
+  };
 }
 
 function reportOf(
@@ -70,9 +78,7 @@ function reportOf(
   return {
     pull: pull.number,
     head: green.head,
-    from: work.base.commit,
-    draft: green.draft,
     note: { ...note, through, summary: green.verdict?.summary, isMerge: work.theirs !== undefined },
-    facts: factsOf(work, snapshot, settings),
+    facts: factsOf(work, green.proof, snapshot, settings),
   };
 }

@@ -4,6 +4,7 @@ import { shortfallNote } from "../../core/attempt/repair_note.ts";
 import { untrustedComments } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
+import { claimsIn } from "../../core/proof/description.ts";
 import { repairChoices } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { repairComment } from "../../core/wording/posts.ts";
@@ -21,6 +22,7 @@ import { findTarget } from "./target.ts";
 const REASONS = {
   checks: "checks",
   review: "review",
+  doubted: "review",
   conflict: "remediate",
   stack: "remediate",
   behind: "remediate",
@@ -62,7 +64,7 @@ async function carryOut(tools: Tools, snapshot: Snapshot, step: Repair, assignme
   if (!start) return { kind: "overtaken" };
   // With no repairs left, only what git did alone, or an earlier shift finished, can go out.
   if (step.left === 0 && !start.claim) return await parkSpent(tools, step, assignment);
-  const work = workOf(tools, snapshot, { ...assignment, ...start, base, stack });
+  const work = workOf(tools, snapshot, { ...assignment, ...start, base, stack, earlier: claimsIn(pull.body) });
   if (step.left === 0) work.attempts = 0;
 
   const result = await attemptAndSend(tools, work, (green) => deliverRepair(tools, snapshot, step, work, green));

@@ -1,7 +1,9 @@
 import type { RepairReport } from "../../core/attempt/memo.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
-import { type Facts, repairComment, withFacts } from "../../core/wording/posts.ts";
+import { isDraft, shouldBeDraft } from "../../core/backlog/tend.ts";
+import { repairComment, withFacts } from "../../core/wording/posts.ts";
+import { postGrade } from "../attempt/publish.ts";
 import type { Tools } from "../tools.ts";
 import { keptWorkspaces } from "../workspace/kept.ts";
 
@@ -9,15 +11,21 @@ import { keptWorkspaces } from "../workspace/kept.ts";
 export async function reportRepair(
   { forge, secrets }: Tools<"forge" | "secrets">,
   pull: Pull,
-  { note, facts, draft }: RepairReport,
-  { commit, flags, hasComment }: Pick<Facts, "commit" | "flags"> & { hasComment: boolean },
+  { note, facts }: RepairReport,
+  { commit, hasComment }: { commit: string; hasComment: boolean },
 ): Promise<Pull | undefined> {
-  const comment = repairComment({ ...note, pushed: { commit, gate: facts.gate, draft } }, secrets);
+  const { gate, proof } = facts;
+  if (proof) await postGrade({ forge, secrets }, commit, proof);
+  const comment = repairComment({ ...note, pushed: { commit, gate, proof } }, secrets);
   if (!hasComment) await forge.change(pull, { comment });
   // Read again, as a person may have edited the description during the repair.
   const open = await forge.findOpenPull(pull.branch);
-  if (open) await forge.editPull(open, { body: withFacts(open.body ?? "", { ...facts, commit, flags }, secrets) });
-  return open;
+  if (!open) return undefined;
+  // The old grade tells a draft of polako's from a person's, so the description is written last.
+  const isCleared = proof && isDraft(open) && !shouldBeDraft(open, proof.grade);
+  if (isCleared) await forge.setDraft(open, false);
+  await forge.editPull(open, { body: withFacts(open.body ?? "", { ...facts, commit }, secrets) });
+  return isCleared ? { ...open, draft: false } : open;
 }
 
 /** Finishes each repair that a kill cut off after its push. If there was one, the snapshot is out of date. */
@@ -34,12 +42,9 @@ export async function reportCutOffRepairs(
     const commit = pushed.remote;
     const hasArrived = commit === pull.head || commit === snapshot.threads.get(issue)?.tip;
     if (!hasArrived) continue;
-    const [{ flags }, comments] = await Promise.all([
-      tools.git.scan({ base: report.from, head: report.head, published: [report.head] }, []),
-      tools.forge.ownComments(pull.number),
-    ]);
+    const comments = await tools.forge.ownComments(pull.number);
     const hasComment = comments.some((body) => body.includes(` to=${commit} `));
-    await reportRepair(tools, pull, report, { commit, flags, hasComment });
+    await reportRepair(tools, pull, report, { commit, hasComment });
     workspace.memorize({ claim: undefined, untold: undefined });
     hasReported = true;
   }

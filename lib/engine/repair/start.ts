@@ -3,6 +3,8 @@ import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
 import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
 import { type Base, mergeOf, ownStartOf, rebaseOnto } from "../../core/backlog/stack.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
+import { doubtedTask } from "../../core/proof/briefs.ts";
+import { proofIn } from "../../core/proof/description.ts";
 import { conflictTask, reviewTask, UPDATED_TASK } from "../../core/wording/brief.ts";
 import { supersedeMessage } from "../../core/wording/commits.ts";
 import { checksTask, MAX_LOGS, mostTellingFirst } from "../../core/wording/failed_checks.ts";
@@ -31,6 +33,11 @@ export async function startRepair(
   const own = ownStartOf(pull, snapshot.repo.viewer);
   const start = await resumeOrBegin(tools, snapshot, step, assignment, base);
   if (trouble.kind === "review") return { ...start, own, instructions: reviewTask(trouble.feedback) };
+  if (trouble.kind === "doubted") {
+    // What a person has said since may settle a doubt without a commit.
+    const hasMoved = async (head: string): Promise<boolean> => head === pull.head || await start.hasMoved(head);
+    return { ...start, own, hasMoved, instructions: doubtedTask(proofIn(pull.body ?? "")) };
+  }
   if (trouble.kind === "checks") return { ...start, own, instructions: await explainChecks(forge, trouble.failing) };
 
   const from = trouble.kind === "stack"
@@ -65,7 +72,7 @@ async function resumeOrBegin(
 ): Promise<Start> {
   const { workspace } = assignment;
   // Outside a rebase, every commit that is public stays.
-  const mustHold = trouble.kind === "checks" || trouble.kind === "review" ? pull.head : base.commit;
+  const mustHold = ["checks", "review", "doubted"].includes(trouble.kind) ? pull.head : base.commit;
   const hasMoved = async (head: string): Promise<boolean> =>
     head !== pull.head && head !== base.commit && await tools.git.contains(head, mustHold);
   const repairing = JSON.stringify([pull.head, mustHold, lastFeedbackAt(trouble) ?? trouble.kind]);

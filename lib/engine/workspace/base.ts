@@ -3,7 +3,8 @@ import type { Base } from "../../core/backlog/stack.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
 import { pushRefusedError, redBaseError } from "../../core/wording/stops.ts";
 import type { Tools } from "../tools.ts";
-import { type CloneTools, failureOf, withPreparedClone } from "./fresh_clone.ts";
+import { type CloneTools, withPreparedClone } from "./fresh_clone.ts";
+import { gateTree } from "./gate.ts";
 
 export type GateTools = CloneTools & Tools<"gates">;
 
@@ -31,13 +32,13 @@ export function gateBase(
   const { gates, commands } = tools;
   if (!commands.setup && !gate) return Promise.resolve(undefined);
   const key = keyOf(base, commands.setup, gate);
-  const prove = (): Promise<CommandResult | undefined> =>
-    withPreparedClone(
-      tools,
-      { name: "_base", commit: base.commit, base },
-      (context) => failureOf(tools, context, "gate", gate),
-    );
-  if (!gates.results.has(key)) gates.results.set(key, gates.onBase(() => gates.inTurn(prove)));
+  const clone = { name: "_base", commit: base.commit, base };
+  const prove = async (): Promise<CommandResult | undefined> => {
+    if (!gate) return await gates.inTurn(() => withPreparedClone(tools, clone, () => Promise.resolve(undefined)));
+    const result = await gateTree(tools, clone, gate);
+    return result.ok ? undefined : result;
+  };
+  if (!gates.results.has(key)) gates.results.set(key, gates.onBase(prove));
   return gates.results.get(key)!;
 }
 

@@ -1,6 +1,6 @@
 import type { CommandResult } from "../../core/project/commands.ts";
 import type { Tools } from "../tools.ts";
-import { runCommand } from "./command.ts";
+import { type Context, runCommand } from "./command.ts";
 import { type Clone, type CloneTools, withPreparedClone } from "./fresh_clone.ts";
 
 export interface GateOptions {
@@ -8,8 +8,8 @@ export interface GateOptions {
   name?: string;
   /** A shorter time limit than `--command-timeout`. */
   limit?: number;
-  /** Runs it even if this tree has been tried. */
-  again?: boolean;
+  /** A test can fail once under load, so a tree that has failed can be tried once more. */
+  again?: "if red";
 }
 
 /** Setup and a gate in a fresh clone. The result is that of the first to fail, and holds for that tree for the shift. */
@@ -22,16 +22,17 @@ export async function gateTree(
   const { gates, git, commands, settings } = tools;
   const key = JSON.stringify([await git.objects.treeOf(clone.commit), commands.setup, gate]);
   const options = { limit: Math.min(limit, settings.commandTimeout) };
-  if (again || !gates.byTree.has(key)) {
-    const result = gates.inTurn(() =>
-      withPreparedClone(tools, clone, async (context) => ({
-        ...await runCommand(tools, context, name, gate, options),
-        name: "gate",
-      }))
-    );
-    gates.byTree.set(key, result);
-    // A run that was cut short says nothing of the tree.
-    result.catch(() => gates.byTree.delete(key));
-  }
-  return await gates.byTree.get(key)!;
+  const earlier = gates.byTree.get(key);
+  const result = (async () => {
+    // A run that was cut short, perhaps for another issue, says nothing of the tree.
+    const known = await earlier?.catch(() => undefined);
+    if (known && (known.ok || !again)) return known;
+    const run = async (context: Context): Promise<CommandResult> => ({
+      ...await runCommand(tools, context, name, gate, options),
+      name: "gate",
+    });
+    return await gates.inTurn(() => withPreparedClone(tools, clone, run));
+  })();
+  gates.byTree.set(key, result);
+  return await result;
 }

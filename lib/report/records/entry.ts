@@ -21,6 +21,7 @@ export interface Entry {
   reason: string;
   outcome: string;
   gate: string;
+  grade: string;
   /** How the run ended. */
   status: string;
 }
@@ -34,7 +35,7 @@ const instant = v.fallback(v.pipe(v.string(), v.regex(/^[12]\d{3}-\d\d-\d\d/), v
 // deno-fmt-ignore
 const LINE = v.pipe(v.string(), v.parseJson(), v.object({
   v: amount, kind: text, ts: instant, repo: text, issue: v.nullish(whole, 0), pr: whole, shift: text, tag: text,
-  outcome: text, ended: instant, wall_ms: amount, cost_usd: amount, usage_source: text, model: text,
+  outcome: text, grade: text, ended: instant, wall_ms: amount, cost_usd: amount, usage_source: text, model: text,
   requested_model: text, reason: text, gate: text, status: text, park_reason: text, pr_opened: instant, pr_merged: instant,
   tokens: v.fallback(v.nullable(v.object({ in: amount, out: amount, cache_read: amount, cache_write: amount })), null),
 }));
@@ -43,7 +44,7 @@ const LINE = v.pipe(v.string(), v.parseJson(), v.object({
 export function readEntry(line: string): Entry | "torn" | "foreign" {
   const { success, output: record } = v.safeParse(LINE, line);
   if (!success || record.kind === "") return "torn";
-  const { kind, ts: time, repo, issue, shift, tag, outcome, gate, status } = record;
+  const { kind, ts: time, repo, issue, shift, tag, outcome, gate, grade, status } = record;
   const isDraft = kind === "plan" || kind === "health";
   const isRun = isDraft || kind === "run" || kind === "design-run";
   if (record.v > 1 || !(isRun || kind === "issue" || kind === "design-issue")) return "foreign";
@@ -56,7 +57,7 @@ export function readEntry(line: string): Entry | "torn" | "foreign" {
   const isUnreported = record.cost_usd === 0 && ["none", "observed"].includes(record.usage_source);
   // deno-fmt-ignore
   return {
-    isRun, time, issue, shift, tag, outcome, gate, status,
+    isRun, time, issue, shift, tag, outcome, gate, grade, status,
     duration: v.parse(amount, isRun ? runTime : record.pr_merged - record.pr_opened),
     cost: isUnreported ? NaN : record.cost_usd,
     tokens: tokens.length > 0 ? tokens.reduce((sum, count) => sum + count) : NaN,

@@ -1,3 +1,4 @@
+import type { Grade } from "../../core/proof/grade.ts";
 import type { RunReason, Tokens } from "../../core/runs/run.ts";
 
 /**
@@ -68,6 +69,8 @@ export interface RunRecord extends Identity, Usage {
   outcome?: RunOutcome;
   /** How the gate judged this run's commits. `none`: no gate ran. */
   gate?: "passed" | "failed" | "none";
+  /** Of the commit that this run's work was pushed as. */
+  grade?: Grade;
 }
 
 export type IssueOutcome = "merged" | "closed_unmerged" | "closed_no_change" | "needs_human";
@@ -78,6 +81,7 @@ export interface IssueRecord extends Identity {
   issue: number;
   outcome: IssueOutcome;
   pr?: number;
+  grade?: Grade;
   /** A category, such as `budget`. */
   park_reason?: string;
   additions?: number;

@@ -98,7 +98,7 @@ export class Script {
     if (playing.delivered || entry.output === null || !run.tools.includes("StructuredOutput")) {
       return { entry, text: entry.say ?? "Done." };
     }
-    return { entry, text: entry.say, call: call("StructuredOutput", outputOf(run, entry, this.file)) };
+    return { entry, text: entry.say, call: call("StructuredOutput", outputOf(run.key, entry, this.file)) };
   }
 
   /** The run that a request belongs to. A new session, or one more resume prompt, starts the next. */
@@ -169,12 +169,11 @@ function defaultEntry(key: string): ScriptEntry {
   return { bash: [`echo "Work on issue ${key}" >> ${file} && git add ${file} && git commit -m "Add ${file}"`] };
 }
 
-function outputOf({ key, prompt }: Run, { output, say }: ScriptEntry, file: string): unknown {
+function outputOf(key: string, { output, say }: ScriptEntry, file: string): unknown {
   const text = "Does what the issue asks";
   if (key.startsWith("review-")) return { criteria: [{ text, met: true }], findings: [], ...output };
   if (!isIssue(key)) return output ?? (["plan", "health", "wave"].includes(key) ? { proposals: [] } : {});
-  // A repair keeps the criteria that its pull request lists.
-  const criteria = skillOf(prompt) === "repair-pr" ? [] : [{ text, evidence: file }];
+  const criteria = [{ text, evidence: file }];
   const summary = say ?? `Did what issue ${key} asks.`;
   return { outcome: "done", title: `Implement issue ${key}`, summary, criteria, ...output };
 }

@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import { readVerdict } from "../../runs/verdict.ts";
 import { gradeOf } from "../finding.ts";
 import { readReview, reviewFindings } from "./review.ts";
-import { quotedRemoval, wholeVerdict } from "./whole_verdict.ts";
+import { authorsClaims, quotedRemoval } from "./whole_verdict.ts";
 
 const TEXTS = new Map([["a b.js", "one\ntwo\n"], ["a.test.js", 'it("isn\\\'t low", f)']]);
 const verdict = (more) => readVerdict({ outcome: "done", title: "T", summary: "S", ...more });
+const wholeVerdict = (verdict, texts) => authorsClaims({ verdict }, { texts, canList: true }).findings;
 const weights = (findings) => findings.map(({ weight }) => weight);
 
 Deno.test("a verdict's evidence has to exist, and only what it admits is a doubt", () => {
@@ -37,4 +38,14 @@ Deno.test("a review lowers a grade only by what exists, never raises one, and is
   assert.deepEqual(weights(found({ criteria: [{ text: "throws", met: false }] })), ["doubt"]);
   assert.deepEqual(weights(found(undefined)), ["gap"]);
   assert.equal(gradeOf(found({})), "unproven");
+});
+
+Deno.test("what the author admitted stands through repairs, until one lists the criteria afresh", () => {
+  const earlier = authorsClaims({ verdict: verdict({ unmet: ["throws"] }), draft: "it crashed" }, { texts: TEXTS });
+  const after = (claim) =>
+    authorsClaims(claim, { texts: TEXTS, earlier, canList: true }).findings.map(({ text }) => text);
+  assert.equal(after({}).length, 2);
+  assert.deepEqual(after({ verdict: verdict() }), ["The author says that this is not done: throws"]);
+  assert.deepEqual(after({ verdict: verdict({ criteria: [{ text: "throws", evidence: "a b.js" }] }) }), []);
+  assert.deepEqual(authorsClaims({ verdict: verdict({ title: "" }) }, { texts: TEXTS, canList: false }).findings, []);
 });

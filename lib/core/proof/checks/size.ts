@@ -75,8 +75,13 @@ export function cacheFolders(files: readonly FileChange[]): string[] {
   return [...new Set(added.flatMap(({ path }) => CACHE_FOLDER.exec(path)?.[0] ?? []))];
 }
 
+/** Of files that a later commit has removed, those that are junk. Nothing can refer to them any more. */
+export function junkIn(removed: readonly FileChange[]): string[] {
+  const folders = cacheFolders(removed);
+  const cached = removed.map(({ path }) => path).filter((path) => folders.some((folder) => path.startsWith(folder)));
+  return [...junkSuspects(removed), ...cached];
+}
+
 export function junkFinding(paths: readonly string[]): Finding {
-  return found.doubt(`It adds junk that nothing refers to: ${listed(paths, 5)}.`, {
-    mend: "Take it out of the branch's commits, with `git rm --cached` and `git commit --amend` or a rebase.",
-  });
+  return found.doubt(`It adds junk that nothing refers to: ${listed(paths, 5)}.`);
 }

@@ -1,0 +1,53 @@
+import type { Base } from "../../core/backlog/stack.ts";
+import { reviewBrief } from "../../core/proof/briefs.ts";
+import type { Change } from "../../core/proof/change/change.ts";
+import { LOCKFILE } from "../../core/proof/change/roles.ts";
+import { readReview, REVIEW_SCHEMA, reviewFindings, type ReviewResult } from "../../core/proof/checks/review.ts";
+import type { Finding } from "../../core/proof/finding.ts";
+import type { Proof } from "../../core/proof/proof.ts";
+import { describeEnding } from "../../core/runs/ending.ts";
+import type { Run } from "../../core/runs/run.ts";
+import type { Task } from "../../core/runs/task.ts";
+import { type AgentTools, converse } from "../agent/converse.ts";
+import type { Tools } from "../tools.ts";
+import { withFreshClone } from "../workspace/fresh_clone.ts";
+import { textsOf } from "./texts.ts";
+
+export const REVIEW_SKILL = "polako:review-change";
+
+export interface Reviewing extends Pick<Task, "model" | "budget" | "time"> {
+  issue: number;
+  /** The issue and its thread, as the author got them. */
+  issueBrief: string;
+  base: Base;
+  head: string;
+  change: Change;
+  /** What the checks have found so far. */
+  proof: Proof;
+  signal?: AbortSignal;
+  onRun(run: Run): void;
+}
+
+/** Has a change judged by a run that can only read a fresh clone of it, and that has heard nothing of its author's. */
+export async function review(tools: AgentTools & Tools<"git">, reviewing: Reviewing): Promise<Finding[]> {
+  const { issue, issueBrief, base, head, change, proof, model, budget, time, signal, onRun } = reviewing;
+  const { git } = tools;
+  const lockfiles = change.map(({ path }) => path).filter((path) => LOCKFILE.test(path));
+  const brief = reviewBrief(issueBrief, proof, await git.objects.patch(base.commit, head, lockfiles));
+  const task = { skill: REVIEW_SKILL, argument: String(issue), brief, schema: REVIEW_SCHEMA, model, budget, time };
+  const { ending } = await withFreshClone(
+    git,
+    { name: `_review-${issue}`, commit: head, base },
+    ({ place }) =>
+      converse(tools, { ...task, readOnly: true, place: { ...place, readOnly: true }, signal }, {
+        id: String(issue),
+        isReview: true,
+        onRun,
+      }),
+  );
+  const result: ReviewResult = ending.kind === "finished"
+    ? readReview(ending.output)
+    : { kind: "failed", why: `its run ${describeEnding(ending)}` };
+  const paths = result.kind === "finished" ? result.findings.map(({ file }) => file) : [];
+  return reviewFindings(result, await textsOf(git.objects, head, change, paths));
+}
