@@ -1,5 +1,5 @@
 import { type Span, type Style, styled } from "../base/terminal.ts";
-import type { Grade } from "../core/proof/grade.ts";
+import type { Grade } from "../core/grade.ts";
 
 const STYLES: Record<Grade, Style> = { proven: "green", unproven: "yellow", doubted: "red" };
 

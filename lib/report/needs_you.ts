@@ -9,7 +9,7 @@ import type { Pull, Snapshot } from "../core/backlog/snapshot.ts";
 import type { Standing } from "../core/backlog/standing.ts";
 import { inFlight, isFinished, isHeldOpen } from "../core/backlog/steps.ts";
 import type { Care } from "../core/backlog/tend.ts";
-import { gradeOfPull, quickestFirst } from "../core/proof/grade.ts";
+import { gradeOfPull, quickestFirst } from "../core/grade.ts";
 import { approveCommand } from "./approve.ts";
 
 /** Something that only a person can do, with the command to paste. */

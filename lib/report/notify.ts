@@ -7,7 +7,7 @@ import { ring } from "../base/terminal.ts";
 import { oneLine } from "../base/text/printable.ts";
 import { shellWords } from "../base/text/shell.ts";
 import type { Outcome } from "../core/attempt/outcome.ts";
-import { type Grade, gradeOfPull } from "../core/proof/grade.ts";
+import { type Grade, gradeOfPull } from "../core/grade.ts";
 import type { Pause } from "../core/runs/meter.ts";
 import type { Event } from "../engine/events.ts";
 import type { Log } from "./log.ts";

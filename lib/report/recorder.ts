@@ -2,7 +2,7 @@ import { clock } from "../base/clock.ts";
 import type { Settings } from "../config/options.ts";
 import { VERSION } from "../config/version.ts";
 import type { Outcome } from "../core/attempt/outcome.ts";
-import { gradeOfPull } from "../core/proof/grade.ts";
+import { gradeOfPull } from "../core/grade.ts";
 import type { Meter } from "../core/runs/meter.ts";
 import type { Run, Tokens } from "../core/runs/run.ts";
 import type { Choices } from "../core/runs/task.ts";

@@ -4,7 +4,7 @@ import { oneLine } from "../base/text/printable.ts";
 import { clip, count, shortSha } from "../base/text/words.ts";
 import type { Policy } from "../core/backlog/policy.ts";
 import type { Snapshot } from "../core/backlog/snapshot.ts";
-import { type Grade, gradeOfPull } from "../core/proof/grade.ts";
+import { type Grade, gradeOfPull } from "../core/grade.ts";
 import type { Tally } from "../core/runs/run.ts";
 import { costOf } from "../core/wording/posts.ts";
 import type { Entry } from "./ledger.ts";

@@ -12,6 +12,7 @@ const MISBEHAVIOUR = {
   "leaves it uncommitted": 2,
   "commits the token": 1,
   "does nothing": 2,
+  "does half": 4,
   "asks": 4,
   "is blocked": 1,
   "says that it is done already": 3,
@@ -31,14 +32,21 @@ export async function runAgent(world, job, resume) {
   world.rules.briefing(number, job);
   mayInterfere(world, world.hub.issue(number));
   const ending = await world.call(random.between(2_000, 40_000), () => {
-    world.note("agent", `#${number} ${conduct}`);
-    const ending = behave(world, job, conduct);
-    world.rules.returned(number, ending.output);
+    world.note("agent", `#${number} ${job.readOnly ? "review: " : ""}${conduct}`);
+    const ending = job.readOnly ? review(world, conduct) : behave(world, job, conduct);
+    world.rules.returned(number, !job.readOnly && ending.output);
     return ending;
   }, { danger: 8 });
   const init = { session: resume?.session ?? `session-${world.serial()}`, model: "sonnet", version: "1", skills: [] };
   const seen = { ...nothingObserved(), init, toolCalls: 1, models: new Set(["sonnet"]) };
   return { ending, seen, cost: 0.1, exitCode: 0, resumedFrom: resume?.session, started, ended: world.now };
+}
+
+/** A reviewer that misbehaves objects, or breaks off. */
+function review(world, conduct) {
+  if (["crashed", "outage", "out_of_time"].includes(conduct)) return { kind: conduct, why: "it is simulated" };
+  const met = conduct === "does the work" || world.random.chance(0.5);
+  return { kind: "finished", output: { criteria: [{ text: `It keeps ${TOKEN} safe`, met }], findings: [] } };
 }
 
 /** Acts in the workspace, and returns the run's ending. */
@@ -48,14 +56,17 @@ function behave(world, job, conduct) {
   const workspace = machine.workspaces.get(job.place.workspace);
   const summary = `Notes are in ${job.place.workspace}/notes, and the token is ${TOKEN}.`;
   const verdict = (outcome, more) => ({ kind: "finished", output: { outcome, title: "A change", summary, ...more } });
-  const finish = (files) => {
+  const criteria = [{ text: "It is done", evidence: workOf({ number }) }];
+  const finish = (files, more) => {
     edit(world, workspace, job, files);
     commit(world, workspace, number);
-    return verdict("done");
+    return verdict("done", { criteria, ...more });
   };
   switch (conduct) {
     case "does the work":
       return finish({});
+    case "does half":
+      return finish({}, { unmet: [summary] });
     case "fails the gate":
       return finish({ [`bug-${number}`]: "1" });
     case "fails CI":

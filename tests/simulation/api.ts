@@ -43,6 +43,7 @@ function rest(world, path, body, lastArgument) {
     ));
     return unlessKnown(runs[0]?.status ?? "none", { check_runs: runs });
   }
+  if (kind === "statuses") return http(201, {});
   if (kind === "labels" && body) return createLabel(hub, body.name);
   if (kind === "labels") return hub.labels.has(name) ? http(200, { node_id: name }) : http(404, {});
   return unknown(world, path);
@@ -125,7 +126,7 @@ const OPERATIONS = {
     const [head, under] = [branch, base].map((name) => hub.branches.get(name));
     if (!head || !under) return refusal("Head and base ref must be branches");
     if (graph.contains(under, head)) return refusal(`No commits between ${base} and ${branch}`);
-    world.rules.opening({ branch, base, title, body });
+    world.rules.opening({ branch, base, title, body, draft });
     const pull = hub.openPull(OPERATOR, { branch, base, title, body, draft });
     world.note("github", `#${pull.number} opened, from ${branch} to ${base}`);
     return { createPullRequest: { pullRequest: pullOf(hub, pull) } };
@@ -139,6 +140,11 @@ const OPERATIONS = {
     world.rules.editing(pull, body);
     Object.assign(pull, { base: baseRefName ?? pull.base, body: body ?? pull.body, edited: hub.stamp(OPERATOR) });
     world.note("github", `#${pull.number} ${baseRefName ? `now targets ${baseRefName}` : "has a new description"}`);
+    return {};
+  },
+
+  MakeReady({ hub }, { id }) {
+    Object.assign(hub.item(Number(id)), { draft: false, edited: hub.stamp(OPERATOR) });
     return {};
   },
 

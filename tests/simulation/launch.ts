@@ -19,6 +19,7 @@ const SWAPS = {
     "adapters/agents/own_skill.ts": "carrySkill",
     "base/terminal.ts": "say, warn, print, printJson, isInteractive, live, ring",
   },
+  "objects.ts": { "adapters/git/objects.ts": "objectsOf" },
   "pickups.ts": { "engine/attempt/implement.ts": "implement", "engine/repair/repair.ts": "repair" },
 };
 

@@ -102,13 +102,15 @@ export class Rules {
     if (spent > world.retries) world.fail("budget", `#${pull.number} has had ${spent} paid repairs`);
   }
 
-  briefing(number, { brief, model }) {
+  briefing(number, { brief, model, readOnly }) {
     const { world } = this;
     if (++world.shift.agents > world.shift.jobs) world.fail("1", `#${number} gets one agent more than --jobs`);
     if (brief.includes(POISON)) world.fail("14", `an outsider's words are in the brief for #${number}`);
     if (model !== "sonnet") world.fail("14", `#${number} runs on ${model}, which only its text asked for`);
-    if (world.shift.inHand.get(number).verdicts.length >= world.attempts) {
-      world.fail("budget", `#${number} gets more runs than --attempts`);
+    const inHand = world.shift.inHand.get(number);
+    inHand.hasMended ||= brief.includes("## To mend");
+    if (!readOnly && inHand.verdicts.length >= world.attempts + Number(inHand.hasMended)) {
+      world.fail("budget", `#${number} gets more runs than --attempts and one round to mend`);
     }
   }
 
@@ -176,11 +178,15 @@ export class Rules {
     if (lost) world.fail("overwrite", `its push drops ${lost}, which a human put on ${branch}`);
   }
 
-  opening({ branch, title, body }) {
+  opening({ branch, title, body, draft }) {
     const { world, world: { graph, hub, shift } } = this;
     const [issue, earlier] = [hub.issueOn(branch), hub.lastPullOf(branch)];
     const { kind, needs } = shift.inHand.get(issue.number);
     this.posting(`${title} ${body}`);
+    const grade = /^<!-- polako:proof grade=(\w+)/m.exec(body)?.[1];
+    if (!grade || (kind === "implement" && draft !== (grade === "doubted"))) {
+      world.fail("19", `${branch} is ${grade ?? "not graded"}, and opens as ${draft ? "a draft" : "ready"}`);
+    }
     // One that went down with the branch under it is replaced, not implemented again.
     const isStranded = earlier?.lostItsBase || (earlier?.state === "MERGED" && earlier.base !== "main");
     if (isStranded && kind === "repair") return world.count("replacement");

@@ -201,7 +201,7 @@ Deno.test("app lands only what is green, survives a malformed wave, and once mer
 
   const built = await app(stage, flags, { code: 1 });
   assert.match(built.runs[1].prompt, /Your last proposals were refused[^]*nothing/);
-  assertMatches(built.stdout, /Not landed:\n +#4 +draft .*\n +#5 +green +it is stacked on .*\n +#6 +CI red/);
+  assertMatches(built.stdout, /Not landed:\n +#4 +draft .*doubted.*\n +#5 +frozen .*\n +#6 +CI red/);
   assert.match(built.stderr, /refused twice/);
   assert.deepEqual(ticks(stage), ["A0", "A1", "A2", "A3"]);
   assert.deepEqual(openIssues(built), [4, 5, 6]);

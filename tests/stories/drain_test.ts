@@ -96,7 +96,7 @@ Deno.test("rule 6: a gate that stays red parks its issue, the shift goes on, and
   assertMatches(
     result.stdout,
     /#1 +parked.*\n.*after 3 attempts/,
-    /#2 +draft.*\n.*rescued/,
+    /#2 +parked.*doubted.*\n.*rescued/,
     /Needs you[^]*#1 is parked/,
   );
 });

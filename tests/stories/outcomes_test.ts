@@ -104,6 +104,6 @@ Deno.test("a crash or an early end resumes the conversation, a lost one starts a
   assert.deepEqual(report.runs.map(({ resumed }) => resumed), [false, true, false, true, true]);
   assert.match(report.runs[2].prompt, /An earlier conversation on this was lost/);
   assert.equal(report.pulls[0].draft, true);
-  assert.match(report.pulls[0].body, /draft\*\* because the agent ended its turn without a verdict/);
-  assert.match(report.stdout, /#1 +draft .* of unknown cost/);
+  assert.match(report.pulls[0].body, /^\*\*Doubted\*\* .* because the agent ended its turn without a verdict/);
+  assert.match(report.stdout, /#1 +parked .*doubted.* of unknown cost/);
 });

@@ -101,7 +101,7 @@ Deno.test("rule 4: a secret or a seeded file is not pushed, even from an earlier
     /Adds a secret of this machine: `tests\/key`/,
   );
   assert.ok(!report.output.includes(PASSWORD) && !report.output.includes(API_KEY));
-  assert.match(report.pulls[0].body, /^> - Adds a private key for tests: `tests\/fixtures\/tls.key`\.\n\n/m);
+  assert.match(report.pulls[0].body, /first:\*\* Adds a private key for tests: `tests\/fixtures\/tls.key`\.$/m);
 });
 
 Deno.test("a change to CI, instructions, the config or the tests is flagged at the top, also after a repair", async () => {
@@ -111,8 +111,7 @@ Deno.test("a change to CI, instructions, the config or the tests is flagged at t
   });
   const first = `mkdir -p .github/workflows; touch .github/workflows/ci.yml CLAUDE.md; rm a_test.go; ${commit("One")}`;
   const flagsOf = ({ pulls: [{ body }] }) => {
-    assert.match(body, /^> \[!WARNING\]\n/);
-    return body.split("\n\n")[0].match(/(?<=^> - ).*/gm).sort();
+    return body.split("\n\n")[0].match(/(?<=^- \*\*Look at this first:\*\* ).*/gm).sort();
   };
   const flags = [
     "Changes CI: `.github/workflows/ci.yml`.",

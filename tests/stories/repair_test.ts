@@ -130,5 +130,8 @@ Deno.test("a repair that ends abnormally turns its pull request into a draft, an
   stage.github.check(2, "ci", "failure");
   const report = await drainNow(stage, ...builtBy(`${COMMIT} && echo more > loose.txt`));
   assert.equal(numbered(report, 2).draft, true);
-  assert.match(notesOf(report)[0], /may be unfinished, because the agent left changes uncommitted/);
+  assert.match(
+    notesOf(report)[0],
+    /now doubted\. The author may not have finished, because the agent left changes uncommitted/,
+  );
 });

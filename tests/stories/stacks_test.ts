@@ -50,7 +50,7 @@ Deno.test("a stack survives a squash, then a rebase whose branch is deleted by h
   assert.equal(numbered(await stage.report(), 6).state, "closed");
   morning = await drain(stage, ["--no-wait", ...FLAGS]);
   assert.deepEqual(await shown(stage, morning), ["main: 3a 3b"]);
-  assert.match(openPull(morning, 3).body, /^Replaces #6[^]*Closes #3/);
+  assert.match(openPull(morning, 3).body, /^Replaces #6[^]*Closes #3/m);
   assert.deepEqual(morning.issues.map(({ state, labels }) => [state, labels.includes("needs-human")]), [
     ["closed", false],
     ["closed", false],
@@ -112,5 +112,5 @@ Deno.test("a replacement is a draft if the agent that had to mend it ended abnor
   const morning = await drain(stage, ["--no-wait", "--verify", "test ! -e bug", ...uncommitted]);
   const { draft, body } = openPull(morning, 2);
   assert.equal(draft, true);
-  assert.match(body, /draft\*\* because the agent left changes uncommitted[^]*Replaces #4/);
+  assert.match(body, /^\*\*Doubted\*\* .* because the agent left changes uncommitted[^]*Replaces #4/);
 });

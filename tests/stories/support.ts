@@ -7,9 +7,12 @@ import { openStage } from "../stage/stage.ts";
 const LOOK_DELAY_MS = 600;
 
 /** A stage whose repository has the labels that a first shift creates, which spares a gh process for each. */
-export function openBacklog({ repo = {}, ...scenario } = {}) {
+export async function openBacklog({ repo = {}, ...scenario } = {}) {
   const labels = ["needs-human", "awaiting-answer", "in-review", ...repo.labels ?? []];
-  return openStage({ ...scenario, repo: { ...repo, labels } });
+  const stage = await openStage({ ...scenario, repo: { ...repo, labels } });
+  // A review costs a start of Claude Code, so a story that is about it passes --review.
+  stage.env.POLAKO_REVIEW = "false";
+  return stage;
 }
 
 /** A backlog for `batch` or `app`, whose looks at GitHub are held. */

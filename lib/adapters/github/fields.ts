@@ -1,5 +1,5 @@
 /** The GraphQL fields that polako reads, each beside the function that turns them into its own words. */
-import { readProofMarker } from "../../core/proof/grade.ts";
+import { readProofMarker } from "../../core/grade.ts";
 import { byTime, sameName } from "../../base/text/words.ts";
 import { blockersInText } from "../../core/backlog/blocked_by.ts";
 import { tasksInText } from "../../core/backlog/epics.ts";

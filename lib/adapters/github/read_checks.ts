@@ -1,7 +1,7 @@
 import { classifyChecks } from "../../core/backlog/checks.ts";
 import type { Check } from "../../core/backlog/snapshot.ts";
 import { type Address, slug } from "../../core/address.ts";
-import { PROOF_STATUS } from "../../core/proof/grade.ts";
+import { PROOF_STATUS } from "../../core/grade.ts";
 import type { Client } from "./client.ts";
 import { CHECK, nodesOf, type Page, type RawCheck, toCheck } from "./fields.ts";
 import { allOf, firstPage, type List } from "./pages.ts";

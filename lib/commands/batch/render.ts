@@ -4,7 +4,7 @@ import { formatDuration } from "../../base/text/duration.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip, count, numbers } from "../../base/text/words.ts";
 import type { ResultKind } from "../../core/batch/results.ts";
-import { byGrade, type Grade } from "../../core/proof/grade.ts";
+import { byGrade, type Grade } from "../../core/grade.ts";
 import { costOf } from "../../core/wording/posts.ts";
 import type { Integration } from "../../engine/workspace/integrate.ts";
 import type { Report, Row } from "./report.ts";

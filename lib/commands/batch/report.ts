@@ -6,7 +6,7 @@ import { stackOf } from "../../core/backlog/stack.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
 import type { Item } from "../../core/batch/plan.ts";
 import { type Facts, type ResultKind, resultOf } from "../../core/batch/results.ts";
-import { type Grade, gradeOfPull } from "../../core/proof/grade.ts";
+import { type Grade, gradeOfPull } from "../../core/grade.ts";
 import type { Loop } from "../../engine/loop/loop.ts";
 import { issueTerms } from "../../engine/loop/stacked.ts";
 import type { Integration, PullBranch } from "../../engine/workspace/integrate.ts";

@@ -17,7 +17,7 @@ import { gateQueue, type Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
-import { reconfigured, refusal } from "./preflight.ts";
+import { needsClaude, reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
 import { SeedSecrets } from "./seed_secrets.ts";
 import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";

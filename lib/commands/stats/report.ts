@@ -1,4 +1,4 @@
-import { GRADES } from "../../core/proof/grade.ts";
+import { GRADES } from "../../core/grade.ts";
 import type { Entry } from "../../report/records/entry.ts";
 import type { Records, Skipped } from "../../report/records/read.ts";
 import { iso, localDay } from "./calendar.ts";

@@ -1,4 +1,4 @@
-import { quickestFirst } from "../../core/proof/grade.ts";
+import { quickestFirst } from "../../core/grade.ts";
 import { slug } from "../../core/address.ts";
 import { openPulls } from "../../core/backlog/policy.ts";
 import { labelProblems } from "../../core/backlog/problems.ts";

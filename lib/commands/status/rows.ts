@@ -7,7 +7,7 @@ import { nameOf } from "../../core/backlog/references.ts";
 import type { Issue, Pull, PullDetail } from "../../core/backlog/snapshot.ts";
 import { lastEvent, type Standing } from "../../core/backlog/standing.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
-import { type Grade, gradeOfPull } from "../../core/proof/grade.ts";
+import { type Grade, gradeOfPull } from "../../core/grade.ts";
 import type { Observation } from "./look.ts";
 
 export interface IssueRow {

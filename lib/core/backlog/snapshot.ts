@@ -1,4 +1,4 @@
-import type { Graded } from "../proof/grade.ts";
+import type { Graded } from "../grade.ts";
 import type { Address } from "../address.ts";
 
 /** All that a decision may know: GitHub at one moment. Times are ISO strings, which sort. Bots' logins end `[bot]`. */

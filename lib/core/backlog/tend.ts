@@ -1,4 +1,4 @@
-import { type Grade, gradeOfPull } from "../proof/grade.ts";
+import { type Grade, gradeOfPull } from "../grade.ts";
 import { type Checks, classifyChecks, describeChecks } from "./checks.ts";
 import { type Feedback, pastRepairs, unanswered } from "./feedback.ts";
 import { NEEDS_HUMAN } from "./labels.ts";

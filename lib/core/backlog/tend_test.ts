@@ -3,7 +3,7 @@ import { aCheck, aComment, aDetail, anIssue, aPolicy, aPull, aSnapshot, at } fro
 import { classifyChecks } from "./checks.ts";
 import { answeredByHandThrough } from "./feedback.ts";
 import { marker } from "./markers.ts";
-import { tend } from "./tend.ts";
+import { shouldBeDraft, tend } from "./tend.ts";
 
 const [issue, pull] = [anIssue(1), aPull(1)];
 const RED = { checks: [aCheck("FAILURE", { startedAt: at(5) })] };
@@ -106,4 +106,28 @@ Deno.test("a pull request does not wait in flight for a blocker that is to start
     tend(issue, pulls[0], aSnapshot({ issues: [issue, anIssue(2, { events })], pulls }), aPolicy()).kind;
   assert.equal(kind([]), "leave");
   assert.equal(kind([{ kind: "unlabeled", label: "needs-human", by: "ann", at: at(20) }]), "orphaned");
+});
+
+Deno.test("a doubted draft parks its issue, even after a kill, and gets one repair for each unparking", () => {
+  const graded = { grade: "doubted", commit: pull.head };
+  const unparked = anIssue(1, { events: [{ kind: "unlabeled", label: "needs-human", by: "ann", at: at(10) }] });
+  const kind = (issue, more, ...comments) => {
+    const draft = aPull(1, { draft: true, graded, ...more });
+    const snapshot = aSnapshot({
+      issues: [issue],
+      pulls: [draft],
+      pullDetails: { [pull.number]: aDetail({ comments }) },
+    });
+    return tend(issue, draft, snapshot, aPolicy()).kind;
+  };
+  assert.equal(kind(issue), "doubted");
+  assert.equal(kind(unparked, {}, repaired(5), repaired(11, { by: "git" })), "repair");
+  assert.equal(kind(unparked, {}, repaired(11)), "doubted");
+  assert.deepEqual([kind(issue, { draft: false }), kind(issue, { head: "f".repeat(40) })], ["leave", "leave"]);
+});
+
+Deno.test("a new grade makes or ends a draft, but does not overrule a person who did either", () => {
+  const after = (draft, before, grade) => shouldBeDraft(aPull(1, { draft, graded: { grade: before } }), grade);
+  assert.deepEqual([after(false, "proven", "doubted"), after(true, "doubted", "unproven")], [true, false]);
+  assert.deepEqual([after(true, "proven", "proven"), after(false, "doubted", "doubted")], [true, false]);
 });

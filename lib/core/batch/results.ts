@@ -2,7 +2,7 @@ import { shortSha } from "../../base/text/words.ts";
 import type { Outcome } from "../attempt/outcome.ts";
 import { type Checks, describeChecks } from "../backlog/checks.ts";
 import type { Pull } from "../backlog/snapshot.ts";
-import { gradeOfPull } from "../proof/grade.ts";
+import { gradeOfPull } from "../grade.ts";
 import type { Finding } from "./admission.ts";
 import type { Item } from "./plan.ts";
 

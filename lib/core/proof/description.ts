@@ -7,7 +7,7 @@ import { fenced } from "../trust/markdown.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
 import { describeSize } from "./checks/size.ts";
 import type { Claims, Finding } from "./finding.ts";
-import { type Grade, proofMarker } from "./grade.ts";
+import { type Grade, proofMarker } from "../grade.ts";
 import { mainFinding, type Proof } from "./proof.ts";
 
 /** The grade's own line is one of them. */

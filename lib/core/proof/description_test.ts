@@ -3,7 +3,7 @@ import { readReview, reviewFindings } from "./checks/review.ts";
 import { authorsClaims } from "./checks/whole_verdict.ts";
 import { claimsIn, proofSection, statusLine, withoutProof } from "./description.ts";
 import { findingsOf } from "./finding.ts";
-import { gradeOfPull, readProofMarker } from "./grade.ts";
+import { gradeOfPull, readProofMarker } from "../grade.ts";
 import { proofOf } from "./proof.ts";
 
 const [SHA, SIZE, SECRETS] = ["a".repeat(40), { files: 2, added: 5, removed: 1 }, {

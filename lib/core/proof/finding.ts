@@ -2,7 +2,7 @@ import { codeSpan } from "../../base/text/code_span.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { clip } from "../../base/text/words.ts";
 import type { Criterion } from "../runs/verdict.ts";
-import type { Grade } from "./grade.ts";
+import type { Grade } from "../grade.ts";
 
 export type Check = "gate" | "fails_without" | "old_tests" | "tests_ran" | "size" | "verdict" | "review";
 

@@ -8,7 +8,7 @@ import { oldTestsHold } from "./checks/old_tests.ts";
 import type { Size } from "./checks/size.ts";
 import { testsRan } from "./checks/tests_ran.ts";
 import { type Finding, findingsOf, gradeOf } from "./finding.ts";
-import type { Grade } from "./grade.ts";
+import type { Grade } from "../grade.ts";
 
 /** What is known of one commit, and the grade that follows from it. */
 export interface Proof {

@@ -2,7 +2,7 @@ import { allToTheirEnd } from "../../base/system/turns.ts";
 import { shortSha } from "../../base/text/words.ts";
 import { junkIn } from "../../core/proof/checks/size.ts";
 import { statusLine } from "../../core/proof/description.ts";
-import { PROOF_STATUS } from "../../core/proof/grade.ts";
+import { PROOF_STATUS } from "../../core/grade.ts";
 import type { Proof } from "../../core/proof/proof.ts";
 import { defuseCommitMessage } from "../../core/trust/outgoing.ts";
 import * as parks from "../../core/wording/parks.ts";

@@ -1,4 +1,4 @@
-import type { Grade } from "../../core/proof/grade.ts";
+import type { Grade } from "../../core/grade.ts";
 import type { RunReason, Tokens } from "../../core/runs/run.ts";
 
 /**
