@@ -1,4 +1,4 @@
-// What a proof reads of the checkout's commits. No simulated change has tests, so none is ever mixed.
+// What a proof reads of the checkout's commits.
 import { currentWorld } from "./edges.ts";
 import { changed } from "./graph.ts";
 
@@ -15,6 +15,12 @@ export function objectsOf() {
         { path, before: version(tree(base)[path]), after: version(tree(head)[path]), lines: { added: 1, removed: 0 } }
       )),
     patch: (base, head) => changed(tree(base), tree(head)).join("\n"),
+    mix(base, files) {
+      const { graph, machine } = currentWorld();
+      const commit = graph.edit(base, Object.fromEntries([...files].map(([path, it]) => [path, it?.text])), "Mix");
+      machine.receive(commit);
+      return commit;
+    },
     shortLived: () => [],
     paths: (commit) => Object.keys(tree(commit)),
     texts: (commit, paths) => new Map(Object.entries(tree(commit)).filter(([path]) => paths.includes(path))),

@@ -119,7 +119,7 @@ Deno.test("a night of stacks: each outcome is its own, dependants stand on their
 
   // #7 waits for the absorbed #6, so it stands on #1. Claude Code itself runs this one.
   const again = await batch(stage, flags.filter((flag) => flag !== "--json"));
-  assert.deepEqual(again.runs.map(({ key }) => key), ["7"]);
+  assert.deepEqual(again.runs.map(({ key }) => key), ["7", "review-7"]);
   assert.equal(again.pulls.length, night.pulls.length + 1);
   assert.equal(pullOf(again, 7).base, "issue-1");
   assertMatches(

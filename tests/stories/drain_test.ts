@@ -40,7 +40,7 @@ Deno.test("a pull request opens with the agent's title and summary, the gate and
   assert.deepEqual([pull.title, pull.head, pull.draft], ["Greet in French", "issue-2", false]);
   assertMatches(
     pull.body,
-    /^It says bonjour\./,
+    /^It says bonjour\./m,
     new RegExp(`\`true\` passed on ${pull.sha.slice(0, 7)}`),
     /Closes #2$/,
   );

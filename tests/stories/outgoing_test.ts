@@ -57,7 +57,7 @@ Deno.test("rule 4: what an agent writes mentions nobody, closes nothing else, fo
     assert.ok(text.length <= 65_536);
   }
   const markers = posts.map((text) => [...text.matchAll(/<!-- polako:(\w+)/g)].map(([, kind]) => kind));
-  assert.deepEqual(markers, [["question"], ["park"], ["facts", "own"]]);
+  assert.deepEqual(markers, [["question"], ["park"], ["proof", "facts", "own"]]);
   assert.ok(pull.title.length <= 256);
   stage.github.merge(pull.number, "merge");
   const { issues } = await stage.report();

@@ -109,7 +109,7 @@ function mix(checkout: Checkout, base: string, files: Mix): Promise<string> {
     "commit refs/polako/mix",
     "mark :1",
     "committer polako <polako@localhost> now",
-    data("Mix a change's tests and code"),
+    data("The change, or a part of it"),
     `from ${base}`,
     ...entries,
     "",

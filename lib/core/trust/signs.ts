@@ -9,7 +9,7 @@ const CI = anyOf({
   jenkins: /(?:^|\/)Jenkinsfile$/,
 }, "i");
 
-const AGENT_INSTRUCTIONS = anyOf({
+export const AGENT_INSTRUCTIONS = anyOf({
   document: /(?:^|\/)(?:CLAUDE|CLAUDE\.local|AGENTS|GEMINI|SKILL|copilot-instructions)\.md$/,
   folder: /(?:^|\/)\.(?:claude|claude-plugin|cursor|codex|agents)(?:\/|$)/,
   dotFile: /(?:^|\/)\.(?:mcp\.json|cursorrules|windsurfrules)$/,

@@ -1,6 +1,7 @@
 import type { Base } from "../../core/backlog/stack.ts";
 import { reviewBrief } from "../../core/proof/briefs.ts";
 import type { Change } from "../../core/proof/change/change.ts";
+import { forReview } from "../../core/proof/change/mixes.ts";
 import { LOCKFILE } from "../../core/proof/change/roles.ts";
 import { readReview, REVIEW_SCHEMA, reviewFindings, type ReviewResult } from "../../core/proof/checks/review.ts";
 import type { Finding } from "../../core/proof/finding.ts";
@@ -33,11 +34,15 @@ export async function review(tools: AgentTools & Tools<"git">, reviewing: Review
   const { issue, issueBrief, base, head, change, proof, model, budget, time, signal, onRun } = reviewing;
   const { git } = tools;
   const lockfiles = change.map(({ path }) => path).filter((path) => LOCKFILE.test(path));
-  const brief = reviewBrief(issueBrief, proof, await git.objects.patch(base.commit, head, lockfiles));
+  const [patch, commit] = await Promise.all([
+    git.objects.patch(base.commit, head, lockfiles),
+    git.objects.mix(base.commit, forReview(change)),
+  ]);
+  const brief = reviewBrief(issueBrief, proof, patch);
   const task = { skill: REVIEW_SKILL, argument: String(issue), brief, schema: REVIEW_SCHEMA, model, budget, time };
   const { ending } = await withFreshClone(
     git,
-    { name: `_review-${issue}`, commit: head, base },
+    { name: `_review-${issue}`, commit, base },
     ({ place }) =>
       converse(tools, { ...task, readOnly: true, place: { ...place, readOnly: true }, signal }, {
         id: String(issue),

@@ -1,4 +1,5 @@
 /** The trees that a proof runs the gate on besides the commit: mixes of the base's files and the commit's. */
+import { AGENT_INSTRUCTIONS } from "../../trust/signs.ts";
 import type { Change, ChangedFile, Version } from "./change.ts";
 import { withGatePart } from "./gate_parts.ts";
 import { joinTests, moduleDeclarations, splitTests } from "./inline_tests.ts";
@@ -59,6 +60,11 @@ export function oldTestsOnNewCode(change: Change): Mix | undefined {
 
 /** A new package of a monorepo comes with a manifest of its own, which weakens nothing that was there. */
 const isProject = (path: string): boolean => path.includes("/");
+
+/** The commit's files without its author's voice: no commit messages, and no new instructions for agents. */
+export function forReview(change: Change): Mix {
+  return mix(change, ({ path, before, after }) => AGENT_INSTRUCTIONS.test(path) ? before : after);
+}
 
 function withTests(path: string, code?: Version, tests?: Version, modules: string[] = []): Content {
   const [kept, taken] = [splitTests(path, code?.text ?? ""), splitTests(path, tests?.text ?? "")];
