@@ -62,7 +62,7 @@ Deno.test("what review and checks find goes back once; a doubted draft parks its
     /independent review/,
     /^Closes #1$/m,
   );
-  assertMatches((await polako(stage, ["stats"])).stdout, /Spent .* 5 runs/, /Grades[^]*proven +1 +0/);
+  assertMatches((await polako(stage, ["stats"])).stdout, /Spent .* 5 runs/, /Grades\n.*issues +merged\n +\w+ +1 +0/);
 });
 
 Deno.test("junk is never pushed, a repair is graded again, and no grade is shown for another's commit", async () => {
