@@ -4,13 +4,13 @@ import { describeChange } from "../lib/core/proof/change/change.ts";
 import { testReader } from "../lib/core/project/test_report.ts";
 
 /** Each file is a pair of its old and its new text, where null is no file. */
-export function aChange(files, gate = "npm test") {
+export function aChange(files) {
   const version = (text) => text === null ? undefined : { mode: "100644", id: text, bytes: text.length, text };
   const length = (text) => text?.split("\n").length ?? 0;
   const changes = Object.entries(files).map(([path, [before, after]]) => (
     { path, before: version(before), after: version(after), lines: { added: length(after), removed: length(before) } }
   ));
-  return describeChange(changes, gate);
+  return describeChange(changes, new Set());
 }
 
 export function readTests(output) {

@@ -1,9 +1,9 @@
 import { areAllReplayed, leftoverDefect } from "../../core/attempt/defects.ts";
-import { describeChange } from "../../core/proof/change/change.ts";
 import type { Scan } from "../../core/trust/diff_review.ts";
 import { type Defect, defective, redGate, type Setback } from "../../core/wording/setbacks.ts";
 import type { Git } from "../ports/git.ts";
 import { findJunk } from "../proof/junk.ts";
+import { readChange } from "../proof/read_change.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
 import { gateTree } from "../workspace/gate.ts";
@@ -23,11 +23,11 @@ export async function checkHead(tools: GateTools & Tools<"secrets">, work: Work)
   await workspace.refuseSubmoduleWork(head);
   // A pull request's base may have moved on since its branch left it.
   const from = { ...base, commit: published.length > 0 && await git.mergeBase(base.commit, head) || base.commit };
-  const [scan, files] = await Promise.all([
+  const [scan, change] = await Promise.all([
     git.scan({ base: base.commit, head, published: [base.commit, ...published] }, secrets.values),
-    git.objects.changes(from.commit, head),
+    readChange(git.objects, from.commit, head, gate),
   ]);
-  const read = { scan, from, change: describeChange(files, gate), flags: scan.flags };
+  const read = { scan, from, change, flags: scan.flags };
   const defect = await defectOf(git, work, scan) ?? await junkIn(git, work, read);
   if (defect) return { ...read, setback: defective(defect) };
   if (!gate) return read;

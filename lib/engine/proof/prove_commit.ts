@@ -1,10 +1,10 @@
 import type { Base } from "../../core/backlog/stack.ts";
-import { describeChange } from "../../core/proof/change/change.ts";
 import { junkFinding, sizeOf } from "../../core/proof/checks/size.ts";
 import { type Proof, proofOf, redGateFinding } from "../../core/proof/proof.ts";
 import { gateTree } from "../workspace/gate.ts";
 import { checkChange, type CheckTools } from "./check.ts";
 import { findJunk } from "./junk.ts";
+import { readChange } from "./read_change.ts";
 
 const ID = "_prove";
 
@@ -12,7 +12,7 @@ const ID = "_prove";
 export async function proveCommit(tools: CheckTools, base: Base, head: string): Promise<Proof> {
   const { objects } = tools.git;
   const gate = tools.commands.verify;
-  const change = describeChange(await objects.changes(base.commit, head), gate);
+  const change = await readChange(objects, base.commit, head, gate);
   const junk = await findJunk(objects, { base: base.commit, head, files: change });
 
   const clone = { name: "_gate", id: ID, commit: head, base };

@@ -25,6 +25,9 @@ export interface Context {
   signal?: AbortSignal;
 }
 
+/** Of longer output, only this much and the end are read for what they say of tests. */
+const MAX_READ_BYTES = 16_000_000;
+
 /** Clean-up must not hold an interrupted shift for long. */
 const CLEAN_UP_LIMIT = 120_000;
 
@@ -120,12 +123,17 @@ function execute(
     const output = tailKeeper();
     const started = performance.now();
     const reader = testReader();
-    const sink = (): Sink => toAll(transcript(), output.add, lineSplitter(reader.line, MAX_LINE_BYTES));
+    let unread = MAX_READ_BYTES;
+    const sink = (): Sink => {
+      const lines = lineSplitter(reader.line, MAX_LINE_BYTES);
+      return toAll(transcript(), output.add, (chunk) => (unread -= chunk.length) >= 0 && lines(chunk));
+    };
     const exit = await stream({ signal, ...child, limit }, sink(), sink());
     const ms = performance.now() - started;
     const ok = exit.code === 0 && !exit.timedOut;
     const how = describeExit(exit.timedOut ? { limit } : exit);
     const tail = output.text();
+    if (unread < 0) tail.split("\n").forEach(reader.line);
     // A service is not confined, so the sandbox cannot be why it failed.
     const hint = ok || child.startsDaemons ? undefined : sandbox.hint(tail);
     return { name, command, ok, how, timedOut: exit.timedOut, tail, tests: reader.report(), hint, ms };

@@ -1,7 +1,7 @@
 /** A change, with its tests, its code and what defines its gate told apart. */
 import { gatePart } from "./gate_parts.ts";
 import { DOC_TEST, splitTests } from "./inline_tests.ts";
-import { DEFINES_GATE, type Role, roleOf, scriptsOf, SOURCE, TEST_SETUP } from "./roles.ts";
+import { DEFINES_GATE, type Role, roleOf, SOURCE, TEST_SETUP } from "./roles.ts";
 import { codeOf, type Difference, difference } from "./source_lines.ts";
 
 /** One version of a file, as git holds it. */
@@ -44,8 +44,8 @@ export interface ChangedFile extends FileChange {
 
 export type Change = readonly ChangedFile[];
 
-export function describeChange(files: readonly FileChange[], gate: string | undefined): Change {
-  const scripts = scriptsOf(gate);
+/** `scripts` are those that the gate runs. */
+export function describeChange(files: readonly FileChange[], scripts: ReadonlySet<string>): Change {
   const withRoles = files.map((file) => ({ ...file, role: roleOf(file.path, scripts) }));
   const isFixture = fixtureFinder(withRoles);
   return withRoles.map((file) => describeFile(isFixture(file) ? { ...file, role: "test" } : file, scripts));

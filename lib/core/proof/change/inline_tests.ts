@@ -31,14 +31,14 @@ const LANGUAGES: Language[] = [{
 }, {
   file: /\.[cm]?[jt]sx?$/,
   start: /if \(import\.meta\.vitest\)/y,
-  tokens: tokens(/'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[^])*`/),
+  tokens: tokens(/'(?:[^'\\\n]|\\.)*'?|`(?:[^`\\]|\\[^])*`?/),
 }];
 
 /** Attributes and doc comments at the end of some code, which belong to the item that follows. */
 const PREAMBLE = /^(?:#\[.*\]|\/\/\/.*)\r?$/;
 
 export function splitTests(path: string, text: string): Parts {
-  const language = LANGUAGES.find(({ file }) => file.test(path));
+  const language = LANGUAGES.find(({ file, start }) => file.test(path) && new RegExp(start.source).test(text));
   const parts: Parts = { code: "", tests: "", nested: "" };
   let done = 0;
   for (const { from, to, isNested } of language ? testItems(text, language) : []) {

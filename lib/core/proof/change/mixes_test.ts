@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { aChange } from "../../../../tests/proof_fixtures.ts";
+import { scriptsOf } from "./gate_scripts.ts";
 import { splitTests } from "./inline_tests.ts";
 import { newTestsOnOldCode, oldTestsOnNewCode } from "./mixes.ts";
-import { roleOf, scriptsOf } from "./roles.ts";
+import { roleOf } from "./roles.ts";
 import { testCases } from "./test_cases.ts";
 
 const texts = (mix) => mix && Object.fromEntries([...mix].map(([path, content]) => [path, content?.text ?? null]));
@@ -10,12 +11,21 @@ const texts = (mix) => mix && Object.fromEntries([...mix].map(([path, content]) 
 Deno.test("a file's role follows from its path, and a script that the gate runs holds tests", () => {
   const roles = {
     test: "tests/__init__.py a_test.go src/a.spec.ts src/__mocks__/fs.js src/test-utils.ts x/testdata/go.mod t/a.t " +
-      "src/test/java/A.java App.Tests/A.cs src/a.snap check.sh ci/run.py",
+      "src/test/java/A.java App.Tests/A.cs src/a.snap check.sh ci/run.py scripts/lint.sh tools/all",
     build: "package.json web/yarn.lock Makefile jest.config.js Cargo.toml requirements-dev.txt CMakeLists.txt",
     docs: "README.md docs/conf.py LICENSE",
-    code: "src/latest.js contest.py src/inspect.rb lib.rs data.json src/main.js",
+    code: "src/latest.js contest.py src/inspect.rb lib.rs data.json src/main.js scripts/release.sh",
   };
-  const scripts = scriptsOf("CI=1 ./check.sh && python3 -u ci/run.py src/main.js");
+  const scripts = scriptsOf(
+    "CI=1 ./check.sh && python3 -u ci/run.py src/main.js; npm test",
+    new Map([
+      [
+        "package.json",
+        '{ "scripts": { "pretest": "make check", "test": "node src/main.js; tools/all", "ship": "scripts/release.sh" } }',
+      ],
+      ["Makefile", "check: lint\r\nlint:\r\n\t@sh scripts/lint.sh\r\n"],
+    ]),
+  );
   for (const [role, paths] of Object.entries(roles)) {
     for (const path of paths.split(" ")) assert.equal(roleOf(path, scripts), role, path);
   }

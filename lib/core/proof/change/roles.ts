@@ -68,14 +68,3 @@ export function roleOf(path: string, gateScripts: ReadonlySet<string>): Role {
   if (isTestPath(path) || gateScripts.has(path)) return "test";
   return DOCS.test(path) ? "docs" : "code";
 }
-
-const INTERPRETER = /^(?:sh|bash|node|python3?|ruby|perl|php)$/;
-
-/** The paths that a command may run as scripts: each first word, and what follows an interpreter. */
-export function scriptsOf(gate: string | undefined): Set<string> {
-  const words = (gate ?? "").split(/[;&|(]/).flatMap((part) => {
-    const [program = "", ...rest] = part.trim().split(/\s+/).filter((word) => !word.includes("="));
-    return INTERPRETER.test(program) ? rest.filter((word) => !word.startsWith("-")).slice(0, 1) : [program];
-  });
-  return new Set(words.map((word) => word.replace(/^\.\//, "")));
-}

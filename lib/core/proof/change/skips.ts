@@ -7,5 +7,6 @@ export const SKIPS = anyOf({
   SKIP_IN_TESTS,
   expectsFailure: /\bexpectedFailure\b|#\[should_panic|\.fail(?:ing|s)\(|\btodo: true\b/,
   leaves: /^return(?: Ok\(\(\)\))?;?$|\b(?:process|os|sys|Deno)\._?[eE]xit\(|^exit\b/,
+  buildTag: /^\/\/go:build .*\b(?:ignore|never|skip)/,
   chooses: /\bload_tests\b|\bTestMain\b|__test__|collect_ignore|pytest_collection/,
 });

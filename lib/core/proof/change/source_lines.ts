@@ -1,7 +1,8 @@
 /** Source code as lines that can be compared: without indentation, blank lines or comments. */
 
-/** `#[`, `#!` and C's directives are code. */
-const LINE_COMMENT = /^(?:\/\/|#(?:\s|#|$)|#(?![[!]|include|define|if|el|endif|undef|pragma|import)\w.* .*[^;{]$|-- )/;
+/** `#[`, `#!` and the directives of C and Go are code. */
+const LINE_COMMENT =
+  /^(?:\/\/(?!go:)|#(?:\s|#|$)|#(?![[!]|include|define|if|el|endif|undef|pragma|import)\w.* .*[^;{]$|-- )/;
 
 export interface Line {
   text: string;

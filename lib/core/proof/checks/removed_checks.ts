@@ -19,15 +19,22 @@ export function removedChecks(evidence: Evidence, broken: readonly CaseEdit[], r
 
   // The output names no test that the change touched, so only whole files can be judged.
   const edits = testEdits(evidence.change).filter(({ before }) => before !== "");
-  if (edits.some(addsChecks) || (expectsNew(evidence) && run.tests.doesNotLoad)) return [];
-  // A fixture that loses a line is an expectation that moved.
-  const lost = edits.filter((edit) =>
-    (onlyLoses(edit) || skips(edit)) && (SOURCE.test(edit.path) || edit.after === "")
-  );
+  if (edits.some(addsChecks)) return [];
+  const lost = edits.filter((edit) => isLost(edit, evidence));
   if (lost.length > 0) return lost;
   if (run.tests.doesNotLoad) return [];
   // Where the runner counts its tests, that count shows whether a changed gate leaves any out.
   return gateEdits(evidence.change).filter((edit) => !evidence.commit.tests.counts || onlyLosesWords(edit));
+}
+
+/** Whether a file has lost checks, and not only moved them. A fixture that loses a line is an expectation that moved. */
+function isLost(edit: Edit, evidence: Evidence): boolean {
+  if (skips(edit)) return true;
+  const declared = evidence.cases.filter(({ path, kind }) => path === edit.path && kind !== "new");
+  if (declared.length > 0) {
+    return declared.some((test) => test.kind === "gone" || onlyLoses(test)) && !isReplaced(edit.path, evidence);
+  }
+  return onlyLoses(edit) && (edit.after === "" ? !expectsNew(evidence) : SOURCE.test(edit.path));
 }
 
 /** A test that passes on the base too expects nothing new, so it takes no other's place. */
@@ -43,13 +50,15 @@ function isReplaced(path: string, evidence: Evidence): boolean {
   return expectsNew(evidence) && edits.some((edit) => (edit.path === path || hasMoved) && addsChecks(edit));
 }
 
-/** Whether a test is still there, but skipped: by a line of its own, or with its whole suite. */
-function isSilenced(test: CaseEdit, { commit, change }: Evidence, run: GateRun): boolean {
+/** Whether a test is still there, but skipped: by a line of its own, with its suite, or in a file that nothing runs. */
+function isSilenced(test: CaseEdit, { commit, change, cases }: Evidence, run: GateRun): boolean {
   const passes = casesAmong([test], commit.tests.names.passed).length > 0;
   const [now, before] = [commit.tests.counts, run.tests.counts];
   const ranFewer = !now || !before || now.skipped > before.skipped || now.passed < before.passed + before.failed;
   if (test.kind !== "same") return skips(test) && (!addsChecks(test) || (!passes && ranFewer));
-  return !passes && ranFewer && testEdits(change).some((edit) => edit.path === test.path && skips(edit));
+  const edit = testEdits(change).find(({ path }) => path === test.path)!;
+  const isHidden = edit.after === "" && now !== undefined && !cases.some(({ kind }) => kind === "gone");
+  return !passes && ranFewer && (skips(edit) || isHidden);
 }
 
 /** As when `lint && test` becomes `test`. */
