@@ -38,7 +38,7 @@ export function needsYou(snapshot: Snapshot, policy: Policy, queue: Queue = queu
     { pull: b },
   ) => isStacked(a) || isStacked(b) ? Number(isStacked(a)) - Number(isStacked(b)) : quickestFirst(a, b));
   return [
-    ...waiting.map((item) => review(item, policy, gh)),
+    ...waiting.filter(({ isQueued }) => !isQueued).map((item) => review(item, policy, gh)),
     ...those("awaiting").map((number) => ({
       text: `Answer the question on #${number}`,
       command: gh("issue", "comment", number),

@@ -3,6 +3,7 @@ import type { Settings } from "../config/options.ts";
 import { type Address, slug } from "../core/address.ts";
 import type { Meter } from "../core/runs/meter.ts";
 import type { Emit, Event } from "../engine/events.ts";
+import { Awake } from "./awake.ts";
 import { Board } from "./board.ts";
 import { Ledger } from "./ledger.ts";
 import { type Log, newShiftId, openLog } from "./log.ts";
@@ -20,12 +21,14 @@ export class Reporter implements AsyncDisposable {
   readonly log: Log;
   readonly board: Board;
   readonly notifier: Notifier;
+  readonly #awake: Awake;
   readonly #listeners: { hear(event: Event): void }[];
 
   constructor(settings: Settings, address: Address, meter: Meter) {
     const { id, ledger } = this;
     const repo = this.repo = slug(address);
     const log = this.log = openLog(settings, address, id);
+    this.#awake = new Awake(log.warn);
     this.board = new Board(log);
     this.notifier = new Notifier((notice) => notify(settings.notify, repo, notice, log));
     // The records take a pull request's number from the ledger, so that comes first.
@@ -34,6 +37,7 @@ export class Reporter implements AsyncDisposable {
       new Recorder({ id, repo, settings, ledger, meter }),
       new Narrator(log),
       this.board,
+      this.#awake,
       this.notifier,
     ];
   }
@@ -44,6 +48,7 @@ export class Reporter implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.board[Symbol.dispose]();
+    this.#awake[Symbol.dispose]();
     await this.notifier.finish();
   }
 }

@@ -46,6 +46,8 @@ export function runAtOnce(command) {
 /** What a command prints, or a promise of that if it takes time. */
 function answer({ argv: [program, ...args], stdin, cwd }) {
   try {
+    if (args[0] === "--version") return { stdout: "9.9.9" };
+    if (["caffeinate", "systemd-inhibit"].includes(program)) return {};
     if (program === "gh") return gh(world, args, stdin);
     if (program === "git") return git(world, args, stdin);
     if (program === "sandbox") return shell(world, cwd, args.slice(2));

@@ -30,6 +30,7 @@ export function listsOf(hub) {
       url: `https://github.com/${REPO}`,
       visibility: hub.settings.isPublic ? "PUBLIC" : "PRIVATE",
       viewerPermission: "ADMIN",
+      rulesets: { totalCount: 0 },
       defaultBranchRef: { name: "main", target: { oid: hub.main } },
       top: { entries: hub.settings.hasCi ? [{ name: ".github" }] : [] },
       labels: page([...hub.labels].map((name) => ({ id: name, name }))),

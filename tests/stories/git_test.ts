@@ -79,17 +79,22 @@ Deno.test("commits carry the repository's own identity, and the supervisor signs
   assert.ok(pull.body.includes(`passed on ${pull.sha.slice(0, 7)}`));
 });
 
-Deno.test("rule 18: the project's pre-commit hook runs in the workspace, and no hook runs in the checkout", async () => {
+Deno.test("rule 18: the project's pre-commit hook runs in the workspace, from the checkout's virtual environment, and no hook runs in the checkout", async () => {
   await using stage = await openBacklog(ONE);
   const hook = (name, text) =>
     Deno.writeTextFileSync(`${stage.checkout}/.git/hooks/${name}`, `#!/bin/sh\n${text}\n`, { mode: 0o755 });
   Deno.mkdirSync(`${stage.checkout}/.git/hooks`, { recursive: true });
-  hook("pre-commit", "pwd > hooked.txt; git add hooked.txt");
+  await sh(
+    stage,
+    `mkdir -p .venv/bin .git/info; touch .venv/pyvenv.cfg; echo .venv >> .git/info/exclude
+    echo 'pwd > hooked.txt; git add hooked.txt' > .venv/bin/check`,
+  );
+  hook("pre-commit", `INSTALL_PYTHON=${stage.checkout}/.venv/bin/check; sh $INSTALL_PYTHON`);
   for (const name of ["pre-push", "post-merge", "reference-transaction"]) hook(name, `touch ${name}.ran`);
   stage.github.push("main", { "new.txt": "" });
   await work(stage);
   assert.match(stage.github.file("issue-1", "hooked.txt"), /workspaces\/issue-1$/m);
-  assert.equal(await sh(stage, "git status --porcelain --ignored; ls new.txt"), "new.txt");
+  assert.equal(await sh(stage, "git status --porcelain --ignored; ls new.txt"), "!! .venv/\nnew.txt");
 });
 
 Deno.test("a shallow checkout and a partial one both work", async () => {

@@ -17,14 +17,26 @@ export async function seededPaths(checkout: Checkout, globs: readonly string[]):
   );
 }
 
+function hookFolder({ config, gitDir }: Checkout): string {
+  const configured = expandHome(config.get("core.hookspath") ?? "");
+  return isAbsolute(configured) ? configured : join(gitDir, "hooks");
+}
+
+/** The checkout's virtual environments whose programs a commit hook names, as `pre-commit install` has it do. */
+export function hookEnvironments(checkout: Checkout): string[] {
+  const texts = HOOKS.map((name) => ifPresent(() => Deno.readTextFileSync(join(hookFolder(checkout), name))) ?? "");
+  const folders = texts.flatMap((text) => text.split(`${checkout.root}/`).slice(1))
+    .flatMap((rest) => /^(.+?)\/bin\//.exec(rest)?.[1] ?? []).map((folder) => join(checkout.root, folder));
+  return [...new Set(folders)].filter((folder) => ifPresent(() => Deno.statSync(join(folder, "pyvenv.cfg"))));
+}
+
 /**
  * Copies in what a clone lacks: seeded files and commit hooks. They are staged in a fresh folder and moved by a
  * confined process, so that a link in the workspace cannot lead the supervisor's own writes anywhere.
  */
 export async function copySeedsAndHooks(workspace: GitWorkspace): Promise<void> {
   const { checkout, sandbox, seeded } = workspace.sources;
-  const configured = expandHome(checkout.config.get("core.hookspath") ?? "");
-  const hooks = isAbsolute(configured) ? configured : join(checkout.gitDir, "hooks");
+  const hooks = hookFolder(checkout);
   const copies = [
     ...seeded.map((path) => [join(checkout.root, path), path] as const),
     ...HOOKS.map((name) => [join(hooks, name), `.git/hooks/${name}`] as const).filter(([from]) =>

@@ -39,6 +39,8 @@ const PAGES = { largest: 100, smallest: 10, staySmallFor: 15 * 60_000 };
 const TOKEN_PAUSES = { untried: [200, 600, 1_200], proven: [1_000, 2_000, 5_000, 15_000, 40_000] };
 /** A token may be kept from an issue in another repository, or from Actions. Null will do for those. */
 const DISPENSABLE = /\.(parent|blockedBy\.nodes\.\d+|workflowRun)$/;
+/** A plan may lack these, whatever GitHub calls that error. */
+const PAID_FEATURE = /\.(rules|rulesets)$/;
 const ANY_PATH = /^/;
 
 /** The GitHub API of one host, through `gh api`: retries, rate limits and the pace of writes. */
@@ -171,7 +173,8 @@ function post(path: string, body: object, method = "POST"): Request {
 function dataOf<T>(reply: Reply, dispensable = DISPENSABLE): T {
   const { data } = (reply.json ?? {}) as { data?: T };
   const isBearable = (error: GraphqlError): boolean =>
-    (error.type === "NOT_FOUND" || error.type === "FORBIDDEN") && dispensable.test(pathOf(error));
+    ((error.type === "NOT_FOUND" || error.type === "FORBIDDEN") && dispensable.test(pathOf(error))) ||
+    PAID_FEATURE.test(pathOf(error));
   if (!data || !errorsOf(reply).every(isBearable)) throw new Refusal(reply);
   return data;
 }

@@ -2,6 +2,7 @@ import type { Repository } from "../../core/backlog/snapshot.ts";
 import type { Forge } from "../../engine/ports/forge.ts";
 import { explainCheck } from "./check_log.ts";
 import type { Observer } from "./observer.ts";
+import { rerunOnce } from "./runs.ts";
 import { Watcher } from "./watcher.ts";
 import { editPull, findOpenPull, openPull, setDraft, setStatus } from "./write_pulls.ts";
 import { change, latestComments } from "./writes.ts";
@@ -26,6 +27,7 @@ export function gitHubForge(observer: Observer, repo: Repository): Forge {
     async setStatus(commit, status) {
       maySetStatus &&= await setStatus(client, repo, commit, status);
     },
+    rerun: (commit) => rerunOnce(client, repo, commit),
     explainCheck: (check) => explainCheck(client, repo, check),
   };
 }

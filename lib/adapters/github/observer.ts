@@ -1,22 +1,29 @@
+import { clock } from "../../base/clock.ts";
 import { needsOf, strangersIn } from "../../core/backlog/needs.ts";
-import { addPulls, type Policy } from "../../core/backlog/policy.ts";
-import type { Pull, Repository, Role, Snapshot } from "../../core/backlog/snapshot.ts";
+import { addPulls, openPulls, type Policy } from "../../core/backlog/policy.ts";
+import type { Pull, PullDetail, Repository, Role, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { ForgeReader } from "../../engine/ports/forge.ts";
 import type { Client } from "./client.ts";
-import { readDetails } from "./read_details.ts";
-import { readSnapshot } from "./read_snapshot.ts";
+import { readDetails, readMergeability } from "./read_details.ts";
+import { readSnapshot, type Target } from "./read_snapshot.ts";
 import { roleFinder } from "./roles.ts";
 
 const LOOKUPS_AT_ONCE = 6;
+const MERGEABILITY_PAUSES = [700, 2_000];
+
+type Narrowing = Pick<Target, "scope" | "scopeUnder">;
 
 /** Reads GitHub into snapshots that are complete enough to decide on. */
 export class Observer implements ForgeReader {
   readonly roleOf: (login: string) => Promise<Role>;
   /** Pull requests that we opened and no list has shown yet. */
   readonly #unlisted = new Set<Pull>();
+  /** The heads of those that we opened. GitHub is expected not to know yet whether they can be merged. */
+  readonly #opened = new Set<string>();
+  readonly #askedAgain = new WeakSet<PullDetail>();
   #expected?: number;
 
-  constructor(readonly client: Client, readonly repo: Repository) {
+  constructor(readonly client: Client, readonly repo: Repository, readonly narrowing: Narrowing = {}) {
     this.roleOf = roleFinder(client, repo);
   }
 
@@ -25,7 +32,9 @@ export class Observer implements ForgeReader {
       address: this.repo,
       has: this.repo.has,
       expected: this.#expected,
+      ...this.narrowing,
     });
+    this.narrowing.scope = snapshot.scope;
     this.#expected = snapshot.issues.size + 10;
     for (const pull of this.#unlisted) {
       if (snapshot.pulls.get(pull.branch)?.some(({ number }) => number === pull.number)) this.#unlisted.delete(pull);
@@ -36,6 +45,7 @@ export class Observer implements ForgeReader {
 
   expect(pull: Pull): Pull {
     this.#unlisted.add(pull);
+    this.#opened.add(pull.head);
     return pull;
   }
 
@@ -50,6 +60,7 @@ export class Observer implements ForgeReader {
       if (Object.values(needs).flat().length === 0) break;
       await readDetails(this.client, snapshot, policy, needs);
     }
+    await this.#learnMergeability(snapshot, policy);
     const logins = strangersIn(snapshot, policy, briefed);
     while (logins.length > 0) {
       await Promise.all(
@@ -57,5 +68,20 @@ export class Observer implements ForgeReader {
       );
     }
     return snapshot;
+  }
+
+  /** GitHub begins to work that out when it is first asked, and one look may be all that a shift or `status` takes. */
+  async #learnMergeability(snapshot: Snapshot, policy: Policy): Promise<void> {
+    let unknown = openPulls(snapshot, policy).flatMap(({ pull: { number, head } }) => {
+      const detail = snapshot.pullDetails.get(number);
+      return detail && !this.#opened.has(head) && !this.#askedAgain.has(detail) ? { number, head, detail } : [];
+    });
+    for (const { detail } of unknown) this.#askedAgain.add(detail);
+    for (const pause of MERGEABILITY_PAUSES) {
+      unknown = unknown.filter(({ detail }) => detail.mergeable === "unknown");
+      if (unknown.length === 0) return;
+      await clock.sleep(pause);
+      await readMergeability(this.client, snapshot, policy, unknown);
+    }
   }
 }

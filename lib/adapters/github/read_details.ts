@@ -7,7 +7,8 @@ import type { Blocker, Check, PullDetail, Snapshot } from "../../core/backlog/sn
 import type { Client } from "./client.ts";
 import { nodesOf, type Page, type RawComment, type RawIssue, type RawPull, toComment } from "./fields.ts";
 import { allOf, firstPage, type List } from "./pages.ts";
-import { COMMIT, type RawCommit, readChecks } from "./read_checks.ts";
+import { COMMIT, hasCi, HEAD, type RawCommit, readChecks, SOME_CHECKS } from "./read_checks.ts";
+import { MERGING, type RawMerging, toMerging } from "./read_merging.ts";
 import { ownPulls } from "./read_snapshot.ts";
 import * as fields from "./fields.ts";
 
@@ -41,7 +42,7 @@ export async function readDetails(
   const parts = [
     ...more,
     ...needs.threads.map((number) => threadPart(client, snapshot, number, branchOf(number, policy))),
-    ...needs.pulls.map((number) => pullPart(client, snapshot, number)),
+    ...needs.pulls.map((number) => pullPart(client, snapshot, number, policy.base)),
     ...needs.blockers.map(blockerPart),
   ];
   while (parts.length > 0) {
@@ -94,12 +95,12 @@ function threadPart(client: Client, snapshot: Snapshot, number: number, branch: 
   return { selection: within(repo, selection), weight: 2, take };
 }
 
-interface RawDetail extends RawPull {
+interface RawDetail extends RawPull, RawMerging {
   mergeable: string;
   labels: Page<{ name: string }>;
   commits: Page<{ commit: RawCommit }>;
   history: Page<{ commit: RawChange }>;
-  baseRef: { target: RawCommit } | null;
+  baseRef: (RawMerging["baseRef"] & { target: RawCommit }) | null;
   comments: Page<RawComment>;
   reviews: Page<RawComment>;
   reviewThreads: Page<RawLineThread>;
@@ -130,16 +131,20 @@ function isHandwork({ parents, changedFilesIfAvailable, author }: RawChange): bo
 
 const MERGEABLE: Record<string, PullDetail["mergeable"]> = { MERGEABLE: "yes", CONFLICTING: "no" };
 
-function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
+function pullPart(client: Client, snapshot: Snapshot, number: number, base?: string): Part {
+  const trunk = JSON.stringify(`refs/heads/${base || snapshot.repo.defaultBranch?.name}`);
   const path = `pullRequest(number: ${number})`;
   const selection = `${path} {
-    ${fields.PULL_IN_FULL} mergeable labels(first: 100) { nodes { name } }
+    ${fields.PULL_IN_FULL} mergeable ${MERGING} labels(first: 100) { nodes { name } }
     history: commits(last: 20) { nodes { commit { ${CHANGE} } } }
-    commits(last: 1) { nodes { commit { ${COMMIT} } } } baseRef { target { ... on Commit { ${COMMIT} } } }
+    commits(last: 1) { nodes { commit { ${HEAD} } } } baseRef { target { ... on Commit { ${COMMIT} } } }
     ${[COMMENTS, REVIEWS, LINE_THREADS].map((list) => firstPage(list)).join(" ")}
-  }`;
+  } trunk: ref(qualifiedName: ${trunk}) { target { ... on Commit { ${SOME_CHECKS} } } }`;
   const all = <T>(list: List, first: Page<T>): Promise<T[]> => allOf(client, snapshot.repo, [path], list, first);
-  const take = async ({ pullRequest: raw }: { pullRequest: RawDetail }, hidden: string[]): Promise<void> => {
+  const take = async (
+    { pullRequest: raw, trunk }: { pullRequest: RawDetail; trunk?: RawDetail["baseRef"] },
+    hidden: string[],
+  ): Promise<void> => {
     addPulls(snapshot, ownPulls([raw]));
     const head = nodesOf(raw.commits)[0]?.commit;
     const checksOf = (commit: RawCommit, field: string, byName: boolean): Promise<Check[]> => {
@@ -160,6 +165,8 @@ function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
       })),
       baseCommit: raw.baseRef?.target.oid,
       baseChecks: raw.baseRef ? await checksOf(raw.baseRef.target, "target", isRed) : [],
+      expectsChecks: hasCi(trunk?.target),
+      merging: toMerging(raw, head?.signature?.isValid ?? false),
       comments: (await all(COMMENTS, raw.comments)).map(toComment),
       reviews: (await all(REVIEWS, raw.reviews)).filter(isSubmitted).map(toReview),
       unresolved: (await all(LINE_THREADS, raw.reviewThreads)).filter(({ isResolved }) => !isResolved).map(
@@ -168,6 +175,25 @@ function pullPart(client: Client, snapshot: Snapshot, number: number): Part {
     });
   };
   return { selection: within(snapshot.repo, selection), weight: 5, take };
+}
+
+/** Asks again for that alone. An answer about another head is not taken. */
+export function readMergeability(
+  client: Client,
+  snapshot: Snapshot,
+  policy: Policy,
+  pulls: readonly { number: number; head: string; detail: PullDetail }[],
+): Promise<void> {
+  const parts = pulls.map(({ number, head, detail }): Part => ({
+    selection: within(snapshot.repo, `pullRequest(number: ${number}) { headRefOid mergeable mergeStateStatus }`),
+    weight: 1,
+    take({ pullRequest: raw }: { pullRequest: RawDetail }): void {
+      if (raw.headRefOid !== head) return;
+      detail.mergeable = MERGEABLE[raw.mergeable] ?? "unknown";
+      detail.merging &&= { ...detail.merging, state: raw.mergeStateStatus };
+    },
+  }));
+  return readDetails(client, snapshot, policy, { threads: [], pulls: [], blockers: [] }, parts);
 }
 
 function isSubmitted({ state }: RawComment): boolean {

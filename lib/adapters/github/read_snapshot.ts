@@ -4,15 +4,18 @@ import { CONFIG_FILE } from "../../config/settings.ts";
 import { type Address, addressOfUrl, slug } from "../../core/address.ts";
 import { linkEpics } from "../../core/backlog/epics.ts";
 import { addPulls } from "../../core/backlog/policy.ts";
-import type { Issue, Pull, Repository, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Issue, Pull, Repository, Scope, Snapshot } from "../../core/backlog/snapshot.ts";
 import { MANIFESTS } from "../../core/project/infer.ts";
 import { type Client, Refusal } from "./client.ts";
 import { issueFields, nodesOf, type Page, PULL, type RawIssue, type RawPull, toIssue, toPull } from "./fields.ts";
 import { allOf, firstPage, type List, pagesOf } from "./pages.ts";
+import { readRelated } from "./read_related.ts";
 import { errorsOf } from "./reply.ts";
 
 const FILES = [CONFIG_FILE, ...MANIFESTS];
 const BLOBS = FILES.map((name, index) => `file${index}: object(expression: "HEAD:${name}") { ... on Blob { text } }`);
+/** A backlog up to this size is read whole, which takes one request. */
+const SMALL_BACKLOG = 100;
 const LABELS: List = { field: "labels", node: "id name" };
 const OPEN_PULLS: List = { field: "pullRequests", args: "states: OPEN", node: PULL };
 
@@ -28,7 +31,14 @@ interface RawRepository {
   pullRequests: Page<RawPull>;
   ended: Page<RawPull> & { totalCount: number };
   issues: Page<RawIssue>;
+  open?: { totalCount: number };
+  done?: Page<Child>;
+  rulesets: { totalCount: number } | null;
   [file: `file${number}`]: { text: string | null } | null;
+}
+
+interface Child {
+  parent?: (Child & { number: number }) | null;
 }
 
 /** Where to look: at an address, or at the repository that gh finds for a folder. A known `has` spares a retry. */
@@ -38,30 +48,41 @@ export interface Target {
   has?: Repository["has"];
   /** About how many issues are open, which makes the query cheaper. */
   expected?: number;
+  /** What a large backlog is narrowed to under a config, and what it was narrowed to last. */
+  scopeUnder?(config: string | undefined): Promise<Scope | undefined>;
+  scope?: Scope;
 }
 
 /** The repository, its open issues and its pull requests: one request for each 100 issues, and no search index. */
 export async function readSnapshot(client: Client, target: Target): Promise<Snapshot> {
   const { viewer, repository: raw, has } = await readFirstPage(client, target);
   const address = addressOfUrl(raw.url)!;
+  const facts = factsOf(raw);
+  const isLarge = (raw.open?.totalCount ?? 0) > SMALL_BACKLOG;
+  const scope = isLarge ? await target.scopeUnder?.(facts.files.get(CONFIG_FILE)) : undefined;
+  if (`${scope?.labels}` !== `${target.scope?.labels}`) {
+    return await readSnapshot(client, { ...target, address, has, scope });
+  }
   const [labels, open] = await Promise.all([
     allOf(client, address, [], LABELS, raw.labels),
     allOf(client, address, [], OPEN_PULLS, raw.pullRequests),
   ]);
   const openNumbers = new Set(open.map(({ number }) => number));
+  const isOpenPull = (number: number): boolean => openNumbers.has(number);
   const issues = new Map<number, Issue>();
-  for await (const page of pagesOf(client, address, [], issueList(has), raw.issues)) {
-    for (const node of page) issues.set(node.number, toIssue(node, slug(address), (number) => openNumbers.has(number)));
+  for await (const page of pagesOf(client, address, [], issueList(has, scope), raw.issues)) {
+    for (const node of page) issues.set(node.number, toIssue(node, slug(address), isOpenPull));
   }
   const snapshot: Snapshot = {
     repo: {
       ...address,
-      ...factsOf(raw),
+      ...facts,
       viewer: viewer.login,
       labels: new Map(labels.map(({ id, name }) => [name.toLowerCase(), id])),
       has,
     },
-    issues: new Map([...issues].sort(([a], [b]) => a - b)),
+    issues,
+    scope,
     pulls: new Map(),
     hasAllPulls: raw.ended.totalCount <= raw.ended.nodes.length,
     threads: new Map(),
@@ -70,8 +91,14 @@ export async function readSnapshot(client: Client, target: Target): Promise<Snap
     now: clock.now(),
   };
   addPulls(snapshot, ownPulls([...open, ...nodesOf(raw.ended)]));
+  if (scope) await readRelated(client, snapshot, scope, { more: nodesOf(raw.done).flatMap(ancestorsOf), isOpenPull });
+  snapshot.issues = new Map([...issues].sort(([a], [b]) => a - b));
   linkEpics(snapshot);
   return snapshot;
+}
+
+function ancestorsOf({ parent }: Child): number[] {
+  return parent ? [parent.number, ...ancestorsOf(parent)] : [];
 }
 
 function factsOf(raw: RawRepository): Omit<Repository, keyof Address | "viewer" | "labels" | "has"> {
@@ -90,6 +117,7 @@ function factsOf(raw: RawRepository): Omit<Repository, keyof Address | "viewer" 
     canPush: !raw.isArchived && !["READ", "TRIAGE"].includes(raw.viewerPermission ?? ""),
     defaultBranch: branch ? { name: branch.name, commit: branch.target.oid } : undefined,
     files,
+    hasRulesets: raw.rulesets?.totalCount !== 0,
   };
 }
 
@@ -98,18 +126,27 @@ export function ownPulls(raw: readonly RawPull[]): Pull[] {
   return raw.filter((pull) => !pull.isCrossRepository).map(toPull);
 }
 
-function issueList(has: Repository["has"]): List {
+const labelled = (scope?: Scope): string => scope ? `labels: ${JSON.stringify(scope.labels)}, ` : "";
+
+function issueList(has: Repository["has"], scope?: Scope): List {
   return {
     field: "issues",
-    args: "states: OPEN, orderBy: { field: CREATED_AT, direction: ASC }",
+    args: `${labelled(scope)}states: OPEN, orderBy: { field: CREATED_AT, direction: ASC }`,
     node: issueFields(has),
   };
 }
 
 async function readFirstPage(
   client: Client,
-  { address, dir, expected, has = { subIssues: true, dependencies: true } }: Target,
+  { address, dir, expected, scope, has = { subIssues: true, dependencies: true } }: Target,
 ): Promise<{ viewer: { login: string }; repository: RawRepository; has: Repository["has"] }> {
+  // The containers of what was closed lately may be finished, and need have no label.
+  const done = `done: issues(first: 20, ${
+    labelled(scope)
+  }states: CLOSED, orderBy: { field: UPDATED_AT, direction: DESC }) {
+    nodes { parent { number parent { number parent { number } } } }
+  }`;
+  const lists = [LABELS, OPEN_PULLS, { ...issueList(has, scope), size: expected }];
   const query = (most: number): string =>
     `query Snapshot($owner: String!, $name: String!) {
     viewer { login }
@@ -120,7 +157,8 @@ async function readFirstPage(
       ended: pullRequests(first: ${most}, states: [MERGED, CLOSED], orderBy: { field: UPDATED_AT, direction: DESC }) {
         totalCount nodes { ${PULL} }
       }
-      ${[LABELS, OPEN_PULLS, { ...issueList(has), size: expected }].map((list) => firstPage(list, "", most)).join("\n")}
+      rulesets(includeParents: true) { totalCount } open: issues(states: OPEN) { totalCount }
+      ${scope && has.subIssues ? done : ""} ${lists.map((list) => firstPage(list, "", most)).join("\n")}
     }
   }`;
   try {
@@ -142,6 +180,6 @@ async function readFirstPage(
       dependencies: has.dependencies && !/['"]blockedBy['"]/.test(error.message),
     };
     if (left.subIssues === has.subIssues && left.dependencies === has.dependencies) throw error;
-    return readFirstPage(client, { address, dir, has: left });
+    return readFirstPage(client, { address, dir, scope, has: left });
   }
 }

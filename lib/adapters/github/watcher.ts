@@ -79,7 +79,7 @@ export class Watcher {
   #looksAt({ pull, checks, pushedAt = 0 }: Waiting, isLatest: boolean): Look[] {
     const isDue = checks.kind === "pending" || checks.kind === "unregistered";
     const isGreen = checks.kind === "passing";
-    const mayGetMore = isLatest && (isGreen || checks.kind === "none");
+    const mayGetMore = isLatest && ["passing", "none", "not_run", "unreported"].includes(checks.kind);
     const lists = isDue || mayGetMore ? listsOf(checks) : [];
     const until = isDue ? Infinity : pushedAt + LATE_CHECKS;
     return lists.map((list) => list === "check-runs" && this.#refused.has(list) ? "runs" : list).map((list) => {

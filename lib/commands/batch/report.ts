@@ -3,7 +3,7 @@ import { pullOf } from "../../core/backlog/policy.ts";
 import { localNumbers } from "../../core/backlog/references.ts";
 import type { Pull } from "../../core/backlog/snapshot.ts";
 import { stackOf } from "../../core/backlog/stack.ts";
-import { checksOf } from "../../core/backlog/tend.ts";
+import { checksOf, withoutChecks } from "../../core/backlog/tend.ts";
 import type { Item } from "../../core/batch/plan.ts";
 import { type Facts, type ResultKind, resultOf } from "../../core/batch/results.ts";
 import { type Grade, gradeOfPull } from "../../core/grade.ts";
@@ -65,7 +65,7 @@ function checksOn({ snapshot, checks: ci }: Loop, pull: Pull): Checks | undefine
   const detail = snapshot.pullDetails.get(pull.number);
   if (pull.state !== "open" || !detail) return undefined;
   const checks = checksOf(pull, detail, snapshot);
-  return checks.kind === "unregistered" && ci.hasNoChecks(pull.head) ? { kind: "none" } : checks;
+  return checks.kind === "unregistered" && ci.hasNoChecks(pull.head) ? withoutChecks(detail) : checks;
 }
 
 function breadthOf(gate: string | undefined, wholeGate: string | undefined): Facts["gate"] {

@@ -6,6 +6,7 @@ import { slug } from "../../core/address.ts";
 import { ensureLabels } from "../../adapters/github/writes.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { openProject, type Project } from "../shift/project.ts";
+import { checkRules } from "../shift/rules.ts";
 import { Stop } from "../../base/stop.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { importRow, labelRow, labelsWanted, loginRows, protectionRow, templateRow } from "./checks.ts";
@@ -15,7 +16,7 @@ import { fileRows } from "./files.ts";
 import { chooseGate } from "./gate.ts";
 import { sandboxRows, toolRows } from "./machine.ts";
 import { type Checklist, renderChecklist } from "./render.ts";
-import { fails, missing, type Row } from "./row.ts";
+import { advice, fails, missing, type Row } from "./row.ts";
 
 export async function startSetup(invocation: Invocation): Promise<number> {
   const { settings } = await loadSettings(invocation);
@@ -46,6 +47,7 @@ async function check(opened: Project, invocation: Invocation): Promise<Checklist
   const { settings, sources } = draft;
   const project = { ...opened, settings, sources };
   const { repo, client } = project;
+  const rules = await checkRules(project);
   const login = loginRows(repo, facts, settings);
 
   const apply = settings.apply && repo.canPush;
@@ -59,6 +61,8 @@ async function check(opened: Project, invocation: Invocation): Promise<Checklist
     labelRow(repo, settings, created),
     templateRow(repo, facts, settings.label),
     protectionRow(repo, facts),
+    ...rules.problems.map((problem) => missing("rules", problem)),
+    ...rules.warnings.map((warning) => advice("rules", warning)),
     ...[...draft.imports].map(([file, found]) => importRow(file, found)),
     ...files.rows,
   ];

@@ -16,6 +16,7 @@ import type { Invocation } from "../../config/args.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
 import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { narrowing } from "./narrowing.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
@@ -40,9 +41,10 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   const github = await originOnGitHub(folder, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });
+  const scopeUnder = narrowing(invocation);
   // GitHub is the slow one, so it is asked first.
   const [snapshot, checkout] = await Promise.all([
-    readSnapshot(client, { address, dir: folder.path }),
+    readSnapshot(client, { address, dir: folder.path, scopeUnder }),
     openCheckout(folder),
   ]);
   const { repo } = snapshot;
@@ -64,7 +66,7 @@ export async function openProject(invocation: Invocation): Promise<Project> {
       github && { ...github, owner: repo.owner, name: repo.name, credential: () => credentialFor(github.host) },
     ),
     client,
-    observer: new Observer(client, repo),
+    observer: new Observer(client, repo, { scopeUnder, scope: snapshot.scope }),
     repo,
     snapshot,
     state: join(stateFolder(), ...[repo.host, repo.owner, repo.name].map((part) => part.toLowerCase())),

@@ -19,7 +19,9 @@ import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
 import { needsClaude, reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
+import { checkRules } from "./rules.ts";
 import { SeedSecrets } from "./seed_secrets.ts";
+import { demandVersions } from "./versions.ts";
 import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";
 
 /** One `drain`, `batch` or `app`, from its start to its end. */
@@ -52,12 +54,16 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   const { log, emit } = reporter;
   await carrySkill(state, project.skill);
   const sandbox = sandboxOf(project);
-  const [{ problems, billing }, credential] = await Promise.all([
+  const [{ problems, billing }, credential, rules] = await Promise.all([
     probe(sandbox, { checkout, state, claude: needsClaude(settings) ? settings.claude : undefined }),
     credentialFor(repo.host),
+    checkRules(project),
+    demandVersions(settings, log.warn),
     alongside?.(),
   ]);
-  if (problems.length > 0) throw refusal(problems);
+  if (problems.length + rules.problems.length > 0) throw refusal([...problems, ...rules.problems]);
+  for (const warning of rules.warnings) log.warn(warning.replace("\n", " "));
+  if (rules.merging) log.say(`A merge takes ${rules.merging}.`);
   Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
   const seeds = new SeedSecrets(checkout.root);
   const secrets = secretsFor(project, () => [credential?.password ?? "", ...seeds.values()]);

@@ -1,7 +1,7 @@
 import { run } from "../../base/system/process.ts";
 import { which } from "../../base/system/which.ts";
 import type { Settings } from "../../config/options.ts";
-import { refusal } from "./preflight.ts";
+import { needsClaude, refusal } from "./preflight.ts";
 
 interface Tool {
   name: string;
@@ -24,7 +24,7 @@ export interface Versions {
   warnings: string[];
 }
 
-type Programs = Pick<Settings, "claude"> & { buildCmd?: string };
+type Programs = Pick<Settings, "claude"> & { buildCmd?: string; review?: boolean };
 
 /** Stops if a tool is too old. */
 export async function demandVersions(programs: Programs, warn: (message: string) => void): Promise<void> {
@@ -34,9 +34,9 @@ export async function demandVersions(programs: Programs, warn: (message: string)
 }
 
 /** A version that cannot be read, as a wrapper script's, is let through. */
-export async function checkVersions({ claude, buildCmd }: Programs): Promise<Versions> {
+export async function checkVersions({ claude, buildCmd, review = false }: Programs): Promise<Versions> {
   const programs = new Map([[GIT, "git"], [GH, "gh"]]);
-  if (!buildCmd && which(claude)) programs.set(CLAUDE, claude);
+  if (needsClaude({ buildCmd, review }) && which(claude)) programs.set(CLAUDE, claude);
   const versions = await Promise.all([...programs.values()].map(versionOf));
   const result: Versions = { found: [], problems: [], warnings: [] };
   for (const [index, { name, oldest, tested = oldest, upgrade }] of [...programs.keys()].entries()) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buildCommand } from "../../adapters/agents/build_command.ts";
 import { claudeCode, type Host } from "../../adapters/agents/claude_code.ts";
 import { gitRepository } from "../../adapters/git/repository.ts";
+import { hookEnvironments } from "../../adapters/git/seed.ts";
 import { type Identity, identityOf } from "../../adapters/git/workspace_config.ts";
 import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
 import { homeFolder, stateFolder } from "../../base/system/folders.ts";
@@ -14,7 +15,8 @@ import type { Sandbox } from "../../engine/ports/sandbox.ts";
 import type { Project } from "./project.ts";
 
 export function sandboxOf({ settings, checkout, state }: Pick<Project, "settings" | "checkout" | "state">): Sandbox {
-  return openSandbox({ settings, checkout, state });
+  const read = [...settings["sandbox.read"], ...hookEnvironments(checkout)];
+  return openSandbox({ settings: { ...settings, "sandbox.read": read }, checkout, state });
 }
 
 export function committerOf({ checkout, repo }: Pick<Project, "checkout" | "repo">): Identity {

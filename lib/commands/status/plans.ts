@@ -19,11 +19,11 @@ export interface Plan {
   proposed: number;
   declined: number;
   open: number[];
-  /** False when older closed issues were not read, so that more may be done. */
+  /** False when older closed issues, or open ones without a label, were not read. */
   isExact: boolean;
 }
 
-export function plansOf({ issues, repo }: Snapshot, closed: Closed): Plan[] {
+export function plansOf({ issues, repo, scope }: Snapshot, closed: Closed): Plan[] {
   const open = Map.groupBy(issues.values(), (issue) => planOf(issue, repo.viewer));
   const ended = Map.groupBy(closed.issues, ({ doc }) => doc);
   const docs = [...new Set([...open.keys(), ...ended.keys()])].filter((doc) => doc !== undefined);
@@ -39,7 +39,7 @@ export function plansOf({ issues, repo }: Snapshot, closed: Closed): Plan[] {
       proposed,
       declined: over.length - done,
       open: left.map(({ number }) => number),
-      isExact: closed.isAll,
+      isExact: closed.isAll && !scope,
     };
   }).filter(({ total }) => total > 0);
 }

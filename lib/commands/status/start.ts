@@ -1,7 +1,7 @@
 import { Client } from "../../adapters/github/client.ts";
 import { locate } from "../../adapters/github/locate.ts";
 import { Observer } from "../../adapters/github/observer.ts";
-import { readSnapshot } from "../../adapters/github/read_snapshot.ts";
+import { readSnapshot, type Target } from "../../adapters/github/read_snapshot.ts";
 import { LONG_PATIENCE } from "../../adapters/github/retry.ts";
 import { Watcher } from "../../adapters/github/watcher.ts";
 import { clock } from "../../base/clock.ts";
@@ -14,6 +14,7 @@ import { loadSettings } from "../../config/settings.ts";
 import { issueNumber } from "../../config/value.ts";
 import { type Address, parseAddress } from "../../core/address.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { narrowing } from "../shift/narrowing.ts";
 import { explain, renderExplanation } from "./explain.ts";
 import { look, type Observation } from "./look.ts";
 import { MAX_ROWS, renderReport } from "./render.ts";
@@ -28,8 +29,12 @@ interface View {
 export async function startStatus(invocation: Invocation): Promise<void> {
   const number = issueAsked(invocation.operands);
   const { settings } = await loadSettings(invocation);
-  const first = await firstSnapshot(settings);
-  const observer = new Observer(new Client(first.repo.host, { onWait: warn }), first.repo);
+  const scopeUnder = narrowing(invocation);
+  const first = await firstSnapshot(settings, scopeUnder);
+  const observer = new Observer(new Client(first.repo.host, { onWait: warn }), first.repo, {
+    scopeUnder,
+    scope: first.scope,
+  });
   let seen = await look(observer, first, invocation, number);
   const output = ({ data, lines }: View): void => settings.json ? printJson(data) : print(...lines(MAX_ROWS));
   if (!settings.watch) return output(viewOf(seen, number));
@@ -49,10 +54,10 @@ export async function startStatus(invocation: Invocation): Promise<void> {
 }
 
 /** Finding a checkout's host takes a gh process of its own, so it is done only if gh's default host has failed. */
-async function firstSnapshot({ repo, dir }: Settings): Promise<Snapshot> {
+async function firstSnapshot({ repo, dir }: Settings, scopeUnder: Target["scopeUnder"]): Promise<Snapshot> {
   const folder = expandHome(dir);
   const read = (address?: Address): Promise<Snapshot> =>
-    readSnapshot(new Client(address?.host, { onWait: warn }), { address, dir: folder });
+    readSnapshot(new Client(address?.host, { onWait: warn }), { address, dir: folder, scopeUnder });
   if (repo) return await read(parseAddress(repo));
   return await read().catch(async (error) => {
     const address = await locate(folder);

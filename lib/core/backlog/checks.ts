@@ -3,8 +3,11 @@ import type { Check } from "./snapshot.ts";
 
 /** Only `passing` is green. */
 export type Checks =
-  | { kind: "passing" | "unregistered" | "none" | "unknown" }
-  | { kind: "failing" | "pending" | "needs_human"; which: Check[] };
+  /** With `none` the repository has no CI, and with `not_run` it has. */
+  | { kind: "passing" | "unregistered" | "none" | "not_run" | "unknown" }
+  | { kind: "failing" | "pending" | "needs_human"; which: Check[] }
+  /** The base requires these, and they have not begun. */
+  | { kind: "unreported"; names: string[] };
 
 /** How long after a push a commit without checks may still get some. */
 export const REGISTRATION = 90_000;
@@ -38,14 +41,16 @@ function latestRuns(checks: readonly Check[]): Check[] {
 }
 
 export function describeChecks(checks: Checks): string {
-  const names = "which" in checks ? `: ${checks.which.slice(0, 3).map(({ name }) => name).join(", ")}` : "";
+  const names = "which" in checks ? checks.which.map(({ name }) => name) : "names" in checks ? checks.names : [];
   return {
     passing: "checks pass",
     failing: "checks fail",
     pending: "checks are running",
     unregistered: "no checks yet",
     none: "no checks are configured",
+    not_run: "CI did not run",
+    unreported: "required checks have not reported",
     needs_human: "checks wait for a human",
     unknown: "checks are unknown",
-  }[checks.kind] + names;
+  }[checks.kind] + (names.length > 0 ? `: ${names.slice(0, 3).join(", ")}` : "");
 }

@@ -6,6 +6,7 @@ import type { Comment, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 export interface Policy
   extends
     Pick<Settings, "label" | "reviewLabel" | "skip" | "branchPrefix" | "strictOrder" | "retries" | "trustedBots"> {
+  base?: string;
   /** The issues that `app` filed for its tagged spec: the only proposals that may be worked. */
   approved?: ReadonlySet<number>;
 }

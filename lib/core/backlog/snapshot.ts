@@ -10,12 +10,22 @@ export interface Snapshot {
   pulls: Map<string, Pull[]>;
   /** Whether `pulls` holds every one that ever ended. If not, only an issue's thread can tell. */
   hasAllPulls: boolean;
+  /** Set if `issues` is not all of a large backlog, but what has these labels and what those turn on. */
+  scope?: Scope;
   /** Read only for the issues that a decision turns on. */
   threads: Map<number, Thread>;
   /** Read only for the open pull requests that are ours. */
   pullDetails: Map<number, PullDetail>;
   roles: Map<string, Role>;
   now: number;
+}
+
+export interface Scope {
+  /** An issue with any of these is listed. */
+  labels: string[];
+  /** Issues that the operator has named. */
+  named: readonly number[];
+  branchPrefix: string;
 }
 
 export interface Repository extends Required<Address> {
@@ -32,6 +42,8 @@ export interface Repository extends Required<Address> {
   labels: Map<string, string>;
   /** The top of the default branch: each name, with its text if it is the config or a manifest. */
   files: Map<string, string | undefined>;
+  /** False only if GitHub has said that there are none. */
+  hasRulesets?: boolean;
   /** Older Enterprise servers lack these. */
   has: { subIssues: boolean; dependencies: boolean };
 }
@@ -121,9 +133,22 @@ export interface PullDetail {
   commits: { id: string; at: string; isHandwork: boolean }[];
   baseCommit?: string;
   baseChecks: Check[];
+  /** Whether the tip of the shift's base has checks. */
+  expectsChecks?: boolean;
+  merging?: Merging;
   comments: Comment[];
   reviews: (Comment & { state: string })[];
   unresolved: { path: string; line?: number; comments: Comment[] }[];
+}
+
+export interface Merging {
+  /** GitHub's words, such as `BLOCKED` and `REVIEW_REQUIRED`. */
+  state: string;
+  review?: string;
+  isQueued: boolean;
+  isSigned: boolean;
+  /** What its base demands. */
+  rules: { checks: string[]; resolvedThreads: boolean; signatures: boolean; queue: boolean };
 }
 
 export interface Check {

@@ -3,6 +3,7 @@ import { type Checks, classifyChecks, describeChecks } from "./checks.ts";
 import { type Feedback, pastRepairs, unanswered } from "./feedback.ts";
 import { NEEDS_HUMAN } from "./labels.ts";
 import { readMarker } from "./markers.ts";
+import { mergeObstacle, unreported } from "./merge_rules.ts";
 import { issueOf, type Policy } from "./policy.ts";
 import type { Check, Issue, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 import { type Restack, restackOf, stackOf } from "./stack.ts";
@@ -14,8 +15,8 @@ export const DRAFT_TITLE = "[draft] ";
 export type Trouble =
   | { kind: "stack"; restack: Restack }
   | { kind: "conflict" }
-  /** Its checks failed on a base that has been mended since. */
-  | { kind: "behind" }
+  /** Its checks failed on a base that has been mended since, or the base takes only what is up to date. */
+  | { kind: "behind"; isRule?: boolean }
   | { kind: "checks"; failing: Check[] }
   | { kind: "review"; feedback: Feedback[] }
   /** It is a doubted draft, and a person has unparked its issue. */
@@ -31,7 +32,15 @@ export type Care =
   | { kind: "orphaned"; blocker: Pull }
   | { kind: "red_base"; failing: Check[] }
   /** `isReady` to be merged. `isUnsettled` while GitHub is still working something out, so it is soon asked again. */
-  | { kind: "leave"; why: string; checks: Checks; isReady: boolean; isUnsettled: boolean; pushedAt?: number };
+  | {
+    kind: "leave";
+    why: string;
+    checks: Checks;
+    isReady: boolean;
+    isUnsettled: boolean;
+    pushedAt?: number;
+    isQueued?: boolean;
+  };
 
 /** Whose fault a pull request's failing checks are. */
 type Blame =
@@ -45,7 +54,15 @@ type Blame =
   | "too early";
 
 export function checksOf(pull: Pull, detail: PullDetail, snapshot: Snapshot): Checks {
-  return classifyChecks(detail.checks, snapshot.now - pushTime(pull, detail, snapshot));
+  const checks = classifyChecks(detail.checks, snapshot.now - pushTime(pull, detail, snapshot));
+  const names = ["passing", "unregistered", "none"].includes(checks.kind) ? unreported(detail) : [];
+  if (names.length > 0) return { kind: "unreported", names };
+  return checks.kind === "none" ? withoutChecks(detail) : checks;
+}
+
+/** What it means that no check has passed or failed by now. One that was skipped on purpose shows that CI did run. */
+export function withoutChecks({ expectsChecks, checks }: PullDetail): Checks {
+  return { kind: expectsChecks && checks?.length === 0 ? "not_run" : "none" };
 }
 
 /** GitHub does not say when a commit was pushed. This is the latest sign of it. */
@@ -67,10 +84,13 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   const isStale = (snapshot.threads.get(issue.number)?.tip ?? pull.head) !== pull.head;
   const detail = isStale ? undefined : snapshot.pullDetails.get(pull.number);
   const checks: Checks = detail ? checksOf(pull, detail, snapshot) : { kind: "unknown" };
-  const isUnsettled = checks.kind === "unknown" || detail?.mergeable === "unknown";
+  const isUnsettled = checks.kind === "unknown" || detail?.mergeable === "unknown" ||
+    detail?.merging?.state === "UNKNOWN";
   const pushedAt = detail && pushTime(pull, detail, snapshot);
   const leave = { kind: "leave", checks, isReady: false, isUnsettled, pushedAt } as const;
   if (!detail) return { ...leave, why: "GitHub has not shown its latest commit yet" };
+  // A push would be refused, and the queue does its own checking.
+  if (detail.merging?.isQueued) return { ...leave, why: "it is in the merge queue", isQueued: true };
   const left = repairsLeft(issue, detail, snapshot, policy);
   const byGit = (trouble: Trouble): Care => ({ kind: "repair", trouble, left });
   const byAgent = (trouble: Trouble): Care => left > 0 ? byGit(trouble) : { kind: "spent", trouble };
@@ -102,11 +122,10 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   const feedback = unanswered(pull, detail, snapshot, policy);
   if (feedback.length > 0) return byAgent({ kind: "review", feedback });
   if (pull.draft) return { ...leave, why: `it is a draft, and ${why}` };
-  return {
-    ...leave,
-    why,
-    isReady: detail.mergeable === "yes" && (checks.kind === "passing" || checks.kind === "none"),
-  };
+  if (isUnsettled || (checks.kind !== "passing" && checks.kind !== "none")) return { ...leave, why };
+  if (detail.merging?.state === "BEHIND") return byGit({ kind: "behind", isRule: true });
+  const obstacle = mergeObstacle(detail);
+  return { ...leave, why: obstacle ? `${why}, but ${obstacle}` : why, isReady: !obstacle };
 }
 
 /** Where a plan has no drafts, the title says that it is one. */
@@ -154,7 +173,7 @@ export function describeTrouble(trouble: Trouble): string {
     case "conflict":
       return "it conflicts with its base";
     case "behind":
-      return "its base has been mended";
+      return trouble.isRule ? "it has to be up to date with its base" : "its base has been mended";
     case "doubted":
       return "it was doubted, and has been unparked";
     case "checks":

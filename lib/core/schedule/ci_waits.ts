@@ -33,8 +33,9 @@ export class CiWaits {
 
   /** How much longer a pull request's checks are worth waiting for. */
   left({ pull, checks, isUnsettled }: Waiting): number {
-    if (checks.kind !== "unregistered" && checks.kind !== "pending" && !isUnsettled) return 0;
-    const limit = checks.kind === "unregistered" ? Math.min(this.#registration, this.timeout) : this.timeout;
+    const mayRegister = checks.kind === "unregistered" || checks.kind === "unreported";
+    if (!mayRegister && checks.kind !== "pending" && !isUnsettled) return 0;
+    const limit = mayRegister ? Math.min(this.#registration, this.timeout) : this.timeout;
     return Math.max(0, this.see(pull.head) + limit - this.now());
   }
 

@@ -20,8 +20,13 @@ export interface Forge extends ForgeReader {
   setDraft(pull: Pull, isDraft: boolean): Promise<void>;
   /** Does nothing if the token may not set commit statuses. */
   setStatus(commit: string, status: CommitStatus): Promise<void>;
+  /** Has a commit's failed checks run again, those that have not been yet, where the token may. */
+  rerun(commit: string): Promise<Rerun>;
   explainCheck(check: Check): Promise<FailedCheck>;
 }
+
+/** `running` if an earlier rerun has not ended. */
+export type Rerun = "started" | "running" | "none";
 
 export interface ForgeReader {
   /** The lists of issues and pull requests. */

@@ -115,6 +115,7 @@ export function commitView(context: Context, oid: string): View {
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
     changedFilesIfAvailable: () => hub.git.changes(commit().parents[0] ?? oid, oid).length,
     tree: () => objectView(context, commit().tree),
+    signature: () => hub.git.isSigned(oid) ? { __typename: "SshSignature", isValid: true } : null,
     checkSuites: suiteConnection(context, oid),
     statusCheckRollup: () => rollupView(context, oid),
   };

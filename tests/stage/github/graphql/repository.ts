@@ -60,6 +60,7 @@ export function repositoryView(context: Context): View {
       const matching = [...hub.labels.values()].filter(({ name }) => contains(name, query));
       return ordered(hub, matching, orderBy);
     }, view),
+    rulesets: connection(({ includeParents: _ }) => repo.rules ? [{ name: "Rules" }] : [], (ruleset) => ruleset),
     issueTemplates: () => issueTemplates(context),
     pullRequestTemplates: () => pullRequestTemplates(hub),
     milestones: connection(({ query, states }) => {

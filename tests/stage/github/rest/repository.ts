@@ -51,6 +51,7 @@ export const REPOSITORY_ROUTES: Route[] = [
       return { name, commit: { sha }, protected: rulesOn(hub, name).length > 0, protection };
     },
   },
+  { at: "GET ~/rulesets/:", answer: () => ({ id: 1, current_user_can_bypass: "never" }) },
   // Rulesets only: classic protection does not show here.
   {
     at: "GET ~/rules/branches/*",
