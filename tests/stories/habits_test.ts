@@ -7,7 +7,7 @@ const withPull = (repo) => openBacklog({ repo, issues: [{ number: 1 }], pulls: [
 const status = async (stage) => (await polako(stage, ["status"])).stdout;
 
 Deno.test("a fine-grained token may not read check runs, so a red job is found and repaired through Actions", async () => {
-  await using stage = await withPull({ fineGrained: ["actions", "statuses"] });
+  await using stage = await withPull({ fineGrained: ["actions:write", "statuses:write"] });
   const { github } = stage;
   github.check(2, "ci", "in_progress");
   const shift = stage.start(["polako", "drain", "--poll", "24h", ...builtBy()]);

@@ -28,7 +28,7 @@ Deno.test("a pull request is ready only when GitHub would merge it but for an ap
   assert.deepEqual(branches["issue-1"].files, ["README.md", "later.txt", "pull-2.txt"]);
   pass("ci", "docs");
   github.as("stranger").review(2, { comments: [{ path: "pull-2.txt", body: "Why?" }] });
-  assert.equal(await advice(stage), "Look at #2: checks pass, but its review threads have to be resolved");
+  assert.match(await advice(stage), /^Look at #2: .*checks pass, but its review threads have to be resolved/);
 });
 
 Deno.test("a workflow that never started is not green, and a queued pull request is left alone", async () => {

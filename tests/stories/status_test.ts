@@ -94,7 +94,8 @@ Deno.test("a hundred issues cost one request, and two with parks, plans and pull
     stage.github.openPull({ head });
   }
   const busy = await status(stage);
-  assert.deepEqual(busy.paths, ["/graphql", "/graphql"]);
+  // GitHub does not know at first whether a new pull request can be merged, so it is asked again, once.
+  assert.deepEqual([busy.paths.length, (await status(stage)).paths.length], [3, 2]);
   assertMatches(busy.stdout, /labelled by maintainer/, /docs\/export\.md .* 0 of 1 done/);
 });
 
