@@ -1,7 +1,8 @@
+import { declinedAs, loginOf, nodesOf, type Page } from "../../adapters/github/fields.ts";
+import { firstPage, repositoryQuery } from "../../adapters/github/pages.ts";
 import { hasLabel, PROPOSED } from "../../core/backlog/labels.ts";
-import { declinedAs, loginOf } from "../../adapters/github/fields.ts";
-import { type Marker, parseMarker } from "./marker.ts";
 import { parseFooter } from "./footer.ts";
+import { type Marker, parseMarker } from "./marker.ts";
 import type { Repository } from "./repository.ts";
 
 /** An issue that is already there, open or closed. */
@@ -32,34 +33,24 @@ export interface IssueNode {
   labels: { nodes: { name: string }[] };
 }
 
-interface Answer {
-  repository: { issues: { pageInfo: { hasNextPage: boolean; endCursor: string }; nodes: IssueNode[] } };
-}
-
 export const ISSUE_FIELDS =
   "id number title body state stateReason viewerDidAuthor author { login __typename } labels(first: 100) { nodes { name } }";
 
 // Not a search, which lags behind writes by minutes.
+const ISSUES = { field: "issues", args: "orderBy: {field: CREATED_AT, direction: DESC}", node: ISSUE_FIELDS };
 const query = (most: number): string =>
-  `query IntakeIssues($owner: String!, $name: String!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    issues(first: ${most}, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
-      pageInfo { hasNextPage endCursor }
-      nodes { ${ISSUE_FIELDS} }
-    }
-  }
-}`;
+  repositoryQuery("IntakeIssues", firstPage(ISSUES, "after: $after", most), ", $after: String");
 
 /** The repository's issues, newest first. */
 export async function listIssues({ client, address }: Repository, maxPages = Infinity): Promise<Existing[]> {
   const all: Existing[] = [];
   let after: string | undefined;
   for (let page = 0; page < maxPages; page++) {
-    const { issues } =
-      (await client.query<Answer>(query, { owner: address.owner, name: address.name, after })).repository;
+    const variables = { owner: address.owner, name: address.name, after };
+    const { issues } = (await client.query<{ repository: { issues: Page<IssueNode> } }>(query, variables)).repository;
     // A clone, because a slice of a body keeps the whole body in memory.
-    all.push(...structuredClone(issues.nodes.map(existingOf)));
-    if (!issues.pageInfo.hasNextPage) break;
+    all.push(...structuredClone(nodesOf(issues).map(existingOf)));
+    if (!issues.pageInfo?.hasNextPage) break;
     after = issues.pageInfo.endCursor;
   }
   return all;
