@@ -100,10 +100,8 @@ export interface DraftRecord extends Identity, Usage {
   issues_created?: number;
   epics_created?: number;
   cap?: number;
-  labels_enforced?: number;
   /** The path of the document that was planned from. Never the text of a brief. */
   vision?: string;
-  milestone?: string;
 }
 
 /** `acme/app` is in `acme--app.jsonl`. */
