@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { OPERATOR_TOKEN, REPO } from "./github/state.ts";
-import { API_KEY, OAUTH_TOKEN } from "./model/server.ts";
+import { API_KEY, OAUTH_TOKEN, OPENAI_KEY } from "./model/server.ts";
 import type { Scenario } from "./scenario.ts";
 
 export const PROJECT = resolve(import.meta.dirname!, "../..");
@@ -76,6 +76,8 @@ export function environment(
       ? { CLAUDE_CODE_OAUTH_TOKEN: OAUTH_TOKEN }
       : { ANTHROPIC_API_KEY: API_KEY }),
     ANTHROPIC_BASE_URL: urls.model,
+    OPENAI_API_KEY: OPENAI_KEY,
+    OPENAI_BASE_URL: `${urls.model}/v1`,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     // The least at which an overload still reaches --fallback-model.
     CLAUDE_CODE_MAX_RETRIES: "2",
@@ -83,6 +85,6 @@ export function environment(
   };
 }
 
-export function originUrl(layout: Layout, { host = "github.com", remote = "https" }: Scenario): string {
-  return { https: `https://${host}/${REPO}.git`, ssh: `git@${host}:${REPO}.git`, path: layout.remote }[remote];
+export function originUrl(layout: Layout, { host = "github.com", remote = "https" }: Scenario, slug = REPO): string {
+  return { https: `https://${host}/${slug}.git`, ssh: `git@${host}:${slug}.git`, path: layout.remote }[remote];
 }

@@ -6,6 +6,18 @@ export type Report = ReturnType<typeof report>;
 
 /** A snapshot of everything that has happened on the stage, as plain data. */
 export function report(hub: Hub, front: Front, runs: Run[]) {
+  return {
+    ...repositoryReport(hub),
+    others: Object.fromEntries(hub.world.slice(1).map((other) => [other.slug, repositoryReport(other)])),
+    runs: structuredClone(runs),
+    requests: front.requests.map(withoutBody),
+    git: front.git.map(withoutBody),
+    /** What was asked of the stand-in that it lacks or failed at. */
+    gaps: [...hub.gaps],
+  };
+}
+
+function repositoryReport(hub: Hub) {
   const threads = [...hub.threads.values()].sort((a, b) => a.number - b.number);
   return {
     issues: threads.filter((thread) => thread.kind === "issue").map((issue) => ({
@@ -17,12 +29,7 @@ export function report(hub: Hub, front: Front, runs: Run[]) {
     })),
     pulls: pullsOf(hub).sort((a, b) => a.number - b.number).map((pull) => pullReport(hub, pull)),
     labels: [...hub.labels.values()].map((label) => label.name),
-    runs: structuredClone(runs),
-    requests: front.requests.map(withoutBody),
-    git: front.git.map(withoutBody),
     branches: Object.fromEntries([...hub.branches].map(([name, sha]) => [name, { sha, files: hub.git.files(sha) }])),
-    /** What was asked of the stand-in that it lacks or failed at. */
-    gaps: [...hub.gaps],
   };
 }
 

@@ -12,6 +12,8 @@ export interface Scenario {
   /** The command of the job `ci`, or those of several jobs by name. */
   ci?: string | Record<string, string>;
   maintainer?: "never" | MergeStyle;
+  /** More repositories by `owner/name`, each checked out at ../NAME. They play the same `agent` script. */
+  others?: Record<string, Pick<Scenario, "repo" | "issues" | "pulls" | "ci" | "maintainer">>;
   host?: string;
   schema?: { subIssues?: boolean; dependencies?: boolean };
   remote?: "https" | "ssh" | "path";
@@ -123,7 +125,7 @@ export interface ScriptEntry {
 
 /** Refuses a misspelt key or choice, which would otherwise set up another story than the one meant. */
 export function checkScenario(scenario: Scenario): void {
-  checkKeys("the scenario", scenario, "repo issues pulls agent ci maintainer host schema remote billing time");
+  checkKeys("the scenario", scenario, "repo issues pulls agent ci maintainer others host schema remote billing time");
   checkKeys("schema", scenario.schema, "subIssues dependencies");
   checkChoice("maintainer", scenario.maintainer, ["never", "merge", "squash", "rebase"]);
   checkChoice("remote", scenario.remote, ["https", "ssh", "path"]);
@@ -133,6 +135,13 @@ export function checkScenario(scenario: Scenario): void {
   scenario.issues?.forEach(checkIssue);
   scenario.pulls?.forEach(checkPull);
   for (const [key, entries] of Object.entries(scenario.agent ?? {})) checkEntries(`agent "${key}"`, entries);
+  for (const [slug, other] of Object.entries(scenario.others ?? {})) {
+    if (!/^[\w-]+\/(?!(app|bin|checkout|ci|home)$)[\w.-]+$/.test(slug) || scenario.remote === "path") {
+      throw new Error(`others cannot hold "${slug}". Give OWNER/NAME, with a name that no folder of the stage has.`);
+    }
+    checkKeys(slug, other, "repo issues pulls ci maintainer");
+    checkScenario(other);
+  }
 }
 
 function checkRepo(repo: RepoSetup): void {

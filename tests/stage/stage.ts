@@ -34,8 +34,11 @@ export async function openStage(given: Scenario = {}): Promise<Stage> {
   const env = environment(layout, scenario, { proxy: server.proxy, model: model.url });
   furnishHome(layout);
   writeLaunchers(layout, scenario);
-  server.hub.git.run(["clone", "--quiet", "--no-hardlinks", layout.remote, layout.checkout]);
-  server.hub.git.run(["-C", layout.checkout, "remote", "set-url", "origin", originUrl(layout, scenario)]);
+  for (const hub of server.hub.world) {
+    const checkout = hub === server.hub ? layout.checkout : `${layout.root}/${hub.name}`;
+    hub.git.run(["clone", "--quiet", "--no-hardlinks", hub.git.path, checkout]);
+    hub.git.run(["-C", checkout, "remote", "set-url", "origin", originUrl(layout, scenario, hub.slug)]);
+  }
 
   const handles: Handle[] = [];
   stack.defer(async () => {

@@ -6,27 +6,30 @@ import type { Operation } from "./graphql/execute.ts";
 import { Quota } from "./quota.ts";
 import { answerRest } from "./rest/routes.ts";
 import type { Hub } from "./state.ts";
+import { hubFor } from "./world.ts";
 
 const USUAL_SCOPES = ["read:org", "repo", "workflow"];
 
 /** The handler behind gh's socket: authentication, quota and ETags around the GraphQL and REST APIs. */
-export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (request: Request) => Promise<Response> {
-  const enterprise = hub.host !== "github.com";
-  const apiHost = enterprise ? hub.host : "api.github.com";
+export function apiHandler(world: Hub[], front: Front, catchUp: () => void): (request: Request) => Promise<Response> {
+  const { host } = world[0]!;
+  const enterprise = host !== "github.com";
+  const apiHost = enterprise ? host : "api.github.com";
   const [graphqlPath, restPrefix] = enterprise ? ["/api/graphql", "/api/v3"] : ["/graphql", ""];
   const quota = new Quota();
 
-  function rest(request: Request, { method, path, search, body }: Exchange, login: string): Response {
+  function rest(hub: Hub, request: Request, { method, path, search, body }: Exchange, login: string): Response {
     const url = new URL(`https://${apiHost}${path}${search}`), accept = request.headers.get("accept") ?? "";
     return answerRest(method, path.slice(restPrefix.length), { hub, login, url, body, accept });
   }
 
   async function answer(request: Request, exchange: Exchange, operation?: Operation): Promise<Response> {
-    const { login, path, write } = exchange;
+    const { login, path, write } = exchange, hub = hubFor(world, path, exchange.body);
     if (request.headers.get("host") !== apiHost || !(operation || path.startsWith(restPrefix))) {
       return Response.json({ message: `The stage serves only ${apiHost}${restPrefix}.` }, { status: 404 });
     }
-    if (++hub.requests % (hub.repo.stray401 ?? Infinity) === 0 || !login) return badCredentials();
+    for (const each of world) each.requests++;
+    if (hub.requests % (hub.repo.stray401 ?? Infinity) === 0 || !login) return badCredentials();
     if (write && hub.repo.archived) {
       return Response.json({ message: "Repository was archived so is read-only." }, { status: 403 });
     }
@@ -39,7 +42,7 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
     };
     const response = operation
       ? asResponse(operation.execute(hub, login, charge))
-      : await conditional(exchange, request, rest(request, exchange, login));
+      : await conditional(exchange, request, rest(hub, request, exchange, login));
     // An operation charges for itself, and a 304 is free.
     const balance = charge(operation || response.status === 304 ? 0 : 1);
     if (!enterprise) {
@@ -50,7 +53,7 @@ export function apiHandler(hub: Hub, front: Front, catchUp: () => void): (reques
   }
 
   return async (request) => {
-    const downloaded = download(hub, request);
+    const downloaded = world.values().map((hub) => download(hub, request)).find(Boolean);
     if (downloaded) return front.pass(exchangeOf(request, "api", { operation: "download" }), () => downloaded);
     const body = await request.text();
     const login = loginOf(request.headers.get("authorization")?.replace(/^(token|bearer) /i, ""));

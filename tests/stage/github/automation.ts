@@ -83,7 +83,7 @@ export class Automation implements AsyncDisposable {
     run.hasMoreJobs = true;
     for (const name of names) {
       if (this.#stopped) return;
-      const step = this.#commands[name]!, cwd = `${env.HOME}/${sha}-${run.attempt}-${names.indexOf(name)}`;
+      const step = this.#commands[name]!, cwd = `${env.HOME}/${hub.name}-${sha}-${run.attempt}-${names.indexOf(name)}`;
       Deno.mkdirSync(cwd, { recursive: true });
       const job = start(["sh", "-c", JOB, "ci", hub.git.path, step], { cwd, env, timeout: 600_000 });
       this.#children.add(job);

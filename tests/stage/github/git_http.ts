@@ -5,9 +5,8 @@ import { noticePush } from "./branches.ts";
 import { exchangeOf, type Front } from "./front.ts";
 import { lfsServer } from "./lfs.ts";
 import { mayRefusePushes, refusalOf } from "./rules.ts";
-import { type Hub, REPO } from "./state.ts";
+import type { Hub } from "./state.ts";
 
-const ROUTE = new RegExp(`^/${REPO}(?:\\.git)?/(info/refs|git-upload-pack|git-receive-pack|info/lfs/.*)$`);
 const LFS = "info/lfs/";
 
 interface GitRequest {
@@ -24,7 +23,7 @@ interface GitRequest {
 export function gitHandler(hub: Hub, front: Front): (request: Request) => Promise<Response> {
   const lfs = lfsServer(hub);
   return async (request) => {
-    const asked = await read(request), { route, service, token, body } = asked;
+    const asked = await read(hub, request), { route, service, token, body } = asked;
     const login = loginOf(token), operation = operationOf(asked);
     const opening = new TextDecoder().decode(body.subarray(0, 4096));
     const write = request.method === "PUT" || route === "git-receive-pack";
@@ -37,7 +36,7 @@ export function gitHandler(hub: Hub, front: Front): (request: Request) => Promis
         return plain(401, "Invalid username or token.", { "www-authenticate": 'Basic realm="GitHub"' });
       }
       if (needsWriter && (!canPush(hub, login!) || hub.repo.archived)) {
-        return plain(403, `Permission to ${REPO}.git denied to ${login}.`);
+        return plain(403, `Permission to ${hub.slug}.git denied to ${login}.`);
       }
       if (operation === "lfs") return lfs(request, route.slice(LFS.length), body);
       if (operation === "fetch" && service !== "git-upload-pack") return plain(404, "Repository not found.");
@@ -48,9 +47,10 @@ export function gitHandler(hub: Hub, front: Front): (request: Request) => Promis
   };
 }
 
-async function read(request: Request): Promise<GitRequest> {
+async function read({ slug }: Hub, request: Request): Promise<GitRequest> {
   const { headers } = request, url = new URL(request.url);
-  const route = url.pathname.match(ROUTE)?.[1] ?? "";
+  const routes = new RegExp(`^/${slug}(?:\\.git)?/(info/refs|git-upload-pack|git-receive-pack|info/lfs/.*)$`);
+  const route = url.pathname.match(routes)?.[1] ?? "";
   const credentials = headers.get("authorization")?.match(/^Basic (.*)/i)?.[1];
   const sent = await request.bytes();
   return {

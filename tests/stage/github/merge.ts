@@ -7,7 +7,7 @@ import type { Commit } from "./git_output.ts";
 import { baseTip, isMergeable, mergeability } from "./pulls.ts";
 import { reviewDecision } from "./reviews.ts";
 import { demandsOn } from "./rules.ts";
-import { DEFAULT_BRANCH, type Hub, OWNER, type Pull, Refusal } from "./state.ts";
+import { DEFAULT_BRANCH, type Hub, type Pull, Refusal } from "./state.ts";
 
 export interface MergeOptions {
   title?: string | null;
@@ -34,7 +34,7 @@ export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle
   const own = git.commits(base, head).filter(({ parents }) => parents.length < 2);
   const sha = {
     merge: () => {
-      const title = `Merge pull request #${pull.number} from ${OWNER}/${pull.head}`;
+      const title = `Merge pull request #${pull.number} from ${hub.owner}/${pull.head}`;
       return git.commitTree(tree, [base, head], message(title, pull.title), actor);
     },
     squash: () => {

@@ -1,7 +1,7 @@
 import { demand } from "./access.ts";
 import type { Change } from "./git_output.ts";
 import { type NewThread, threadFields } from "./issues.ts";
-import { DEFAULT_BRANCH, OWNER, record, Refusal, register, REPO } from "./state.ts";
+import { DEFAULT_BRANCH, record, Refusal, register } from "./state.ts";
 import type { Hub, Issue, Pull } from "./state.ts";
 
 export interface NewPull extends NewThread {
@@ -14,7 +14,7 @@ export interface NewPull extends NewThread {
 
 export function createPull(hub: Hub, author: string, given: NewPull): Pull {
   const { base, forkSha } = given;
-  const head = given.head.replace(`${OWNER}:`, "");
+  const head = given.head.replace(`${hub.owner}:`, "");
   const headSha = forkSha ?? hub.branches.get(head), baseSha = hub.branches.get(base);
   if (!headSha) throw new Refusal(422, "Head sha can't be blank, Head ref must be a branch");
   if (!baseSha) throw new Refusal(422, "Base sha can't be blank, Base ref must be a branch");
@@ -44,7 +44,7 @@ export function createPull(hub: Hub, author: string, given: NewPull): Pull {
 
 function checkUnique(hub: Hub, head: string, base: string): void {
   if (![...hub.openPulls].some((pull) => !pull.fork && pull.head === head && pull.base === base)) return;
-  const message = `A pull request already exists for ${OWNER}:${head}.`;
+  const message = `A pull request already exists for ${hub.owner}:${head}.`;
   throw new Refusal(422, message, { resource: "PullRequest", code: "custom", message });
 }
 
@@ -81,11 +81,10 @@ export function mergeability(hub: Hub, pull: Pull): boolean | undefined {
   return isKnown ? isMergeable(hub, pull) : undefined;
 }
 
-const CLOSING = new RegExp(`\\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\\s+(?:${REPO})?#(\\d+)\\b`, "gi");
-
 /** The issues that a text names with a closing keyword. */
 export function closedBy(hub: Hub, text: string): Issue[] {
-  const named = [...text.matchAll(CLOSING)].map((match) => hub.threads.get(Number(match[1])));
+  const closing = new RegExp(`\\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\\s+(?:${hub.slug})?#(\\d+)\\b`, "gi");
+  const named = [...text.matchAll(closing)].map((match) => hub.threads.get(Number(match[1])));
   return [...new Set(named)].filter((thread) => thread?.kind === "issue");
 }
 

@@ -5,17 +5,19 @@ import { addLabels, labelsNamed } from "./labels.ts";
 import { mergePull } from "./merge.ts";
 import { assign, milestoneNamed, setMilestone } from "./people.ts";
 import { closePull, createPull } from "./pulls.ts";
-import { DEFAULT_BRANCH, type Hub, type Issue, issueAt, OPERATOR, type Thread } from "./state.ts";
+import { DEFAULT_BRANCH, type Hub, type Issue, issueAt, OPERATOR, REPO, type Thread } from "./state.ts";
 
 const DAY_MS = 86_400_000;
 
 /** Builds the scenario's world, with its history in the past. */
-export function seed(git: Bare, scenario: Scenario): Hub {
+export function seed(git: Bare, scenario: Scenario, slug = REPO, world: Hub[] = []): Hub {
+  const [owner = "", name = ""] = slug.split("/");
   const { repo = {}, issues = [], pulls = [] } = scenario;
   const numbers = [...issues, ...pulls].flatMap(({ number }) => number ?? []);
   if (new Set(numbers).size < numbers.length) throw new Error("Two issues or pull requests have the same number.");
   const hub: Hub = {
     host: scenario.host ?? "github.com",
+    ...{ owner, name, slug, world },
     scenario,
     repo,
     git,
@@ -29,12 +31,13 @@ export function seed(git: Bare, scenario: Scenario): Hub {
     downloads: new Map(),
     requests: 0,
     nodes: new Map(),
-    gaps: new Set(),
+    gaps: world[0]?.gaps ?? new Set(),
     lastNumber: numbers.reduce((a, b) => Math.max(a, b), 0),
     lastTime: Math.floor(Date.now() / 1000) * 1000 - DAY_MS - issues.length * 60_000,
     seeding: true,
     changed() {},
   };
+  world.push(hub);
   if (!repo.empty) {
     const files = repo.files ?? { "README.md": "hello\n" };
     const sha = git.commitFiles(`refs/heads/${DEFAULT_BRANCH}`, undefined, files, "First commit", OPERATOR);

@@ -6,9 +6,15 @@ export const OPERATOR = "maintainer";
 export const OPERATOR_TOKEN = "ghp_" + "Stage0MadeUp9Token".repeat(2);
 export const BODY_LIMIT = 65_536;
 
-/** Everything that the stand-in knows. */
+/** Everything that the stand-in knows of one repository. */
 export interface Hub {
   host: string;
+  owner: string;
+  name: string;
+  /** `owner/name`. */
+  slug: string;
+  /** Every repository on the stage, this one too. The first is acme/app. */
+  world: Hub[];
   scenario: Scenario;
   repo: RepoSetup;
   git: Bare;
@@ -215,7 +221,7 @@ export function tick(hub: Hub): string {
 export const now = (hub: Hub): number => hub.seeding ? 0 : Date.now();
 
 export function register<T extends Node>(hub: Hub, prefix: string, fields: Omit<T, keyof Identified>): T {
-  const databaseId = 1_000_001 + hub.nodes.size;
+  const databaseId = 1_000_001 + 10_000_000 * hub.world.indexOf(hub) + hub.nodes.size;
   const node = { id: `${prefix}_${databaseId}`, databaseId, ...fields } as T;
   hub.nodes.set(node.id, node);
   return node;
@@ -263,7 +269,8 @@ export function pullAt(hub: Hub, number: number): Pull {
 
 export const issuesOf = (hub: Hub): Issue[] => [...hub.threads.values()].filter((thread) => thread.kind === "issue");
 export const pullsOf = (hub: Hub): Pull[] => [...hub.threads.values()].filter((thread) => thread.kind === "pull");
-export const repoUrl = (hub: Hub, repo = REPO): string => `https://${hub.host}/${repo}`;
+export const repoUrl = (hub: Hub, repo = hub.slug): string => `https://${hub.host}/${repo}`;
+export const repoId = (hub: Hub): string => `R_${hub.world.indexOf(hub) + 1}`;
 
 /** Only the default branch is ever protected. */
 export function protectionOf(hub: Hub, branch: string): RepoSetup["protection"] {

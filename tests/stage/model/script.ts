@@ -19,6 +19,9 @@ export interface MessagesRequest {
 
 export interface Run {
   key: string;
+  agent: "claude" | "codex";
+  /** Its first request's JSON, in characters. */
+  firstRequestSize: number;
   model: string;
   /** The model that took over from an overloaded one. */
   fallback?: string;
@@ -41,6 +44,12 @@ export interface Turn {
   fail?: ScriptEntry["fail"];
   text?: string;
   call?: ToolCall;
+}
+
+/** Who sent a request, and how large it was. */
+interface Sent {
+  agent: Run["agent"];
+  size: number;
 }
 
 interface Playing {
@@ -78,8 +87,8 @@ export class Script {
     this.#entries = entries;
   }
 
-  next(session: string, request: MessagesRequest): Turn {
-    const playing = this.#playing(session, request);
+  next(session: string, request: MessagesRequest, sent: Sent): Turn {
+    const playing = this.#playing(session, request, sent);
     const { run, entry } = playing;
     noteResult(playing, request);
     if (textOf(request.messages.at(-1)?.content).includes(COMPACTION_PROMPT)) {
@@ -102,7 +111,7 @@ export class Script {
   }
 
   /** The run that a request belongs to. A new session, or one more resume prompt, starts the next. */
-  #playing(session: string, request: MessagesRequest): Playing {
+  #playing(session: string, request: MessagesRequest, sent: Sent): Playing {
     const said = (role: string) => request.messages.filter((m) => m.role === role).map((m) => textOf(m.content));
     const prompt = said("user").filter(Boolean).join("\n");
     const resumes = prompt.split(RESUME_PROMPT).length - 1;
@@ -114,6 +123,8 @@ export class Script {
     const entry = entries[this.runs.filter((run) => run.key === key).length] ?? entries.at(-1) ?? defaultEntry(key);
     const run: Run = {
       key,
+      agent: sent.agent,
+      firstRequestSize: sent.size,
       model: request.model,
       effort: request.output_config?.effort ?? null,
       resumed: known !== undefined,
@@ -158,7 +169,8 @@ function keyOf(prompt: string): string {
 }
 
 function skillOf(prompt: string): string {
-  return (prompt.match(/<command-name>\/polako:([\w-]+)/) ?? prompt.match(/^\/polako:([\w-]+)/m))?.[1] ?? "";
+  return (prompt.match(/<command-name>\/polako:([\w-]+)/) ?? prompt.match(/^(?:\/|# The skill )polako:([\w-]+)/m))
+    ?.[1] ?? "";
 }
 
 const isIssue = (key: string) => /^\d+$/.test(key);

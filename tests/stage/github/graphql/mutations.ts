@@ -6,10 +6,9 @@ import { enqueue, mergePull } from "../merge.ts";
 import { assign, requestReviews, unassign } from "../people.ts";
 import { closePull, createPull, reopenPull, setDraft } from "../pulls.ts";
 import { addReview, replyTo } from "../reviews.ts";
-import type { Node, Pull } from "../state.ts";
+import { type Hub, type Node, type Pull, repoId } from "../state.ts";
 import { update } from "../threads.ts";
 import { nodeAt, unknownId } from "./query.ts";
-import { REPO_ID } from "./repository.ts";
 import type { Args, Context, View } from "./view.ts";
 
 type Mutations = Record<string, (input: Args) => View>;
@@ -36,15 +35,15 @@ function lookups(context: Context) {
 
 const loginsOf = (ids?: string[]) => (ids ?? []).map((id) => id.replace(/^U_/, ""));
 
-function checkRepository(id: string): void {
-  if (id !== REPO_ID) throw unknownId(id);
+function checkRepository(hub: Hub, id: string): void {
+  if (id !== repoId(hub)) throw unknownId(id);
 }
 
 function issueMutations(context: Context): Mutations {
   const { hub, login } = context, { issue, thread, labels, view } = lookups(context);
   return {
     createIssue({ repositoryId, title, body, labelIds, parentIssueId }) {
-      checkRepository(repositoryId);
+      checkRepository(hub, repositoryId);
       const wanted = labels(labelIds), parent = parentIssueId ? issue(parentIssueId) : undefined;
       if (parent) {
         demand(hub, login, "triage", "AddSubIssue");
@@ -88,7 +87,7 @@ function issueMutations(context: Context): Mutations {
       return { issueComment: view(comment) };
     },
     createLabel({ repositoryId, name, color, description }) {
-      checkRepository(repositoryId);
+      checkRepository(hub, repositoryId);
       return { label: view(createLabel(hub, login, name, color, description ?? "")) };
     },
     addAssigneesToAssignable({ assignableId, assigneeIds }) {
@@ -125,7 +124,7 @@ function pullMutations(context: Context): Mutations {
   return {
     // maintainerCanModify means nothing for a branch of the same repository.
     createPullRequest({ repositoryId, title, body, headRefName, baseRefName, draft, maintainerCanModify: _ }) {
-      checkRepository(repositoryId);
+      checkRepository(hub, repositoryId);
       const created = createPull(hub, login, { title, body, head: headRefName, base: baseRefName, draft });
       return { pullRequest: view(created) };
     },

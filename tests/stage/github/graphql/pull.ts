@@ -2,7 +2,7 @@ import { mergeState } from "../merge.ts";
 import { baseTip, changesOf, headTip, mergeability } from "../pulls.ts";
 import { latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
 import { demandsOn } from "../rules.ts";
-import { NAME, OWNER, type Pull } from "../state.ts";
+import { type Pull } from "../state.ts";
 import { rollupView } from "./checks.ts";
 import { commitView, refView } from "./commit.ts";
 import { connection } from "./connection.ts";
@@ -21,8 +21,8 @@ export function pullView(context: Context, pull: Pull): View {
     headRefName: pull.head,
     headRefOid: pull.headSha,
     headRef: () => refView(context, pull.head, headTip(hub, pull)),
-    headRepository: () => context.repository(fork ? `${pull.author}/${NAME}` : undefined),
-    headRepositoryOwner: () => ownerView(context, fork ? pull.author : OWNER),
+    headRepository: () => context.repository(fork ? `${pull.author}/${context.hub.name}` : undefined),
+    headRepositoryOwner: () => ownerView(context, fork ? pull.author : context.hub.owner),
     baseRefName: pull.base,
     baseRefOid: pull.baseSha,
     baseRef: () => refView(context, pull.base, hub.branches.get(pull.base)),

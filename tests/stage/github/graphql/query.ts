@@ -1,15 +1,18 @@
-import { type Hub, type Node, Refusal, REPO } from "../state.ts";
-import { REPO_ID } from "./repository.ts";
+import { type Hub, type Node, Refusal, repoId } from "../state.ts";
+import { hubNamed } from "../world.ts";
+import { contextFor } from "./context.ts";
 import type { Args, Context, View } from "./view.ts";
 import { actorView } from "./writing.ts";
 
 export function queryRoot(context: Context, rateLimit: View): View {
-  const node = (id: string) => id === REPO_ID ? context.repository() : context.view(nodeAt(context.hub, id));
+  const node = (id: string) =>
+    id === repoId(context.hub) ? context.repository() : context.view(nodeAt(context.hub, id));
   return {
     rateLimit,
     viewer: () => ({ ...actorView(context, context.login), login: context.login, databaseId: 1, email: "" }),
     repository({ owner, name }: Args) {
-      if (`${owner}/${name}`.toLowerCase() === REPO) return context.repository();
+      const hub = hubNamed(context.hub.world, `${owner}/${name}`);
+      if (hub) return contextFor(hub, context.login).repository();
       throw new Refusal(404, `Could not resolve to a Repository with the name '${owner}/${name}'.`);
     },
     user: ({ login }: Args) => actorView(context, login),

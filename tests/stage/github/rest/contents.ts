@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { redirectTo } from "../downloads.ts";
-import { DEFAULT_BRANCH, type Hub, NAME, OWNER, Refusal } from "../state.ts";
+import { DEFAULT_BRANCH, type Hub, Refusal } from "../state.ts";
 import { type Call, notFound, type Route } from "./route.ts";
 
 export function commitAt(hub: Hub, ref = DEFAULT_BRANCH): string {
@@ -27,7 +27,7 @@ function contents({ hub, input, accept }: Call, path: string): unknown {
 
 function tarball({ hub }: Call, ref?: string): Response {
   const sha = commitAt(hub, ref);
-  const prefix = `${OWNER}-${NAME}-${sha.slice(0, 7)}/`;
+  const prefix = `${hub.owner}-${hub.name}-${sha.slice(0, 7)}/`;
   const bytes = hub.git.bytes(["archive", "--format=tar.gz", "-1", `--prefix=${prefix}`, sha]);
   return redirectTo(
     hub,

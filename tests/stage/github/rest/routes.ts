@@ -1,4 +1,4 @@
-import { gap, Refusal, REPO } from "../state.ts";
+import { gap, Refusal } from "../state.ts";
 import { ACTION_ROUTES } from "./actions.ts";
 import { CHECK_ROUTES } from "./checks.ts";
 import { CONTENT_ROUTES } from "./contents.ts";
@@ -9,7 +9,7 @@ import { type Call, notFound } from "./route.ts";
 
 const ROUTES = [REPOSITORY_ROUTES, CONTENT_ROUTES, CHECK_ROUTES, ACTION_ROUTES, ISSUE_ROUTES, PULL_ROUTES].flat().map(
   (route) => {
-    const source = route.at.replace("~", `/repos/${REPO}`).replaceAll(":", "([^/]+)").replace("*", "(.+)");
+    const source = route.at.replace("~", "/repos/[^/]+/[^/]+").replaceAll(":", "([^/]+)").replace("*", "(.+)");
     return { ...route, pattern: new RegExp(`^${source}/?$`, "i"), takes: route.takes?.split(" ") ?? [] };
   },
 );
@@ -17,7 +17,7 @@ const ROUTES = [REPOSITORY_ROUTES, CONTENT_ROUTES, CHECK_ROUTES, ACTION_ROUTES, 
 export function answerRest(method: string, path: string, request: Omit<Call, "input"> & { body: string }): Response {
   const { hub, url, body } = request;
   try {
-    if (path.startsWith("/repos/") && !`${path.toLowerCase()}/`.startsWith(`/repos/${REPO}/`)) {
+    if (path.startsWith("/repos/") && !`${path.toLowerCase()}/`.startsWith(`/repos/${hub.slug.toLowerCase()}/`)) {
       throw notFound();
     }
     const line = `${method} ${path || "/"}`, route = ROUTES.find(({ pattern }) => pattern.test(line));

@@ -2,7 +2,7 @@
 import { association, isBot, roleOf } from "../access.ts";
 import { detailsUrl, isFinished } from "../checks.ts";
 import { diffHunk, isOutdated } from "../reviews.ts";
-import { commentUrl, NAME, OWNER, REPO, threadUrl } from "../state.ts";
+import { commentUrl, threadUrl } from "../state.ts";
 import type { Check, Comment, Hub, Label, Milestone, Pull, Review, Thread, Writing } from "../state.ts";
 
 export function userJson(login: string) {
@@ -60,7 +60,7 @@ export function issueJson(hub: Hub, thread: Thread) {
 }
 
 export function pullJson(hub: Hub, pull: Pull) {
-  const owner = pull.fork ? pull.author : OWNER;
+  const owner = pull.fork ? pull.author : hub.owner;
   return {
     ...threadJson(hub, pull),
     draft: pull.draft,
@@ -70,9 +70,9 @@ export function pullJson(hub: Hub, pull: Pull) {
       label: `${owner}:${pull.head}`,
       ref: pull.head,
       sha: pull.headSha,
-      repo: { full_name: `${owner}/${NAME}` },
+      repo: { full_name: `${owner}/${hub.name}` },
     },
-    base: { label: `${OWNER}:${pull.base}`, ref: pull.base, sha: pull.baseSha, repo: { full_name: REPO } },
+    base: { label: `${hub.owner}:${pull.base}`, ref: pull.base, sha: pull.baseSha, repo: { full_name: hub.slug } },
   };
 }
 
