@@ -18,6 +18,9 @@ interface Row {
 
 const HEARTBEAT = 5 * 60_000;
 
+/** A shift has one for each of its repositories, and they share the terminal. */
+const boards = new Set<Board>();
+
 /** What is going on right now: live lines on a terminal, and a plain line every five minutes elsewhere. */
 export class Board implements Disposable {
   /** Lines above the activities, such as a batch's progress. */
@@ -25,7 +28,9 @@ export class Board implements Disposable {
   readonly #rows = new Map<Activity, Row>();
   readonly #timer: ReturnType<typeof setInterval>;
 
-  constructor(log: Log) {
+  /** `repo` is shown before each line, where a shift has several. */
+  constructor(log: Log, readonly repo?: string) {
+    boards.add(this);
     this.#timer = isInteractive()
       ? setInterval(() => this.#draw(), 500)
       : setInterval(() => this.#beat(log), HEARTBEAT);
@@ -46,12 +51,16 @@ export class Board implements Disposable {
 
   [Symbol.dispose](): void {
     clearInterval(this.#timer);
-    live([]);
+    boards.delete(this);
+    this.#draw();
   }
 
   #draw(): void {
     if (!isInteractive()) return;
-    live([...this.heading(), ...table([...this.#rows.values()].map(cellsOf), "")]);
+    const rows = [...boards].flatMap((board) =>
+      [...board.#rows.values()].map((row) => [...board.repo ? [board.repo] : [], ...cellsOf(row)])
+    );
+    live([...[...boards].flatMap((board) => board.heading()), ...table(rows, "")]);
   }
 
   #beat(log: Log): void {

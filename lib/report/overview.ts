@@ -12,15 +12,10 @@ export interface Overview extends Tally {
 }
 
 export function overviewOf({ repo, id, started }: Reporter, ended: string, tallies: readonly Tally[]): Overview {
+  return { repo, shift: id, ended, elapsed: clock.now() - started, ...sumOf(tallies) };
+}
+
+export function sumOf(tallies: readonly Tally[]): Tally {
   const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0);
-  return {
-    repo,
-    shift: id,
-    ended,
-    elapsed: clock.now() - started,
-    runs: sum("runs"),
-    cost: sum("cost"),
-    unknown: sum("unknown"),
-    time: sum("time"),
-  };
+  return { runs: sum("runs"), cost: sum("cost"), unknown: sum("unknown"), time: sum("time") };
 }

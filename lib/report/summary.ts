@@ -89,14 +89,18 @@ function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why"
 
 const STYLES: Partial<Record<IssueSummary["result"], Style>> = { merged: "green", closed: "green", open: "cyan" };
 
-export function renderSummary(summary: Summary): Line[] {
-  const rows = table(summary.issues.map(cellsOf));
+export function renderIssues(issues: readonly IssueSummary[]): Line[] {
+  const rows = table(issues.map(cellsOf));
   const notes = ({ why, workspace, resume }: IssueSummary): Line[] =>
     [why, resume ?? workspace].flatMap((note) => note ? [styled("dim", `      ${note}`)] : []);
+  return issues.flatMap((issue, index) => [rows[index]!, ...notes(issue)]);
+}
+
+export function renderSummary(summary: Summary): Line[] {
   return [
     "",
     [styled("bold", `Shift over after ${formatDuration(summary.elapsed)}`), `: ${summary.ended}.`],
-    ...summary.issues.flatMap((issue, index) => [rows[index]!, ...notes(issue)]),
+    ...renderIssues(summary.issues),
     ...(summary.runs > 0 && summary.issues.length > 1
       ? [`  ${count(summary.runs, "run")} in all, ${costOf(summary)}`]
       : []),

@@ -36,8 +36,12 @@ const SECTIONS: [heading: string, style: Style, ...kinds: Standing["kind"][]][] 
 
 const CHECK_STYLES: Partial<Record<PullRow["checks"], Style>> = { passing: "green", failing: "red", none: "dim" };
 
-/** With no `rows`, the sections give way to the first line's counts. */
 export function renderReport(report: Report, now: number, rows = MAX_ROWS): Line[] {
+  return [...renderSections(report, now, rows), ...closing(report)];
+}
+
+/** With no `rows`, the sections give way to the first line's counts. */
+export function renderSections(report: Report, now: number, rows: number): Line[] {
   const section = <T>(heading: string, items: readonly T[], entry: (item: T) => Entry): Line[] =>
     items.length === 0 || rows === 0 ? [] : [
       "",
@@ -60,18 +64,21 @@ export function renderReport(report: Report, now: number, rows = MAX_ROWS): Line
     })),
     ...issues,
     ...section("Plans", report.plans, planEntry),
-    ...closing(report),
   ];
 }
 
 /** What drain would do, and what only a person can. */
 export function closing({ next, needsYou }: { next: Next; needsYou: readonly Todo[] }): Line[] {
   const todos = renderTodos(needsYou.map((todo) => ({ ...todo, text: clip(todo.text, NOTE) })));
+  const isCalm = todos.length === 0 && next.refusals.length === 0;
+  return [...renderNext(next), ...isCalm ? ["", styled("green", "Nothing needs you.")] : todos];
+}
+
+export function renderNext(next: Next): Line[] {
   return [
     "",
     [styled("bold", "Next"), `, drain would ${short(next.text, NOTE)}.`],
     ...next.refusals.map((text) => styled("yellow", `  But it would not start: ${text.replaceAll("\n", "\n  ")}`)),
-    ...(todos.length > 0 || next.refusals.length > 0 ? todos : ["", styled("green", "Nothing needs you.")]),
   ];
 }
 

@@ -10,6 +10,9 @@ export interface Pause {
   isAnnounced?: boolean;
 }
 
+const LIMITS = ["maxSessionUsage", "maxWeekUsage", "maxSessionCost"] as const;
+type Limits = Pick<Settings, (typeof LIMITS)[number]>;
+
 /** Dollars for a weighted input token and the output that goes with it, until a reported cost says better. */
 const FIRST_GUESS = 6e-6;
 
@@ -26,8 +29,27 @@ export class Meter {
   windows: Record<string, UsageWindow> = {};
   #price = FIRST_GUESS;
   #pause?: Pause;
+  readonly #limits = new Map<string, Limits>();
 
-  constructor(public limits: Pick<Settings, "maxSessionUsage" | "maxWeekUsage" | "maxSessionCost">) {}
+  constructor(limits?: Limits) {
+    if (limits) this.limit("", limits);
+  }
+
+  /** Each repository's config may set limits, and change them. */
+  limit(repository: string, limits: Limits): void {
+    this.#limits.set(repository, limits);
+  }
+
+  /** The lowest that any repository has. 0 is none. */
+  get limits(): Record<keyof Limits, number> {
+    const lowest = (name: keyof Limits): number =>
+      this.#limits.values().map((limits) => limits[name] ?? 0).reduce((a, b) => a && b ? Math.min(a, b) : a || b, 0);
+    return Object.fromEntries(LIMITS.map((name) => [name, lowest(name)])) as Record<keyof Limits, number>;
+  }
+
+  set limits(limits: Limits) {
+    this.limit("", limits);
+  }
 
   /** Books a run, and returns what it counts for against the limits. */
   add({ cost, seen }: Pick<Run, "cost" | "seen">): number {

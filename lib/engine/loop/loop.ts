@@ -32,12 +32,15 @@ import { noticeMerges } from "./merges.ts";
 import { confirmedSchedule } from "./observe.ts";
 import { Recalls } from "./recalls.ts";
 import { RunningSteps } from "./running_steps.ts";
+import type { Claim } from "./shared_slot.ts";
 import { implementStacked, issueTerms } from "./stacked.ts";
 
 export interface LoopOptions {
   batch?: Batch;
   /** The tools under the config that a snapshot shows. Without it, they stay as they are. */
   toolsFor?(snapshot: Snapshot): Promise<Tools>;
+  /** Set if it takes turns at the agent with other repositories. */
+  slot?: Claim;
   /** Runs before each attempt and repair, and may stop the shift. */
   beforeWork?(tools: Tools, step: Step, base: Base): Promise<void>;
 }
@@ -87,6 +90,7 @@ export class Loop {
       }
     } finally {
       await running.allEnded();
+      this.options.slot?.release();
       await this.#stopWatching();
     }
     if (running.failure) throw running.failure.error;
@@ -107,7 +111,7 @@ export class Loop {
       ageOf: (step) => this.#recent.ageOf(stepKey(step, this.snapshot, settings), clock.now()),
       patienceFor: (waiting) => this.checks.left(waiting),
       hasWorked: this.#hasWorked,
-      spent: meter.isSpent ? settings.maxSessionCost : undefined,
+      spent: meter.isSpent ? meter.limits.maxSessionCost : undefined,
     };
   }
 
@@ -130,8 +134,12 @@ export class Loop {
     this.checks.notice(snapshot.repo.files.keys(), snapshot.pullDetails);
     if (isNew && !await this.#catchUp(next, base, isFirst)) return undefined;
 
-    // After a pause, what was decided is old.
-    if (!next.start.every(isChore) && tools.meter.pauseAt(clock.now())) return void await waitForAllowance(tools);
+    // After a pause, or another repository's turn, what was decided is old.
+    const needsAgent = !next.start.every(isChore);
+    const turn = needsAgent && this.options.slot?.take();
+    if (turn) return void await during(tools.emit, { kind: "waiting", reason: "its turn at the agent" }, () => turn);
+    if (needsAgent && tools.meter.pauseAt(clock.now())) return void await waitForAllowance(tools);
+    if (!needsAgent && this.#running.isIdle) this.options.slot?.release();
     if (this.#running.failure) return next.otherwise;
     for (const step of next.start) this.#start(step, next.plan, base);
     return this.#conclude(next.otherwise);
@@ -172,6 +180,7 @@ export class Loop {
     this.#running.start(issue.number, !isChore(step), async () => {
       const outcome = await this.#take(step, plan?.get(issue.number), base);
       tools.emit({ kind: "step_ended", issue, outcome });
+      this.options.slot?.release();
       if (outcome.kind !== "outdated") this.#recent.add(key, clock.now());
       if (isUnmarked(outcome)) this.#unmarked.push(issue.number);
       this.#unread.set(issue.number, outcome);
