@@ -1,4 +1,4 @@
-import { gap, type Hub, type Node, repoId } from "../state.ts";
+import { gap, type Hub, type Node } from "../state.ts";
 import { issueView } from "./issue.ts";
 import { pullView } from "./pull.ts";
 import { namedRepositoryView, repositoryView } from "./repository.ts";
@@ -11,12 +11,7 @@ export function contextFor(hub: Hub, login: string): Context {
     hub,
     login,
     view: (node) => nodeView(context, node),
-    repository: (other) =>
-      other ? namedRepositoryView(context, other) : {
-        ...repositoryView(context),
-        ...namedRepositoryView(context, hub.slug),
-        id: repoId(hub),
-      },
+    repository: (other) => other ? namedRepositoryView(context, other) : repositoryView(context),
   };
   return context;
 }

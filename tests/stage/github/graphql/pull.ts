@@ -2,7 +2,7 @@ import { mergeState } from "../merge.ts";
 import { baseTip, changesOf, headTip, mergeability } from "../pulls.ts";
 import { latestByAuthor, opinions, reviewDecision } from "../reviews.ts";
 import { demandsOn } from "../rules.ts";
-import { type Pull } from "../state.ts";
+import type { Pull } from "../state.ts";
 import { rollupView } from "./checks.ts";
 import { commitView, refView } from "./commit.ts";
 import { connection } from "./connection.ts";

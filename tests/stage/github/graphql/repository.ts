@@ -1,14 +1,12 @@
 import { isBot, roleOf } from "../access.ts";
 import { findLabel } from "../labels.ts";
 import { milestonesOf } from "../people.ts";
-import { DEFAULT_BRANCH, type Hub, issueAt, pullAt, pullsOf, REPO, repoUrl, threadAt } from "../state.ts";
+import { DEFAULT_BRANCH, type Hub, issueAt, pullAt, pullsOf, repoId, repoUrl, threadAt } from "../state.ts";
 import { objectView, refView } from "./commit.ts";
 import { connection, ordered } from "./connection.ts";
 import { issueConnection, pullConnection } from "./lists.ts";
 import type { Args, Context, View } from "./view.ts";
 import { ownerView } from "./writing.ts";
-
-export const REPO_ID = "R_1";
 
 /** All that is known of a repository other than the stage's. */
 export function namedRepositoryView(context: Context, nameWithOwner: string): View {
@@ -25,11 +23,11 @@ export function namedRepositoryView(context: Context, nameWithOwner: string): Vi
 
 export function repositoryView(context: Context): View {
   const { hub, login, view } = context, { repo } = hub;
-  return Object.assign(namedRepositoryView(context, REPO), {
-    id: REPO_ID,
+  return Object.assign(namedRepositoryView(context, hub.slug), {
+    id: repoId(hub),
     databaseId: 1,
     description: "",
-    sshUrl: `git@${hub.host}:${REPO}.git`,
+    sshUrl: `git@${hub.host}:${hub.slug}.git`,
     visibility: (repo.visibility ?? "private").toUpperCase(),
     isPrivate: repo.visibility !== "public",
     isEmpty: hub.branches.size === 0,

@@ -1,7 +1,7 @@
 import { canPush, roleOf } from "../access.ts";
 import { deleteBranch } from "../branches.ts";
 import { rulesetsOn, rulesOn } from "../rules.ts";
-import { DEFAULT_BRANCH, NAME, OWNER, protectionOf, Refusal, REPO, repoUrl } from "../state.ts";
+import { DEFAULT_BRANCH, protectionOf, Refusal, repoUrl } from "../state.ts";
 import { paged, PAGING, type Route } from "./route.ts";
 import { permissionsJson, userJson } from "./shapes.ts";
 
@@ -12,9 +12,9 @@ export const REPOSITORY_ROUTES: Route[] = [
   {
     at: "GET ~",
     answer: ({ hub, login }) => ({
-      name: NAME,
-      full_name: REPO,
-      owner: { login: OWNER, type: "Organization" },
+      name: hub.name,
+      full_name: hub.slug,
+      owner: { login: hub.owner, type: "Organization" },
       html_url: repoUrl(hub),
       clone_url: `${repoUrl(hub)}.git`,
       private: hub.repo.visibility !== "public",
@@ -58,7 +58,7 @@ export const REPOSITORY_ROUTES: Route[] = [
     takes: PAGING,
     answer: (call, name) =>
       paged(call, rulesetsOn(call.hub, name), ({ type, parameters }) => (
-        { type, parameters, ruleset_source_type: "Repository", ruleset_source: REPO, ruleset_id: 1 }
+        { type, parameters, ruleset_source_type: "Repository", ruleset_source: call.hub.slug, ruleset_id: 1 }
       )),
   },
 ];
