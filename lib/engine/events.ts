@@ -1,4 +1,5 @@
 import type { Outcome } from "../core/attempt/outcome.ts";
+import type { Checks } from "../core/backlog/checks.ts";
 import type { Queue } from "../core/backlog/queue.ts";
 import type { Issue, Pull } from "../core/backlog/snapshot.ts";
 import type { Base } from "../core/backlog/stack.ts";
@@ -16,7 +17,7 @@ import type { WhyKept } from "../core/wording/kept.ts";
 export type Event =
   | { kind: "queue_read"; queue: Queue }
   /** For each open pull request that needs nothing from polako now. */
-  | { kind: "pull_waits"; issue: Subject; pull: Pull; isReady: boolean }
+  | { kind: "pull_waits"; issue: Subject; pull: Pull; checks: Checks; isReady: boolean }
   /** `leftOut` counts the comments that the agent will not see. */
   | { kind: "picked_up"; issue: Subject; repair?: Repair; choices: Choices; leftOut: number }
   | { kind: "step_ended"; issue: Subject; outcome: Outcome }
@@ -30,6 +31,8 @@ export type Event =
   | { kind: "paused"; pause: Pause }
   | { kind: "attempt_assessed"; issue: Subject; verdict?: Verdict }
   | { kind: "gate_finished"; issue: Subject; commit: string; result: CommandResult }
+  /** It failed, and then passed on the same commit. */
+  | { kind: "gate_flaked"; id: string; failure: CommandResult }
   /** The work goes back to its author, once, for what its proof shows. */
   | { kind: "mending"; issue: Subject; proof: Proof }
   | { kind: "retrying"; issue: Subject; attempt: number; of: number; output: string }

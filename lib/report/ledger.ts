@@ -17,7 +17,7 @@ export interface Entry extends Tally {
 }
 
 /** These outcomes leave an issue as it was. */
-const SAY_NOTHING: Outcome["kind"][] = ["red_base", "outdated"];
+const SAY_NOTHING: Outcome["kind"][] = ["red_base", "outdated", "rerun"];
 
 /** What a shift did, by issue. Every report is made from this. */
 export class Ledger {

@@ -21,6 +21,8 @@ export function whoIs(id: string): string {
 export class Narrator {
   /** Warnings about the queue, which every read would repeat. */
   readonly #said = new Set<string>();
+  /** The checks that were run again, by commit. */
+  readonly #reruns = new Map<string, string[]>();
   #waitingFor?: string;
 
   constructor(readonly log: Log) {}
@@ -34,7 +36,21 @@ export class Narrator {
         return sayPickedUp(log, event);
       case "step_ended":
         this.#waitingFor = undefined;
+        if (event.outcome.kind === "rerun" && event.outcome.names.length > 0) {
+          this.#reruns.set(event.outcome.pull.head, event.outcome.names);
+        }
         return sayOutcome(log, event.issue, event.outcome);
+      case "pull_waits": {
+        const names = this.#reruns.get(event.pull.head);
+        if (!names || event.checks.kind !== "passing") return;
+        this.#reruns.delete(event.pull.head);
+        return log.warn(
+          `#${event.issue.number} has flaky checks, which passed when run again: ${oneLine(names.join(", "))}.`,
+        );
+      }
+      case "gate_flaked":
+        log.warn(`${whoIs(event.id)} the gate is flaky: it ${event.failure.how}, and then passes on the same commit.`);
+        return sayQuoted(log, lastLines(event.failure.tail, 12));
       case "merge_noticed":
         return log.say([`#${event.issue.number} `, styled("green", "merged"), ` as #${event.pull.number}`]);
       case "activity_started":

@@ -18,6 +18,8 @@ export type Outcome =
   /** A container whose children are all closed. */
   | { kind: "finished"; reason: string }
   | { kind: "red_base"; pull: Pull; reason: string }
+  /** Its failed checks run again, before anything is paid to repair them. */
+  | { kind: "rerun"; pull: Pull; names: string[] }
   /** Someone else moved its branch first. With `lost`, finished work was not pushed. */
   | { kind: "overtaken"; lost?: Loss }
   /** What it was to be built on has gone from origin, so it is decided again. */

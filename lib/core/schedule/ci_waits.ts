@@ -26,6 +26,10 @@ export class CiWaits {
     return this.#seen.get(head)!;
   }
 
+  restart(head: string): void {
+    this.#seen.set(head, this.now());
+  }
+
   /** Whether a head has had long enough for its checks to register. */
   hasNoChecks(head: string): boolean {
     return this.now() >= this.see(head) + this.#registration;

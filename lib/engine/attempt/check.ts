@@ -6,7 +6,7 @@ import { findJunk } from "../proof/junk.ts";
 import { readChange } from "../proof/read_change.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
-import { gateTree } from "../workspace/gate.ts";
+import { gateTwice } from "../workspace/gate.ts";
 import type { Passed } from "./grade.ts";
 import type { Work } from "./work.ts";
 
@@ -15,6 +15,8 @@ export interface Checked extends Passed {
   /** Why the commit goes back to the agent, if it does. */
   setback?: Setback;
 }
+
+const FLAKY = "The gate is flaky: it failed once on this commit, and then passed.";
 
 /** Scans the work's head, and gates it in a clone that the agent never touched. */
 export async function checkHead(tools: GateTools & Tools<"secrets">, work: Work): Promise<Checked> {
@@ -34,9 +36,10 @@ export async function checkHead(tools: GateTools & Tools<"secrets">, work: Work)
 
   // What passes thanks to anything that is not committed proves nothing of what is pushed. Setup may fail here too.
   const clone = { name: `_gate-${work.id}`, commit: head, base, id: work.id, signal: work.signal };
-  const gated = await gateTree(tools, clone, gate, { again: "if red" });
+  const { result: gated, isFlaky } = await gateTwice(tools, clone, gate);
   emit({ kind: "gate_finished", issue, commit: head, result: gated });
-  return { ...read, gated, setback: gated.ok ? undefined : redGate(gated) };
+  const flags = [...read.flags, ...isFlaky ? [FLAKY] : []];
+  return { ...read, flags, gated, setback: gated.ok ? undefined : redGate(gated) };
 }
 
 async function defectOf(

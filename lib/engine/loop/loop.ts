@@ -25,6 +25,7 @@ import { implement } from "../attempt/implement.ts";
 import { during } from "../events.ts";
 import { repair } from "../repair/repair.ts";
 import { reportCutOffRepairs } from "../repair/report.ts";
+import { rerunChecks } from "../repair/rerun.ts";
 import type { Tools } from "../tools.ts";
 import { syncBase } from "../workspace/base.ts";
 import { doChore, markInReview } from "./chores.ts";
@@ -48,6 +49,8 @@ export interface LoopOptions {
 /** Under `--no-wait`, how long GitHub gets to show a step. */
 const SHORT_LAG = 10_000;
 const LONGEST_LAG_PAUSE = 15_000;
+/** After these, the same step may rightly come again. */
+const LEFT_UNDONE: Outcome["kind"][] = ["outdated", "rerun"];
 
 /** Observe, schedule, act, until the scheduler says that the shift is over. `drain`, `batch` and `app` all run this. */
 export class Loop {
@@ -163,11 +166,11 @@ export class Loop {
   /** Under `--no-wait`, a wait for anything but its own work ends the shift. */
   #conclude(next: Wait | Done): Wait | Done {
     if (next.kind === "done") return next;
-    for (const { number, pull, isReady } of next.pulls) {
+    for (const { number, pull, checks, isReady } of next.pulls) {
       this.#awaited.add(number);
       this.#hasWorked = true;
       const issue = this.snapshot.issues.get(number) ?? { number, title: pull.title };
-      this.tools.emit({ kind: "pull_waits", issue, pull, isReady });
+      this.tools.emit({ kind: "pull_waits", issue, pull, checks, isReady });
     }
     const isBrief = !this.#running.isIdle || this.#unread.size > 0 || (next.lag ?? Infinity) <= SHORT_LAG;
     return this.tools.settings.noWait && !isBrief ? wouldWait(next) : next;
@@ -181,7 +184,7 @@ export class Loop {
       const outcome = await this.#take(step, plan?.get(issue.number), base);
       tools.emit({ kind: "step_ended", issue, outcome });
       this.options.slot?.release();
-      if (outcome.kind !== "outdated") this.#recent.add(key, clock.now());
+      if (!LEFT_UNDONE.includes(outcome.kind)) this.#recent.add(key, clock.now());
       if (isUnmarked(outcome)) this.#unmarked.push(issue.number);
       this.#unread.set(issue.number, outcome);
       this.#note(issue.number, outcome);
@@ -194,6 +197,8 @@ export class Loop {
     const { tools, snapshot, options: { beforeWork } } = this;
     if (isChore(step)) return await doChore(tools, snapshot, step);
     this.#hasWorked = true;
+    const rerun = step.kind === "repair" && await rerunChecks(tools.forge, step);
+    if (rerun) return rerun;
     using recall = this.#recalls.open(step, snapshot, this.#policy);
     if (beforeWork) await beforeWork(tools, step, await base());
     const terms = {
@@ -219,6 +224,7 @@ export class Loop {
     const pull = "pull" in outcome ? outcome.pull : undefined;
     if (pull?.state === "open") this.#awaited.add(number);
     else if (pull) this.#awaited.delete(number);
+    if (outcome.kind === "rerun" && outcome.names.length > 0) this.checks.restart(outcome.pull.head);
     if (outcome.kind !== "opened" && outcome.kind !== "repaired") return;
     addPulls(this.snapshot, [outcome.pull]);
     this.checks.see(outcome.pull.head);

@@ -1,7 +1,7 @@
 import type { Base } from "../../core/backlog/stack.ts";
 import { junkFinding, sizeOf } from "../../core/proof/checks/size.ts";
 import { type Proof, proofOf, redGateFinding } from "../../core/proof/proof.ts";
-import { gateTree } from "../workspace/gate.ts";
+import { gateTwice } from "../workspace/gate.ts";
 import { checkChange, type CheckTools } from "./check.ts";
 import { findJunk } from "./junk.ts";
 import { readChange } from "./read_change.ts";
@@ -16,8 +16,7 @@ export async function proveCommit(tools: CheckTools, base: Base, head: string): 
   const junk = await findJunk(objects, { base: base.commit, head, files: change });
 
   const clone = { name: "_gate", id: ID, commit: head, base };
-  let gated = gate ? await gateTree(tools, clone, gate) : undefined;
-  if (gate && !gated?.timedOut) gated = await gateTree(tools, clone, gate, { again: "if red" });
+  const gated = gate ? (await gateTwice(tools, clone, gate)).result : undefined;
 
   const findings = gated?.ok === false
     ? [redGateFinding(gated)]

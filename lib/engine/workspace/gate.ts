@@ -8,8 +8,8 @@ export interface GateOptions {
   name?: string;
   /** A shorter time limit than `--command-timeout`. */
   limit?: number;
-  /** A test can fail once under load, so a tree that has failed can be tried once more. */
-  again?: "if red";
+  /** A test can fail once under load, so a tree that has failed can be tried once more. A machine can fail too. */
+  again?: "if red" | "always";
 }
 
 /** Setup and a gate in a fresh clone. The result is that of the first to fail, and holds for that tree for the shift. */
@@ -26,7 +26,7 @@ export async function gateTree(
   const result = (async () => {
     // A run that was cut short, perhaps for another issue, says nothing of the tree.
     const known = await earlier?.catch(() => undefined);
-    if (known && (known.ok || !again)) return known;
+    if (known && (!again || (known.ok && again === "if red"))) return known;
     const run = async (context: Context): Promise<CommandResult> => ({
       ...await runCommand(tools, context, name, gate, options),
       name: "gate",
@@ -35,4 +35,18 @@ export async function gateTree(
   })();
   gates.byTree.set(key, result);
   return await result;
+}
+
+/** Gives a red gate a second run, which costs less than an agent would. If that passes, the gate is flaky. */
+export async function gateTwice(
+  tools: CloneTools & Tools<"gates">,
+  clone: Clone,
+  gate: string,
+): Promise<{ result: CommandResult; isFlaky: boolean }> {
+  const first = await gateTree(tools, clone, gate, { again: "if red" });
+  if (first.ok || first.timedOut) return { result: first, isFlaky: false };
+  const result = await gateTree(tools, clone, gate, { again: "if red" });
+  const isFlaky = result.ok && first.name === "gate";
+  if (isFlaky) tools.emit({ kind: "gate_flaked", id: clone.id ?? clone.name, failure: first });
+  return { result, isFlaky };
 }
