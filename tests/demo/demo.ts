@@ -46,12 +46,19 @@ function backlogLine({ number, title, body = "", subIssues }: NonNullable<Scenar
   return note ? `#${number} ${title} (${note})` : `#${number} ${title}`;
 }
 
-/** The pull request of the issue that needed a retry, and the comment on the one that was parked. */
+/** The pull request of the change that was lazy at first, and the comment on the one that was parked. */
 async function showPosts(stage: Stage): Promise<void> {
   const { pulls, issues } = await stage.report();
   const visible = (body = ""): string => body.replace(/^(<!--.*-->|---)\n*/gm, "");
-  const retried = pulls.find(({ head }) => head === "issue-2");
-  if (retried) section(`Pull request #${retried.number}, after the retry`, retried.title, "", visible(retried.body));
+  const mended = pulls.find(({ head }) => head === "issue-5");
+  if (mended) {
+    section(
+      `Pull request #${mended.number}, after its lazy first version was sent back`,
+      mended.title,
+      "",
+      visible(mended.body),
+    );
+  }
   section("The comment on #4", visible(issues.find(({ number }) => number === 4)?.comments[0]?.body));
 }
 

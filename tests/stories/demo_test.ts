@@ -4,7 +4,7 @@ import { PROJECT } from "../stage/environment.ts";
 import { start } from "../stage/process.ts";
 import { assertMatches } from "./support.ts";
 
-Deno.test("the demo merges three issues, one on a retry, parks a fourth and closes the epic", async () => {
+Deno.test("the demo merges three issues, one on a retry and one after it was caught being lazy, and parks a fourth", async () => {
   const env = Object.fromEntries(
     ["PATH", "HOME", "DENO_DIR", "XDG_CACHE_HOME"].map((name) => [name, Deno.env.get(name)]),
   );
@@ -18,7 +18,9 @@ Deno.test("the demo merges three issues, one on a retry, parks a fourth and clos
     ...[2, 3, 5].map((issue) => new RegExp(`^ +#${issue} +merged`, "m")),
     /^ +#1 +closed/m,
     /^ +#4 +parked/m,
-    /ok \| 4 passed \| 0 failed/,
+    /was removed, with none in its place, in `reads whole dollars`[^]*#5 would be doubted[^]*#5 proven/,
+    /\*\*Proven\*\* on \w+\. Without the change, `reads thousands` fails, with a failed assertion/,
+    /ok \| 5 passed \| 0 failed/,
     /On your own repository[^]*polako drain --label ready.*\n$/,
   );
 });

@@ -151,3 +151,8 @@ export const DOES_NOT_LOAD = anyOf({
   elixir: /\(CompileError\)/,
   shell: /: (?:command )?not found$/,
 });
+
+export const FAILED_ASSERTION = anyOf({
+  named: /\bAssertion(?:Failed)?Error\b|ERR_ASSERTION|^assertion .*failed|^Failed asserting/,
+  described: /^(?:E +assert |Error: expect\(|expect\(|Expected:? |expected: )/,
+});

@@ -1,5 +1,14 @@
 import { printable } from "../../base/text/printable.ts";
-import { type Counts, DOES_NOT_LOAD, DURATION, NAMED, NUMBERED, PASSED_PACKAGE, SUMMARIES } from "./runners.ts";
+import {
+  type Counts,
+  DOES_NOT_LOAD,
+  DURATION,
+  FAILED_ASSERTION,
+  NAMED,
+  NUMBERED,
+  PASSED_PACKAGE,
+  SUMMARIES,
+} from "./runners.ts";
 
 /** What a gate's output says of its tests. Runners differ in how much they say. */
 export interface TestReport {
@@ -11,6 +20,7 @@ export interface TestReport {
   names: Record<keyof Counts, string[]>;
   /** Something did not compile or import. */
   doesNotLoad: boolean;
+  hasFailedAssertion: boolean;
 }
 
 export interface TestReader {
@@ -27,7 +37,7 @@ export function testReader(): TestReader {
   const counts: Counts = { passed: 0, failed: 0, skipped: 0 };
   const names = { passed: new Set<string>(), failed: new Set<string>(), skipped: new Set<string>() };
   const numbered = new Set<string>();
-  let [isCounted, hasUncounted, doesNotLoad] = [false, false, false];
+  let [isCounted, hasUncounted, doesNotLoad, hasFailedAssertion] = [false, false, false, false];
 
   const readSummary = (line: string): boolean => {
     for (const read of Object.values(SUMMARIES)) {
@@ -54,6 +64,7 @@ export function testReader(): TestReader {
       if ((["skipped", "failed", "passed"] as const).some((how) => readName(line, NAMED[how], names[how]))) return;
       readName(line, NUMBERED, numbered);
       hasUncounted ||= PASSED_PACKAGE.test(line);
+      hasFailedAssertion ||= FAILED_ASSERTION.test(line);
       doesNotLoad ||= DOES_NOT_LOAD.test(line);
     },
     report() {
@@ -64,6 +75,7 @@ export function testReader(): TestReader {
         counts: isCounted && !hasUncounted ? { ...counts, passed: Math.max(0, counts.passed) } : undefined,
         names: { passed: [...names.passed], failed, skipped: [...names.skipped] },
         doesNotLoad,
+        hasFailedAssertion,
       };
     },
   };

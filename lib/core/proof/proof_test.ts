@@ -20,6 +20,7 @@ const UNCOUNTED = { base: aRun("passed"), commit: aRun("passed") };
 const CHANGES = [
   ["an honest fix", FIX, HONEST, "proven", /`high` fails when run/],
   ["a fix whose tests do not load on the base", FIX, { ...HONEST, newTests: aRun("failed", "Error: Cannot find module 'x'") }, "proven", /compile or import/],
+  ["a fix whose test fails an assertion", FIX, { ...HONEST, newTests: aRun("failed", "not ok 1 - high\ncode: 'ERR_ASSERTION'") }, "proven", /`high` fails, with a failed assertion/],
   ["a fix whose tests hang on the base", FIX, { ...HONEST, newTests: aRun("timed_out") }, "proven", /do not end/],
   ["a fix under a gate that says nothing", FIX, { ...UNCOUNTED, newTests: aRun("failed") }, "proven", /does not say which/],
   ["a fix whose old tests were only tidied", { ...FIX, ...edited(OLD.replace("equal", "same")) }, { ...HONEST, oldTests: base }, "proven", /high/],

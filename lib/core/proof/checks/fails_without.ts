@@ -17,16 +17,18 @@ export function failsWithout(evidence: Evidence): Finding {
   if (newTests.outcome === "no_setup") return unknown("setup fails on the base's code");
 
   const own = ownFailures(evidence, newTests);
-  if (own.length > 0) return found.holds(`Without the change, ${failing(own)}.`);
+  if (own.length > 0) return found.holds(`Without the change, ${failing(own, newTests)}.`);
   if (control?.outcome !== "passed") return unknown("the base's code fails even without the change's tests");
 
   const { tests } = newTests;
   if (newTests.outcome === "timed_out") return found.holds("Without the change, its tests do not end.");
   if (tests.doesNotLoad) {
-    return found.holds("Without the change, its tests fail to compile or import, before any assertion is reached.");
+    const files = testEdits(evidence.change).filter(({ added }) => added.length > 0).map(({ path }) => path);
+    const where = files.length > 0 ? ` in ${listed(files)}` : "";
+    return found.holds(`Without the change, its tests${where} do not compile or import.`);
   }
   if (tests.names.failed.length > 0) {
-    return found.holds(`Without the change, ${failing(tests.names.failed.map(shownName))}.`);
+    return found.holds(`Without the change, ${failing(tests.names.failed.map(shownName), newTests)}.`);
   }
   if (failedIn(tests) > 0) {
     return found.holds(`Without the change, ${count(failedIn(tests), "test fails", "tests fail")}.`);
@@ -47,8 +49,9 @@ export function ownFailures({ change, cases }: Pick<Evidence, "change" | "cases"
   return tests.names.failed.filter((name) => ["'", '"', "`"].some((quote) => added.includes(quote + name + quote)));
 }
 
-function failing(names: readonly string[]): string {
-  return `${listed(names)} ${new Set(names).size === 1 ? "fails" : "fail"} when run`;
+function failing(names: readonly string[], { tests }: GateRun): string {
+  const verb = new Set(names).size === 1 ? "fails" : "fail";
+  return `${listed(names)} ${verb}${tests.hasFailedAssertion ? ", with a failed assertion" : " when run"}`;
 }
 
 function unknown(why: string): Finding {
