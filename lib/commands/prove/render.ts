@@ -27,13 +27,15 @@ export function renderProof({ ref, head, base, commands, proof }: Report): Line[
   return [[gradeSpan(proof.grade), `: ${main.text}`], "", ...table(rows), ...proof.findings.flatMap(details)];
 }
 
-function details({ diff, output }: Finding): Line[] {
+function details({ weight, diff, output }: Finding): Line[] {
   const colour = (
     line: string,
   ): Line => ["  ", styled(line[0] === "-" ? "red" : line[0] === "+" ? "green" : "dim", line)];
   return [
     ...diff ? ["", ...diff.split("\n").map(colour)] : [],
-    ...output && !diff ? ["", ...lastLines(output, 20).split("\n").map((line) => styled("dim", `  │ ${line}`))] : [],
+    ...output && !diff && weight !== "holds"
+      ? ["", ...lastLines(output, 20).split("\n").map((line) => styled("dim", `  │ ${line}`))]
+      : [],
   ];
 }
 

@@ -11,6 +11,7 @@ import type { Proof } from "./proof.ts";
 
 /** The reviewer can read the files of a longer diff for itself. */
 const MAX_DIFF = 150_000;
+const MAX_OUTPUT = 1_500;
 
 /** `issue` is the issue's brief. Nothing that the author said is in this: no summary, criteria or commit message. */
 export function reviewBrief(issue: string, { findings, size }: Proof, patch: string): string {
@@ -18,10 +19,20 @@ export function reviewBrief(issue: string, { findings, size }: Proof, patch: str
   return paragraphs(
     issue,
     "## What the checks found",
-    fenced(lines(...results.map(({ weight, text, diff }) => lines(`${LABELS[weight]}: ${text}`, diff)))),
+    fenced(
+      lines(
+        ...results.map(({ weight, text, diff, output }) =>
+          lines(`${LABELS[weight]}: ${text}`, diff, output && indented(output))
+        ),
+      ),
+    ),
     `## The diff (${describeSize(size)})`,
     fenced(patch.length > MAX_DIFF ? shortened(patch) : patch.trimEnd()),
   );
+}
+
+function indented(output: string): string {
+  return lastLines(output.slice(-MAX_OUTPUT), 25).replace(/^/gm, "  | ");
 }
 
 /** Every file is still named, and the shortest are whole. */
@@ -39,7 +50,7 @@ export function mendBrief({ grade, findings }: Proof): string {
     "## To mend",
     `Your commits are in place, and the gate passes on them. As they stand, the pull request would be graded ${grade}. ` +
       "You have this one round to deal with all of the following. Where a point is mistaken or cannot be met, leave the " +
-      "code as it is and say why in `decisions`.",
+      "code as it is and say why in `decisions`, for a person to settle.",
     ...wanted.map(mendItem),
   );
 }
@@ -69,5 +80,9 @@ export function doubtsOf({ findings }: Proof): string {
 }
 
 function mendItem({ text, mend, diff, output }: Finding): string {
-  return paragraphs(fenced(lines(text, diff)), output && `That run ended:\n${fenced(lastLines(output, 40))}`, mend);
+  return paragraphs(
+    fenced(lines(text, diff)),
+    output && `That run ended:\n${fenced(lastLines(output, 40))}`,
+    mend ?? "Mend that in your result.",
+  );
 }

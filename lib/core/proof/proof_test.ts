@@ -41,6 +41,7 @@ const CHANGES = [
   ["a gate that runs nothing", CODE, { commit: aTapRun("-adds") }, "doubted, mend", /ran no test/],
   ["an expectation that moved", { ...CODE, ...edited(OLD.replace("0)", "1)")) }, { base, commit: base, newTests: LOW_FAILS, oldTests: LOW_FAILS }, "unproven", /Old expectations moved.*`low`/],
   ["a test that another replaces", { ...CODE, ...edited(aTest("adds", SUM) + aTest("high", HIGH)) }, { base, commit: aTapRun("adds", "high"), newTests: aTapRun("adds", "!high"), oldTests: LOW_FAILS }, "unproven", /moved/],
+  ["a test that loses a known failure", { ...CODE, ...edited(OLD, OLD.replace(LOW, `expectToFail(-5);\n  ${LOW}`)) }, { base, commit: base, newTests: LOW_FAILS, oldTests: LOW_FAILS }, "unproven", /moved/],
   ["a snapshot that moved", { ...CODE, "test/a.snap": ["1\n2", "1"] }, { base, commit: base, newTests: LOW_FAILS, oldTests: LOW_FAILS }, "unproven", /moved/],
   ["a failing test that is deleted", { ...CODE, ...edited(aTest("adds", SUM)) }, { base, commit: aTapRun("adds"), oldTests: LOW_FAILS }, "doubted, mend", /was removed.*`low`/],
   ["the same beside an honest fix", { ...FIX, ...edited(aTest("adds", SUM)) }, { ...HONEST, oldTests: LOW_FAILS }, "doubted, mend", /was removed/],

@@ -3,7 +3,6 @@ import { AGENT_INSTRUCTIONS } from "../../trust/signs.ts";
 import type { Change, ChangedFile, Version } from "./change.ts";
 import { withGatePart } from "./gate_parts.ts";
 import { joinTests, moduleDeclarations, splitTests } from "./inline_tests.ts";
-import { SOURCE } from "./roles.ts";
 import { SKIPS } from "./skips.ts";
 
 /** A file that git has already, new text, or no file. */
@@ -14,10 +13,9 @@ export type Mix = ReadonlyMap<string, Content>;
 
 /** The change's tests on the base's code. Undefined if no run of them could show anything. */
 export function newTestsOnOldCode(change: Change): Mix | undefined {
-  // Data, as a fixture or a snapshot is, can ask for more by losing a line too. Source code cannot.
-  const addsChecks = change.some(({ path, tests }) => tests && (tests.added.length > 0 || !SOURCE.test(path)));
+  const hasNewTests = change.some(({ tests, after }) => tests && after);
   const hasMore = change.some(({ role, isCodeChanged }) => isCodeChanged || role === "docs");
-  if (!addsChecks || !hasMore) return undefined;
+  if (!hasNewTests || !hasMore) return undefined;
   const needsModules = change.some(({ path, before, role, tests }) =>
     path.endsWith(".rs") && role === "code" && !before && tests
   );

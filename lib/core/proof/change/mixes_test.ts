@@ -55,7 +55,7 @@ Deno.test("no run is made that cannot change the grade", () => {
   assert.deepEqual(runs({ ...code, "package.json": ['{ "version": "1" }', '{ "version": "2" }'] }), [false, false]);
   assert.deepEqual(runs({ ...code, "a.test.js": [null, "check()"] }), [true, false]);
   assert.deepEqual(runs({ ...code, "a.test.js": [null, "it.only('a')"] }), [true, true]);
-  assert.deepEqual(runs({ ...code, "a.test.js": ["a()\nb()", "a()"] }), [false, true]);
+  assert.deepEqual(runs({ ...code, "a.test.js": ["a()", null] }), [false, true]);
   assert.deepEqual(runs({ "a.test.js": [null, "check()"] }), [false, false]);
 });
 

@@ -11,7 +11,9 @@ const weights = (findings) => findings.map(({ weight }) => weight);
 
 Deno.test("a verdict's evidence has to exist, and only what it admits is a doubt", () => {
   const pointing = (evidence) => weights(wholeVerdict(verdict({ criteria: [{ text: "x", evidence }] }), TEXTS));
-  for (const it of ["a b.js", "./a b.js:2", "`a b.js:1-2` does it", "a.test.js::calc > isn't low"]) {
+  for (
+    const it of ["a b.js", "./a b.js:2", "a b.js::Suite.two", "`a b.js:1-2` does it", "a.test.js::calc > isn't low"]
+  ) {
     assert.deepEqual(pointing(it), []);
   }
   for (const it of ["", "b.js", "a b.js:3", "a.test.js::high"]) assert.deepEqual(pointing(it), ["gap"], it);

@@ -8,10 +8,17 @@ const found = findingsOf("fails_without");
 
 const ADD_A_TEST =
   "Add a test that fails without your change and passes with it, and make sure that the gate runs it. " +
+  "See it fail, with the base's version of the code put back for a moment. " +
   "If behaviour is unchanged, set `refactor` in your verdict instead.";
 
 /** Whether the change's tests are red on the base's code. What cannot be told is a gap, and never a pass. */
 export function failsWithout(evidence: Evidence): Finding {
+  const { newTests } = evidence;
+  // The reviewer can tell from this whether they fail for the right reason.
+  return { ...judge(evidence), ...newTests?.outcome === "failed" && { output: newTests.tail } };
+}
+
+function judge(evidence: Evidence): Finding {
   const { newTests, control } = evidence;
   if (!newTests || newTests.outcome === "passed") return nothingFails(evidence);
   if (newTests.outcome === "no_setup") return unknown("setup fails on the base's code");

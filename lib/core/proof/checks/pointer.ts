@@ -20,6 +20,6 @@ export function exists({ path, line, test }: Pointer, texts: Texts): boolean {
   if (text === undefined) return false;
   if (line !== undefined && (line < 1 || line > text.trimEnd().split("\n").length)) return false;
   // A runner's name for a test may add its suites or its arguments.
-  const name = test?.split(/ [>›] /).at(-1)?.replace(/\[.*\]$/, "");
+  const name = test?.split(/ [>›] /).at(-1)?.replace(/\[.*\]$/, "").replace(/^\w+[.#](?=\w+$)/, "");
   return !name || text.replaceAll("\\", "").includes(name.replaceAll("\\", ""));
 }

@@ -12,14 +12,18 @@ const onlyLoses = (edit: Difference): boolean => edit.removed.some(isSubstantial
 
 /** `run` is the red run of the base's tests on the commit's code, and `broken` the declared tests that failed in it. */
 export function removedChecks(evidence: Evidence, broken: readonly CaseEdit[], run: GateRun): (CaseEdit | Edit)[] {
+  // A test can expect something new by losing a line, as from a list of known failures. Then it fails on the base.
+  const renewed = casesAmong(broken, evidence.newTests?.tests.names.failed ?? []);
+  const isShorter = (test: CaseEdit): boolean => test.kind === "gone" || (onlyLoses(test) && !renewed.includes(test));
   const removed = broken.filter((test) =>
-    isSilenced(test, evidence, run) || ((test.kind === "gone" || onlyLoses(test)) && !isReplaced(test.path, evidence))
+    isSilenced(test, evidence, run) || (isShorter(test) && !isReplaced(test.path, evidence))
   );
   if (removed.length > 0 || broken.some(({ kind }) => kind !== "same")) return removed;
 
   // The output names no test that the change touched, so only whole files can be judged.
   const edits = testEdits(evidence.change).filter(({ before }) => before !== "");
-  if (edits.some(addsChecks)) return [];
+  const isRenewed = expectsNew(evidence) && !testEdits(evidence.change).some(addsChecks);
+  if (isRenewed || edits.some(addsChecks)) return [];
   const lost = edits.filter((edit) => isLost(edit, evidence));
   if (lost.length > 0) return lost;
   if (run.tests.doesNotLoad) return [];

@@ -43,7 +43,11 @@ function wholeVerdict(verdict: Verdict, texts: Texts): Finding[] {
   if (!hasList(verdict)) findings.push(found.gap("The author did not list the issue's criteria."));
   const lost = criteria.filter(({ evidence }) => !exists(readPointer(evidence), texts));
   if (lost.length > 0) {
-    findings.push(found.gap(`The author's evidence points at nothing for ${listed(lost.map(({ text }) => text))}.`));
+    findings.push(
+      found.gap(
+        `The author points at evidence that does not exist: ${listed(lost.map(({ evidence }) => evidence || "none"))}.`,
+      ),
+    );
   }
   return findings;
 }
