@@ -25,13 +25,13 @@ export class Awake implements Disposable {
   // A real timer, as it is there to find out when real timers stood still.
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT);
 
-  constructor(readonly warn: (message: string) => void) {}
+  constructor(readonly warn: (message: string) => void, readonly hold = inhibit) {}
 
   hear(event: Event): void {
     if (event.kind !== "activity_started" && event.kind !== "activity_ended") return;
     if (event.activity.kind !== "waiting") {
       this.#lastWork = clock.now();
-      this.#hold ??= inhibit();
+      this.#hold ??= this.hold();
     } else if (clock.now() - this.#lastWork > LINGER) this.#release();
   }
 

@@ -89,7 +89,7 @@ function partTested({ steps }: Job): string {
 function draftOf(jobs: readonly Job[], checks: readonly Purpose[], inferred: Inferred | undefined): Inferred {
   const steps = jobs.flatMap(({ steps }) => steps);
   const script = (...purposes: readonly Purpose[]): string =>
-    [...new Set(steps.filter(({ purpose }) => purposes.includes(purpose)).map(lineOf))].join(" && ");
+    scriptOf(steps.filter(({ purpose }) => purposes.includes(purpose)));
   // An action may have done the installing. And CI installs into the runner's own Python, which a workspace may not.
   const install = script("install");
   const usesPip = /(?<!uv )\bpip3? install/.test(install);
@@ -101,10 +101,16 @@ function draftOf(jobs: readonly Job[], checks: readonly Purpose[], inferred: Inf
   };
 }
 
-function lineOf({ text, context, purpose }: Step): string {
-  const needed = purpose === "install" ? context.filter((line) => !line.startsWith("export ")) : context;
-  const isCompound = /;|\|\|/.test(text);
-  return needed.length > 0 || isCompound
-    ? `(${[...needed, isCompound ? `{ ${text.replace(/;$/, "")}; }` : text].join(" && ")})`
-    : text;
+/** Each command once. Those in a row that have the same folder and variables share a subshell. */
+function scriptOf(steps: readonly Step[]): string {
+  const unique = [...new Map(steps.map((step) => [`${step.context}\n${step.text}`, step])).values()];
+  const groups: { context: string[]; texts: string[] }[] = [];
+  for (const { text, context } of unique) {
+    if (`${groups.at(-1)?.context}` !== `${context}`) groups.push({ context, texts: [] });
+    groups.at(-1)!.texts.push(/;|\|\|/.test(text) ? `(${text})` : text);
+  }
+  return groups.map(({ context, texts }) =>
+    context.length > 0 ? `(${[...context, ...texts].join(" && ")})` : texts.join(" && ")
+  )
+    .join(" && ");
 }

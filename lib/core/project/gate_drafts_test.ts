@@ -40,7 +40,7 @@ jobs:
 `;
 
 Deno.test("CI gives the gate of each language, without what only a runner can do, and then narrower ones", () => {
-  const tests = "(export MODE='a b' && go test -tags fast ./...) && (cd web && npm run build) && (cd web && npm test)";
+  const tests = "(export MODE='a b' && go test -tags fast ./...) && (cd web && npm run build && npm test)";
   for (const yaml of [TWO_LANGUAGES, `\ufeff${TWO_LANGUAGES.replaceAll("\n", "\r\n")}`]) {
     assert.deepEqual(draftsOf(yaml, { "go.mod": undefined }), [
       ["(cd web && npm ci)", `go vet ./... && ${tests}`],
