@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import {
+  aProposal,
   assertMatches,
   builtBy,
   byIssue,
@@ -128,4 +129,54 @@ Deno.test("after a push is refused for its content, unparking lets the agent rew
   stage.github.unlabel(1, "needs-human");
   assert.equal(numbered(await drainNow(stage, build), 2).draft, false);
   assert.doesNotMatch(await everPushed(stage), /dump/);
+});
+
+Deno.test("a conflict that an agent left with its markers is not taken for git's own clean merge by the next repair", async () => {
+  await using stage = await openBacklog({
+    issues: issuesUpTo(1),
+    pulls: [{ head: "issue-1", files: { "tests/a.txt": "ours\n" } }],
+  });
+  stage.github.push("main", { "tests/a.txt": "theirs\n" });
+  const report = await drainNow(
+    stage,
+    "git merge origin/main; git commit -qam Merge; true",
+    "--attempts",
+    "1",
+    "--retries",
+    "2",
+  );
+  assert.deepEqual([numbered(report, 1).labels, stage.github.file("issue-1", "tests/a.txt")], [
+    ["needs-human"],
+    "ours\n",
+  ]);
+});
+
+Deno.test("rule 20: app lands nothing that was closed, disputed or purged from the landing branch while its gate ran", async () => {
+  const criteria = [1, 2, 3].map((n) => `- [ ] **A${n}** — file ${n}\n  \`test -f issue-${n}.txt\`\n`).join("");
+  const proposals = [{ output: { proposals: [1, 2, 3].map((n) => aProposal(`p${n}`, { body: `Meets A${n}.` })) } }];
+  await using stage = await openBacklog({
+    repo: { files: { "docs/spec.md": `## Milestone 1 — start\n\n${criteria}` } },
+    agent: { wave: proposals, preflight: proposals },
+  });
+  const { github } = stage;
+  await sh(stage, `git -C ${stage.remote} tag polako-spec main`);
+  github.push("dev", { leak: "" });
+  const together =
+    "test -e issue-1.txt && test -e issue-2.txt || exit 0; touch gating; until test -e go; do sleep 0.1; done";
+  const app = stage.start(["polako", "app", "-w", "1", "--verify", together, ...builtBy()]);
+  const gate = await stage.until(
+    async () => (await stage.sh(`dirname ${stateOf(stage)}/workspaces/*/gating | grep -v '[*]'`)).stdout.trim(),
+    120_000,
+  );
+  github.close(4);
+  github.review(5, { event: "comment", body: "Rename the file first." });
+  github.push("dev", { fine: "" }, { from: "main" });
+  await sh(stage, `touch ${gate}/go`);
+  assertMatches(
+    (await app.done).stdout,
+    /#4 was merged or closed/,
+    /#5 has feedback/,
+    /#6 did not land: it holds commits that were removed/,
+  );
+  assert.deepEqual((await stage.report()).branches.dev.files, ["docs/spec.md", "fine"]);
 });

@@ -47,14 +47,14 @@ export class Origin {
   }
 
   /** Runs git with the credential, again and again while the trouble looks like the network's. */
-  async git(args: readonly string[], source = "origin"): Promise<Output> {
+  async git(args: readonly string[], source = "origin", signal?: AbortSignal): Promise<Output> {
     for (let failures = 0, waited = 0;; failures++) {
       const config = await this.config(source);
       const output = await this.checkout.inTurn(() => this.checkout.tryGit(args, { config }));
       if (output.code === 0 || !isTransient(output) || waited >= this.retrying.patience) return output;
       const pause = backOff(failures);
       this.retrying.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
-      await clock.sleep(pause);
+      await clock.sleep(pause, signal);
       waited += pause;
     }
   }
@@ -106,7 +106,10 @@ export class Origin {
   }
 
   /** All the updates or none. No update overwrites a commit that it did not expect. */
-  async push(updates: readonly Update[], { dryRun = false } = {}): Promise<Pushed> {
+  async push(
+    updates: readonly Update[],
+    { dryRun, signal }: { dryRun?: boolean; signal?: AbortSignal } = {},
+  ): Promise<Pushed> {
     const ref = ({ branch }: Update): string => branch.startsWith("refs/") ? branch : `refs/heads/${branch}`;
     if (updates.some((update) => ref(update) === `refs/heads/${this.defaultBranch}`)) {
       throw fatal(
@@ -119,7 +122,7 @@ export class Origin {
       ...(dryRun ? ["--dry-run"] : []), ...(updates.length > 1 ? ["--atomic"] : []),
       ...updates.map((update) => `--force-with-lease=${ref(update)}:${update.expected ?? ""}`),
       "origin", ...updates.map((update) => `${update.commit}:${ref(update)}`),
-    ]);
+    ], "origin", signal);
     return pushResult(output);
   }
 }

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { entriesOf } from "../../base/system/look.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import { pushLargeFiles } from "./lfs.ts";
-import { objectsOf } from "./objects.ts";
 import { fastForward } from "./mirror.ts";
+import { objectsOf } from "./objects.ts";
 import { trackingRef } from "./origin.ts";
 import { commitsIn, commitTree, restamp } from "./restamp.ts";
 import { scanChange } from "./review.ts";
@@ -35,7 +35,7 @@ export function gitRepository(sources: WorkspaceSources): Git {
     fetchPulls: (numbers) => origin.fetchFrom("origin", numbers.map((number) => `refs/pull/${number}/head`)),
     originHas: (branch) => origin.has(branch),
     forget: (branch, tip) => origin.forget(branch, tip),
-    push: (updates) => origin.push(updates),
+    push: (updates, signal) => origin.push(updates, { signal }),
     async tryPush(update) {
       const tree = `${update.commit}^{tree}`;
       if (checkout.isOn("commit.gpgsign")) await commitTree(checkout, tree, [], "Signing check", identity);

@@ -1,12 +1,14 @@
 import { codeSpan } from "../../base/text/code_span.ts";
 import { numbers } from "../../base/text/words.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
-import { pullOf } from "../../core/backlog/policy.ts";
+import { unanswered } from "../../core/backlog/feedback.ts";
+import { type Policy, pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
-import type { Base } from "../../core/backlog/stack.ts";
+import { type Base, ownStartOf } from "../../core/backlog/stack.ts";
 import { whyWithdrawn } from "../../core/schedule/withdrawal.ts";
 import * as parks from "../../core/wording/parks.ts";
 import { park, type ParkTools } from "../../engine/attempt/conclude.ts";
+import { holdsRemoved } from "../../engine/attempt/removed.ts";
 import { lookUpAgain } from "../../engine/attempt/withdrawal.ts";
 import { doChore } from "../../engine/loop/chores.ts";
 import type { Tools } from "../../engine/tools.ts";
@@ -45,15 +47,25 @@ export async function land(
 ): Promise<Landing> {
   const branches = withTheirBlockers(green.filter(({ issue }) => !withdrawn.has(issue)));
   if (branches.length === 0) return { landed: [], withdrawn };
+  const before = await tools.git.lastSeen(baseName(tools));
   await tools.git.fetchWithHistory([baseName(tools)]);
   await tools.git.fetchPulls(branches.map(({ pull }) => pull.number));
   const landing = await syncBase(tools);
-  const { head, taken, refused } = await combine(tools, landing, branches);
+  const unfit = new Map<number, string>();
+  for (const { issue, pull, parents } of branches) {
+    const seen = [before, parents.length === 0 ? ownStartOf(pull, snapshot.repo.viewer) : undefined];
+    const why = await holdsRemoved(tools.git, pull.head, seen, [landing.commit])
+      ? `it holds commits that were removed from ${codeSpan(landing.name)}`
+      : await whyOutOfBounds(tools, landing.commit, pull.head);
+    if (why) unfit.set(issue, why);
+  }
+  const { head, taken, refused } = await combine(tools, landing, branches, unfit);
   // The gates took their time, and a person's latest word counts.
   const fresh = await lookUpAgain(tools.forge, snapshot, tools.settings, branches);
   for (const branch of branches) {
     const why = whyWithdrawn(branch, fresh, tools.settings) ??
-      whyChanged(branch.pull, pullOf(branch.issue, fresh, tools.settings)!);
+      whyChanged(branch.pull, pullOf(branch.issue, fresh, tools.settings)!) ??
+      whyDisputed(branch.pull, fresh, tools.settings);
     if (why) withdrawn.set(branch.issue, why);
   }
   if (branches.some(({ issue }) => withdrawn.has(issue))) return await land(tools, log, snapshot, green, withdrawn);
@@ -77,6 +89,11 @@ export async function land(
   return { landed: taken.map(({ issue }) => issue), withdrawn };
 }
 
+function whyDisputed(pull: Pull, snapshot: Snapshot, policy: Policy): string | undefined {
+  const feedback = unanswered(pull, snapshot.pullDetails.get(pull.number)!, snapshot, policy);
+  return feedback.length > 0 ? `#${pull.number} has feedback to answer` : undefined;
+}
+
 function whyChanged(gated: Pull, now: Pull): string | undefined {
   if (now.head !== gated.head) return `someone pushed to #${now.number}`;
   return now.draft ? `#${now.number} was made a draft` : undefined;
@@ -91,14 +108,18 @@ function withTheirBlockers(branches: readonly PullBranch[]): PullBranch[] {
   return [...kept.values()];
 }
 
-async function combine(tools: CloneTools, landing: Base, branches: readonly PullBranch[]): Promise<Combined> {
-  const refused = new Map<number, string>();
-  for (const { issue, pull } of branches) {
-    const why = await whyOutOfBounds(tools, landing.commit, pull.head);
-    if (why) refused.set(issue, why);
-  }
-  const inBounds = withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue)));
-  const merged = await mergeMost(tools, landing, inBounds);
+/** `refused` holds the branches that may not land in any case, each with why. */
+async function combine(
+  tools: CloneTools,
+  landing: Base,
+  branches: readonly PullBranch[],
+  refused: Map<number, string>,
+): Promise<Combined> {
+  const merged = await mergeMost(
+    tools,
+    landing,
+    withTheirBlockers(branches.filter(({ issue }) => !refused.has(issue))),
+  );
   for (const branch of branches) {
     if (merged.taken.includes(branch) || refused.has(branch.issue)) continue;
     refused.set(branch.issue, merged.refused.get(branch.issue) ?? "it is stacked on one that did not");

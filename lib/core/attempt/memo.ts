@@ -1,3 +1,4 @@
+import type { Issue } from "../backlog/snapshot.ts";
 import type { Finding } from "../proof/finding.ts";
 import { NO_RUNS, type Tally } from "../runs/run.ts";
 import { NOTHING_SPENT, type Spent } from "../runs/task.ts";
@@ -16,6 +17,11 @@ export interface Memo {
   repairing?: string;
   /** Finished work that has not gone out yet. */
   claim?: Claim & { head: string };
+  /** When the issue had last been edited, as the latest run read it. */
+  edited?: string;
+  /** The files in which the work conflicted with its base, and the base that it was to be put on. */
+  conflicts?: string[];
+  onto?: string;
   /** What the review found in that work. */
   review?: { head: string; findings: Finding[] };
   /** The workspace's commit that was last pushed, and what it became when signed. */
@@ -47,3 +53,12 @@ export interface RepairReport {
 }
 
 export const EMPTY_MEMO: Memo = { tally: NO_RUNS, spent: NOTHING_SPENT };
+
+/** The finished work on this commit, unless the issue has been rewritten since the agent read it. */
+export function claimFor({ claim, edited }: Memo, head: string | undefined, issue: Issue): Claim | undefined {
+  return claim?.head === head && edited === lastEdit(issue) ? claim : undefined;
+}
+
+export function lastEdit({ events }: Issue): string | undefined {
+  return events.findLast(({ kind }) => kind === "edited")?.at;
+}

@@ -37,9 +37,9 @@ export interface Restack {
 }
 
 /** What a stacked pull request has to do, given what has become of its blockers. */
-type Placement = { kind: "settled" } | { kind: "move"; restack: Restack } | Setback;
+type Placement = { kind: "settled" } | { kind: "move"; restack: Restack } | Obstacle;
 
-type Setback =
+type Obstacle =
   /** A blocker has no pull request yet, or its `pull` went down and may still be replaced. */
   | { kind: "later"; pull?: Pull }
   /** A blocker's work will never arrive. */
@@ -141,7 +141,7 @@ function whereIsWorkOf(
   blocker: number,
   snapshot: Snapshot,
   policy: Policy,
-): { kind: "open"; pull: Pull } | { kind: "landed"; into: string } | Setback {
+): { kind: "open"; pull: Pull } | { kind: "landed"; into: string } | Obstacle {
   const pull = pullOf(blocker, snapshot, policy);
   if (!pull) return { kind: "later" };
   if (pull.state === "open") return { kind: "open", pull };

@@ -86,11 +86,16 @@ export function resultOf(facts: Facts): Result {
   return item.state === "open" && pull ? resultOfOpen(pull, facts) : { result: "left out", why: item.why };
 }
 
-function resultOfOpen(pull: Pull, { checks = { kind: "unknown" }, gate }: Facts): Result {
+function resultOfOpen(pull: Pull, { outcome, checks = { kind: "unknown" }, gate }: Facts): Result {
   const ci = describeChecks(checks);
   if (checks.kind === "failing") return { result: "CI red", why: ci };
   if (pull.draft || gradeOfPull(pull) === "doubted") return { result: "draft" };
-  if (checks.kind === "passing" || (checks.kind === "none" && gate === "whole")) return { result: "green" };
+  if (checks.kind === "passing") return { result: "green" };
+  const pushed = outcome?.kind === "opened" || outcome?.kind === "repaired" ? outcome.pull : undefined;
+  const isGated = pushed?.head === pull.head || gradeOfPull(pull) ||
+    pull.body?.includes(` passed on ${shortSha(pull.head)}.`);
+  if (gate !== "none" && !isGated) return { result: "unproven", why: `no gate ran on its last commit, and ${ci}` };
+  if (checks.kind === "none" && gate === "whole") return { result: "green" };
   const local = { whole: "the gate passed", narrowed: "only a narrowed gate passed", none: "there is no gate" }[gate];
   return { result: "unproven", why: `${local}, and ${ci}` };
 }

@@ -8,6 +8,7 @@ import {
   type Shortfall,
   verdictIn,
 } from "../../core/attempt/judge.ts";
+import { lastEdit } from "../../core/attempt/memo.ts";
 import type { Delivered } from "../../core/attempt/outcome.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
 import { lastResult, mendBrief } from "../../core/proof/briefs.ts";
@@ -64,7 +65,7 @@ async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfa
   while (assessment.kind === "gate") {
     const [claim, head] = [{ ...assessment.claim, isMended }, work.head];
     // Noted, so that a restart does not pay for it again.
-    workspace.memorize({ claim: { ...claim, head } });
+    workspace.memorize({ claim: { ...claim, head }, edited: lastEdit(issue) });
     const checked = await checkHead(tools, work);
     const { scan, gated, setback } = checked;
     if (!setback) {
@@ -127,7 +128,7 @@ async function consultAgent(tools: AttemptTools, work: Work, number: number, set
   if (assessment.kind === "park" && assessment.park.quote) {
     assessment.park.detail ??= tools.sandbox.hint(assessment.park.quote);
   }
-  if (assessment.kind === "gate") workspace.memorize({ claim: { ...assessment.claim, head } });
+  if (assessment.kind === "gate") workspace.memorize({ claim: { ...assessment.claim, head }, edited: lastEdit(issue) });
   tools.emit({ kind: "attempt_assessed", issue, verdict: verdictIn(assessment) });
   return assessment;
 }

@@ -24,7 +24,14 @@ export async function deliver(
   const { issue, workspace, base } = work;
   if (!await isStillWanted(tools, work, tip)) return { kind: "outdated" };
   const published = [base.commit, ...work.published];
-  const sent = await publish(tools, { workspace, head, published, expected: tip, keepOldTip: !adopted });
+  const sent = await publish(tools, {
+    workspace,
+    head,
+    published,
+    expected: tip,
+    keepOldTip: !adopted,
+    signal: work.signal,
+  });
   if (sent.kind === "park") return sent;
   if (sent.kind === "overtaken") return { ...sent, lost: { branch: workspace.branch, workspace: workspace.path } };
 

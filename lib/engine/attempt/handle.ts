@@ -34,6 +34,8 @@ export async function handle(
 async function survive(tools: ParkTools, assignment: Assignment, error: unknown): Promise<Outcome> {
   if (error instanceof Withdrawn) {
     const { workspace } = assignment;
+    // Whoever called it off may have had a reason that the agent has yet to read.
+    if (workspace.exists) workspace.memorize({ claim: undefined });
     return { kind: "withdrawn", why: error.message, ...workspace.exists && whereabouts(tools.agent, workspace) };
   }
   if (error instanceof BranchGone) return { kind: "overtaken" };

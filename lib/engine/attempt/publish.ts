@@ -1,8 +1,8 @@
 import { allToTheirEnd } from "../../base/system/turns.ts";
 import { shortSha } from "../../base/text/words.ts";
+import { PROOF_STATUS } from "../../core/grade.ts";
 import { junkIn } from "../../core/proof/checks/size.ts";
 import { statusLine } from "../../core/proof/description.ts";
-import { PROOF_STATUS } from "../../core/grade.ts";
 import type { Proof } from "../../core/proof/proof.ts";
 import { defuseCommitMessage } from "../../core/trust/outgoing.ts";
 import * as parks from "../../core/wording/parks.ts";
@@ -22,6 +22,8 @@ export interface Shipment {
   expected?: string;
   /** The expected commit is an earlier life's, and gets a branch of its own. */
   keepOldTip?: boolean;
+  /** Ends the wait between two tries. */
+  signal?: AbortSignal;
 }
 
 export type Published = { kind: "pushed"; commit: string } | { kind: "overtaken" } | { kind: "park"; park: parks.Park };
@@ -50,9 +52,15 @@ export async function publish({ git, secrets }: Tools<"git" | "secrets">, shipme
   // Noted first, as a kill may come between the push and its answer.
   workspace.memorize({ pushed: { local: head, remote: commit } });
   const files = await git.pushLargeFiles(commit);
-  const pushed = files.kind === "pushed" ? await git.push(updates) : files;
+  const pushed = files.kind === "pushed" ? await git.push(updates, shipment.signal) : files;
   if (pushed.kind === "pushed") {
-    workspace.memorize({ onOrigin: head, review: undefined, lastPark: undefined, shelved: undefined });
+    workspace.memorize({
+      onOrigin: head,
+      review: undefined,
+      lastPark: undefined,
+      shelved: undefined,
+      conflicts: undefined,
+    });
     return { kind: "pushed", commit };
   }
   workspace.memorize({ pushed: undefined });

@@ -1,4 +1,5 @@
 import { isMerge } from "../../core/attempt/defects.ts";
+import { claimFor } from "../../core/attempt/memo.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { type Base, mergeOf, rebaseOnto } from "../../core/backlog/stack.ts";
@@ -29,8 +30,11 @@ export async function takeUp(
   const { git, emit } = tools;
   const { workspace } = assignment;
   const local = await leftover(tools, snapshot, assignment, base.commit);
-  const { from = base.commit, pushed, claim, onOrigin } = workspace.memo;
-  const seen = local ? [from, onOrigin, await git.lastSeen(workspace.branch)] : [];
+  const { memo } = workspace;
+  const { pushed, onOrigin, onto } = memo;
+  // An agent may have resolved the conflict with a later base since.
+  const from = (local && onto && await git.contains(local, onto) ? onto : memo.from) ?? base.commit;
+  const seen = local ? [memo.from, onto, onOrigin, await git.lastSeen(workspace.branch)] : [];
   const branch = await fetchBranch(tools, snapshot, assignment);
   const { tip, adopted } = branch;
 
@@ -52,14 +56,17 @@ export async function takeUp(
     (isAhead && await holdsRemoved(git, head, [from], [base.commit, tip]));
   const conflicts = isBehind ? await workspace.combine(update, base.commit) : undefined;
   if (isBehind && !conflicts) head = (await collect(emit, assignment, base.commit)).head;
-  if (!conflicts) workspace.memorize({ from: base.commit });
+  const resolved = isAhead ? memo.conflicts : undefined;
+  workspace.memorize(
+    conflicts ? { from, onto: base.commit, conflicts } : { from: base.commit, onto: undefined, conflicts: resolved },
+  );
 
   const hasWork = head !== base.commit;
-  const isFinished = hasWork && !conflicts && (isAhead || isPushed) && claim?.head === local;
+  const isFinished = hasWork && !conflicts && (isAhead || isPushed);
   const start: Start = {
     head,
-    conflicts,
-    claim: isFinished ? claim : undefined,
+    conflicts: conflicts ?? resolved,
+    claim: isFinished ? claimFor(memo, local, assignment.issue) : undefined,
     instructions: hasWork ? earlierWork(conflicts, update) : undefined,
     published: adopted ? [adopted] : [],
     theirs: adopted ? { tip: adopted, from: base.commit } : undefined,

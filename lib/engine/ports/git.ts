@@ -43,8 +43,8 @@ export interface Git {
   originHas(branch: string): Promise<boolean | undefined>;
   /** Drops the tracking ref of a branch that origin has deleted, unless it points elsewhere than at `tip`. */
   forget(branch: string, tip: string): Promise<void>;
-  /** All the updates or none. No update overwrites a commit that it did not expect. */
-  push(updates: readonly Update[]): Promise<Pushed>;
+  /** All the updates or none. No update overwrites a commit that it did not expect. `signal` ends the wait between two tries. */
+  push(updates: readonly Update[], signal?: AbortSignal): Promise<Pushed>;
   /** Uploads a commit's Git LFS files. */
   pushLargeFiles(commit: string): Promise<Pushed>;
   /** Whether such a push could be signed and would be let in. Nothing is written. */

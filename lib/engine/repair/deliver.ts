@@ -34,7 +34,13 @@ export async function deliverRepair(
   const report = reportOf(tools, snapshot, step, work, green);
   if (isOpen) workspace.memorize({ untold: report });
   const expected = isOpen ? pull.head : snapshot.threads.get(issue.number)?.tip;
-  const sent = await publish(tools, { workspace, head: green.head, published: [base.commit, pull.head], expected });
+  const sent = await publish(tools, {
+    workspace,
+    head: green.head,
+    published: [base.commit, pull.head],
+    expected,
+    signal: work.signal,
+  });
   if (sent.kind === "park") return sent;
   if (sent.kind === "overtaken") {
     return { ...sent, lost: { branch: pull.branch, pull: pull.number, workspace: workspace.path } };

@@ -1,4 +1,5 @@
 import { isMerge } from "../../core/attempt/defects.ts";
+import { claimFor } from "../../core/attempt/memo.ts";
 import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
 import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
 import { type Base, mergeOf, ownStartOf, rebaseOnto } from "../../core/backlog/stack.ts";
@@ -47,12 +48,21 @@ export async function startRepair(
   const mayRebase = own !== undefined && !(await git.commits({ head: pull.head, published: [from] })).some(isMerge);
   const update = mayRebase ? rebaseOnto(base.commit, from) : mergeOf(base, await inPlaceOf(git, base, from));
   const updating = { ...start, ...mayRebase ? { own: base.commit } : { theirs: { tip: pull.head, from } } };
-  const isUpdated = start.head !== pull.head;
-  const conflicts = isUpdated ? undefined : await assignment.workspace.combine(update, base.commit);
-  if (conflicts) return { ...updating, conflicts, instructions: conflictTask(conflicts, update) };
+  const { workspace } = assignment;
+  // What an agent left unfinished is not git's own work, however it looks.
+  if (start.head !== pull.head) return { ...updating, conflicts: workspace.memo.conflicts, instructions: UPDATED_TASK };
+  // Until git's try has been noted, a restart begins again.
+  const { repairing } = workspace.memo;
+  workspace.memorize({ repairing: undefined });
+  const conflicts = await workspace.combine(update, base.commit);
+  if (conflicts) {
+    workspace.memorize({ repairing, conflicts });
+    return { ...updating, conflicts, instructions: conflictTask(conflicts, update) };
+  }
   // A clean update is a claim with no verdict. The agent is needed only if the gate fails on it.
   const { head } = await collect(emit, assignment, base.commit);
-  return { ...updating, head, claim: start.claim ?? {}, instructions: UPDATED_TASK };
+  workspace.memorize({ repairing, conflicts, claim: { head } });
+  return { ...updating, head, claim: {}, instructions: UPDATED_TASK };
 }
 
 /** The commit whose merge replaces a branch's old base by the new one, if that was squashed or rebased. */
@@ -74,7 +84,8 @@ async function resumeOrBegin(
   // Outside a rebase, every commit that is public stays.
   const mustHold = ["checks", "review", "doubted"].includes(trouble.kind) ? pull.head : base.commit;
   const hasMoved = async (head: string): Promise<boolean> =>
-    head !== pull.head && head !== base.commit && await tools.git.contains(head, mustHold);
+    head !== pull.head && head !== base.commit && await tools.git.contains(head, mustHold) &&
+    (trouble.kind !== "review" || (await tools.git.changedPaths(pull.head, head)).length > 0);
   const repairing = JSON.stringify([pull.head, mustHold, lastFeedbackAt(trouble) ?? trouble.kind]);
 
   const local = await leftover(tools, snapshot, assignment, pull.head);
@@ -88,7 +99,7 @@ async function resumeOrBegin(
     head,
     hasMoved,
     published: [pull.head],
-    claim: isResumed && memo.claim?.head === head ? memo.claim : undefined,
+    claim: isResumed ? claimFor(memo, head, assignment.issue) : undefined,
   };
 }
 

@@ -23,8 +23,10 @@ export async function withFreshClone<T>(
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
   const workspace = git.workspace(name);
-  // A shift that was killed may have left one.
+  // A shift that was killed may have left one, and its services running.
+  const { servicesUp } = workspace.note;
   await workspace.remove();
+  if (servicesUp) workspace.remember({ servicesUp });
   try {
     await workspace.moveTo(commit, base, { asCloned });
     return await work(workspace);
