@@ -38,6 +38,7 @@ Deno.test("rule 19: prove grades any local branch by what it ran, with no model,
     (await polako(stage, ["prove", "main"], { code: 2 })).stderr,
     /no commit that main lacks\.\n.*--base main~1/,
   );
+  assertMatches((await polako(stage, ["prove", "--setup", "false"], { code: 1 })).stderr, /Nothing was graded\. setup/);
 
   assert.deepEqual([junk.requests, junk.runs, await state()], [[], [], before]);
 });

@@ -28,6 +28,7 @@ const CHANGES = [
   ["a base that is red by itself", FIX, { ...HONEST, newTests: LOW_FAILS, control: LOW_FAILS }, "unproven", /even without/],
   ["setup that fails on the base", FIX, { ...HONEST, newTests: aRun("no_setup") }, "unproven", /setup fails/],
   ["a test that passes anyway", FIX, { ...HONEST, newTests: HONEST.commit }, "unproven, mend", /pass on the base's code too/],
+  ["code that mends a red base", CODE, { commit: base, base: LOW_FAILS }, "proven", /`low` fails/],
   ["code alone", CODE, { commit: base }, "unproven, mend", /adds none/],
   ["a declared refactor", CODE, { commit: base, isRefactor: true }, "unproven", /refactor/],
   ["a project with no tests", CODE, { commit: aTapRun(), project: "untested" }, "unproven", /has no tests/],

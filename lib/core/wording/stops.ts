@@ -27,6 +27,15 @@ export function redBaseError(base: Base, failure: CommandResult): Stop {
   );
 }
 
+export function cannotSetUpError(base: Base, failure: CommandResult): Stop {
+  return fatal(
+    `Nothing was graded. ${
+      describeFailure(failure, `the base, ${shortSha(base.commit)}, as it does on the branch`)
+    }\n` +
+      'Install what it needs, or pass --setup with the right command, or with "" for none.',
+  );
+}
+
 export function pushRefusedError(repo: Address, why: string): Stop {
   return fatal(
     `A push to ${slug(repo)} would be refused: ${why}\n` +

@@ -34,7 +34,15 @@ export async function checkChange(tools: CheckTools, candidate: Candidate): Prom
     const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
     return gateRunOf(await gateTree(tools, clone, gated.command, { ...options, name: NAMES[trial] }));
   };
-  const subject = { base: base.commit, head, change, commit: gateRunOf(gated), isRefactor, removal };
+  const subject = {
+    base: base.commit,
+    head,
+    change,
+    commit: gateRunOf(gated),
+    isRefactor,
+    removal,
+    mayBeRed: tools.settings.redBase,
+  };
   return [...judgeRuns(await gatherEvidence(tools.git.objects, runGate, subject)), ...sizeNotes(change)];
 }
 

@@ -16,6 +16,8 @@ export type RunGate = (trial: Trial, commit: string, options: { limit?: number; 
 export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefactor" | "removal"> {
   base: string;
   head: string;
+  /** Its tests may fail as they are, so a change with no test of its own may be what mends them. */
+  mayBeRed: boolean;
 }
 
 /** Tests can hang without the change. Several runs may share the cores, so the limit is generous. */
@@ -40,7 +42,7 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
   const [forNew, forOld] = [newTestsOnOldCode(change), oldTestsOnNewCode(change)];
   const touchesTests = change.some(({ tests, gate }) => tests ?? gate);
   const runs = [
-    touchesTests ? runGate("base", base, {}) : undefined,
+    touchesTests || subject.mayBeRed ? runGate("base", base, {}) : undefined,
     forNew && tryMix("new tests", forNew, (run) => isOwn(run) || doesNotLoad(run)),
     forOld && tryMix("old tests", forOld, doesNotLoad),
   ] as const;

@@ -1,7 +1,8 @@
 import type { Base } from "../../core/backlog/stack.ts";
 import { junkFinding, sizeOf } from "../../core/proof/checks/size.ts";
 import { type Proof, proofOf, redGateFinding } from "../../core/proof/proof.ts";
-import { gateTwice } from "../workspace/gate.ts";
+import { cannotSetUpError } from "../../core/wording/stops.ts";
+import { gateTree, gateTwice } from "../workspace/gate.ts";
 import { checkChange, type CheckTools } from "./check.ts";
 import { findJunk } from "./junk.ts";
 import { readChange } from "./read_change.ts";
@@ -17,6 +18,11 @@ export async function proveCommit(tools: CheckTools, base: Base, head: string): 
 
   const clone = { name: "_gate", id: ID, commit: head, base };
   const gated = gate ? (await gateTwice(tools, clone, gate)).result : undefined;
+  if (gate && gated?.name !== "gate") {
+    // Setup that fails on the base too says nothing of the branch.
+    const onBase = await gateTree(tools, { ...clone, commit: base.commit }, gate);
+    if (onBase.name !== "gate") throw cannotSetUpError(base, onBase);
+  }
 
   const findings = gated?.ok === false
     ? [redGateFinding(gated)]

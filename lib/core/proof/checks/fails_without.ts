@@ -19,7 +19,12 @@ export function failsWithout(evidence: Evidence): Finding {
 }
 
 function judge(evidence: Evidence): Finding {
-  const { newTests, control } = evidence;
+  const { newTests, control, base, change } = evidence;
+  if (base?.outcome === "failed" && !change.some(({ tests, gate }) => tests ?? gate)) {
+    const names = base.tests.names.failed.map(shownName);
+    if (names.length > 0) return found.holds(`Without the change, ${failing(names, base)}.`);
+    return found.gap("It mends a gate that fails on the base, whose output names no failed test.");
+  }
   if (!newTests || newTests.outcome === "passed") return nothingFails(evidence);
   if (newTests.outcome === "no_setup") return unknown("setup fails on the base's code");
 
