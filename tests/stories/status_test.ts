@@ -42,7 +42,7 @@ Deno.test("status shows every standing, and drain's own next step, from any fold
   assertMatches(
     stdout,
     /^acme\/app \(label ready\)\n1 ready, 1 in review, .*1 outside the queue\n/,
-    /#20 +Export as CSV +for #2\n +checks pass · approved by ada · merges cleanly into main\n\nReady/,
+    /#20 +Export as CSV +for #2\n +not graded · checks pass · approved by ada · merges cleanly into main\n\nReady/,
     /Ready\n +#3 +Export as JSON Needs you\n/,
     /Blocked\n +#4 .* by #3, acme\/lib#7\n/,
     /Awaiting your answer\n +#5 .* asked (just now|.* ago)\n/,
