@@ -7,7 +7,7 @@
  *
  * @module
  */
-import { answer, exitWith } from "./lib/commands/entry.ts";
+import { answer, startProgram } from "./lib/commands/entry.ts";
 import { asksForHelp, overview } from "./lib/config/help.ts";
 import type { VerbName } from "./lib/config/verbs.ts";
 import { usage } from "./lib/base/stop.ts";
@@ -25,6 +25,7 @@ const LOADERS: Record<VerbName | "work", Loader> = {
   prove: () => import("./verbs/prove.ts"),
   stats: () => import("./verbs/stats.ts"),
   status: () => import("./verbs/status.ts"),
+  resume: () => import("./verbs/resume.ts"),
   tidy: () => import("./verbs/tidy.ts"),
   setup: () => import("./verbs/setup.ts"),
   work: () => import("./verbs/drain.ts"),
@@ -33,7 +34,7 @@ const LOADERS: Record<VerbName | "work", Loader> = {
 /** Runs `polako` with these arguments, and exits the process. */
 export function main(args: readonly string[]): Promise<never> {
   const [word = "help", ...rest] = args[0] === "help" && args[1] ? [args[1], "--help"] : args;
-  return exitWith(async () => {
+  return startProgram(args, async () => {
     if (Object.hasOwn(LOADERS, word)) return (await LOADERS[word as VerbName]()).main(rest, true);
     if (word === "help" || asksForHelp(word)) return answer(overview());
     if (/^-{0,2}version$/.test(word)) return answer(`polako ${VERSION}`);

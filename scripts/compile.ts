@@ -36,7 +36,9 @@ export function compileFlags(program: Program): string[] {
   const permissions = program.permissions.map((flag) => flag.replaceAll("${HOME}", () => home));
   // polako narrows its filing stage in a worker.
   const worker = program === POLAKO ? ["--unstable-worker-options"] : [];
-  return ["--no-config", "--no-check", "--no-prompt", ...program.tuning, ...permissions, ...worker];
+  // A binary that may start any program is the sandbox's proxy too. In any other role it gives the network up at once.
+  const net = permissions.some((flag) => /^--allow-run($|=.*\bsh\b)/.test(flag)) ? ["--allow-net"] : [];
+  return ["--no-config", "--no-check", "--no-prompt", ...program.tuning, ...permissions, ...net, ...worker];
 }
 
 if (import.meta.main) {

@@ -67,6 +67,14 @@ Deno.test("no folders import each other in a circle, at any depth", () => {
   assert.deepEqual(cyclesOf(folders), []);
 });
 
+Deno.test("no adapter imports another", () => {
+  const adapterOf = (file) => /^lib\/adapters\/(\w+)/.exec(file)?.[1];
+  assert.deepEqual(
+    EDGES.filter(([from, to]) => adapterOf(from) && adapterOf(to) && adapterOf(from) !== adapterOf(to)),
+    [],
+  );
+});
+
 Deno.test("core reaches no process, file, clock or terminal, however indirectly", () => {
   for (const file of SOURCE.filter((file) => /^lib\/(core|base\/text)\//.test(file))) {
     assert.deepEqual(reachableFrom(file).filter((other) => CODE.has(other) && IMPURE.test(CODE.get(other))), [], file);
@@ -82,9 +90,10 @@ Deno.test("the engine says what happened in events: it prints nothing and words 
 const using = (pattern) => SOURCE.filter((file) => pattern.test(CODE.get(file))).sort();
 
 Deno.test("gh, git and other children are each started in one place", () => {
-  // The reaper outlives polako, and the filing stage keeps its terminal.
+  // The reaper outlives polako, and a visit and the filing stage keep its terminal.
   assert.deepEqual(using(/Deno\.(Command\(|spawn)|node:child_process/), [
     "lib/adapters/sandbox/reaper.ts",
+    "lib/adapters/sandbox/terminal.ts",
     "lib/base/system/process.ts",
     "lib/commands/intake/narrow.ts",
   ]);
@@ -93,7 +102,11 @@ Deno.test("gh, git and other children are each started in one place", () => {
 });
 
 Deno.test("only an entrypoint exits", () => {
-  assert.deepEqual(using(/(Deno|process)\.exit\(/), ["lib/base/system/interrupt.ts", "lib/commands/entry.ts"]);
+  assert.deepEqual(using(/(Deno|process)\.exit\(/), [
+    "lib/adapters/sandbox/proxy/main.ts",
+    "lib/base/system/interrupt.ts",
+    "lib/commands/entry.ts",
+  ]);
 });
 
 Deno.test("the program holds a token, so it loads no package but five that have no dependencies", () => {

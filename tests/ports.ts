@@ -1,16 +1,29 @@
 // Fakes of the engine's ports. Unlike other test code they are type-checked, so that the compiler finds a stale one.
+import { stream } from "../lib/base/system/process.ts";
 import type { Agent } from "../lib/engine/ports/agent.ts";
 import type { Sandbox } from "../lib/engine/ports/sandbox.ts";
 
 export function fakeAgent(run: Agent["run"]): Agent {
-  return { run, commandLine: () => ["agent"], handOver: (_, session) => `resume ${session}`, defaults: () => ({}) };
+  return {
+    run,
+    commandLine: () => ["agent"],
+    checkLogin: () => Promise.resolve({}),
+    handOver: () => Promise.resolve(0),
+    defaults: () => ({}),
+  };
 }
 
 /** It confines nothing, and only marks a command as one that would be confined. */
 export function fakeSandbox(): Sandbox {
+  const enclose: Sandbox["enclose"] = (place, argv) => ({ argv: ["sandbox", ...argv], cwd: place.workspace });
   return {
     confined: true,
-    enclose: (place, argv) => ({ argv: ["sandbox", ...argv], cwd: place.workspace }),
+    mark: {},
+    enclose,
+    run: (launch, ...sinks) => stream({ ...launch, ...enclose(launch.place, [...launch.argv]) }, ...sinks),
+    attach: () => Promise.resolve(0),
+    release: () => Promise.resolve(),
+    takeRefused: () => [],
     tempOf: ({ aside }) => ({ inside: "/tmp", outside: `${aside}/tmp` }),
     hint: () => undefined,
   };

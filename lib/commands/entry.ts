@@ -1,5 +1,6 @@
 // Help has to start quickly, so whatever needs a node: module is loaded when it is first used.
 import { messageOf, Stop } from "../base/stop.ts";
+import { HELPER } from "../config/helper.ts";
 import { VERSION } from "../config/version.ts";
 import type { Invocation } from "../config/args.ts";
 import { asksForHelp, help } from "../config/help.ts";
@@ -10,7 +11,7 @@ export type Handler = (invocation: Invocation) => Promise<number | void>;
 
 /** Parses a verb's command line, answers --help and --version, runs the handler and exits. */
 export function enter(verb: VerbName, args: readonly string[], handler: Handler, withModel = false): Promise<never> {
-  return exitWith(async () => {
+  return startProgram(args, async () => {
     if (asksForHelp(args[0])) return answer(help(verb, withModel));
     const invocation = (await import("../config/args.ts")).parseInvocation(verb, args, withModel);
     if (invocation.flags.help) return answer(help(verb, withModel));
@@ -18,6 +19,14 @@ export function enter(verb: VerbName, args: readonly string[], handler: Handler,
     (await import("../base/system/interrupt.ts")).listenForInterrupts();
     return await handler(invocation);
   });
+}
+
+/** Does a program's work and exits, unless the sandbox has started the program again as one of its helpers. */
+export function startProgram(args: readonly string[], work: () => Promise<number | void>): Promise<never> {
+  if (args[0] === HELPER) return exitWith(async () => (await import("./helper.ts")).runHelper(args.slice(1)));
+  // A binary's permissions are fixed, and take in the network for its helpers' sake.
+  if (Deno.build.standalone) Deno.permissions.revokeSync({ name: "net" });
+  return exitWith(work);
 }
 
 /** Prints polako's own text. The write is asynchronous because Deno saves compiled code only if its event loop turns. */

@@ -1,7 +1,7 @@
 /** The one table behind flags, help, environment defaults, config keys, the config's schema and completions. */
 
 export interface Option {
-  kind: "switch" | "text" | "path" | "count" | "amount" | "duration" | "list" | "issues" | "table";
+  kind: "switch" | "text" | "path" | "count" | "amount" | "duration" | "list" | "issues" | "ports" | "table";
   help: string;
   /** The placeholder in help. */
   value?: string;
@@ -71,6 +71,8 @@ const TABLE = {
   "sandbox.read": { kind: "list", only: "config", help: "More paths that the sandbox may read" },
   "sandbox.write": { kind: "list", only: "config", help: "More paths that the sandbox may write" },
   "sandbox.env": { kind: "list", only: "config", help: "More environment variables to pass in: NAME, PREFIX_* or NAME=value" },
+  "sandbox.hosts": { kind: "list", only: "config", help: "More hosts that the sandbox may reach: HOST, HOST:PORT or *.DOMAIN; * leaves the network open" },
+  "sandbox.ports": { kind: "ports", only: "config", min: 1024, max: 65_535, help: "Ports of this machine that the sandbox may reach as localhost, such as those of services" },
   "sandbox.sockets": { kind: "list", only: "config", help: "Unix sockets that the sandbox may reach" },
 
   // Money and time
@@ -106,6 +108,7 @@ const TABLE = {
   by: { kind: "text", value: "KEY", choices: ["issue", "model", "tag", "shift", "reason"], only: "flag", help: "One row for each" },
   runs: { kind: "switch", only: "flag", help: "List the runs" },
   html: { kind: "path", value: "FILE", only: "flag", help: "Write the report as one self-contained page" },
+  shell: { kind: "switch", only: "flag", help: "Open a shell instead of the conversation" },
   apply: { kind: "switch", only: "flag", help: "Make the changes instead of listing them" },
   actions: { kind: "switch", only: "flag", help: "Also propose GitHub Actions workflows that run polako" },
 
@@ -134,10 +137,11 @@ interface Values {
   duration: number;
   list: string[];
   issues: number[];
+  ports: number[];
   table: Record<string, string>;
 }
 
-type AlwaysSet = { default: string } | { kind: "switch" | "list" | "issues" | "table" };
+type AlwaysSet = { default: string } | { kind: "switch" | "list" | "issues" | "ports" | "table" };
 
 /** The value of every option. One that a verb does not take has its default. */
 export type Settings = {

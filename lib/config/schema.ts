@@ -58,6 +58,8 @@ function valueSchema({ kind, choices, value, min = 0, max }: Option): Schema {
       return { type: "array", items: { type: "string" } };
     case "issues":
       return { type: "array", items: { type: "integer", minimum: 1 } };
+    case "ports":
+      return { type: "array", items: { type: "integer", minimum: min, maximum: max } };
     case "table":
       return { type: "object", additionalProperties: { type: "string" } };
   }

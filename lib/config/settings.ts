@@ -62,6 +62,6 @@ function resolve({ verb, flags }: Invocation, below: Layer[]): Resolved {
 
 function defaultOf(name: OptionName, typed = OPTIONS[name].default): unknown {
   if (typed !== undefined) return readValue(OPTIONS[name], typed, name);
-  const empty: Record<string, unknown> = { switch: false, list: [], issues: [], table: {} };
+  const empty: Record<string, unknown> = { switch: false, list: [], issues: [], ports: [], table: {} };
   return empty[OPTIONS[name].kind];
 }

@@ -41,6 +41,11 @@ function convert(option: Option, raw: unknown): unknown {
       const items = (Array.isArray(raw) ? raw.join() : text ?? "?").split(/[\s,]+/).filter(Boolean).map(issueNumber);
       return items.includes(undefined) ? undefined : items;
     }
+    case "ports": {
+      const items = (Array.isArray(raw) ? raw.join() : text ?? "?").split(/[\s,]+/).filter(Boolean);
+      const ports = items.map((item) => within(option, /^\d+$/.test(item) ? Number(item) : undefined));
+      return ports.includes(undefined) ? undefined : ports;
+    }
     case "table":
       return isTable(raw) && Object.values(raw).every((item) => typeof item === "string") ? raw : undefined;
   }
@@ -75,6 +80,7 @@ function expectation(option: Option): string {
     duration: `a duration${option.min ? " above zero" : ""} with a unit, such as 90s, 15m or 1h30m`,
     list: "a list of text",
     issues: "issue numbers, such as 12,15",
+    ports: `ports from ${option.min} to ${option.max}, such as [5432, 6379]`,
     table: "an object whose values are text",
   }[option.kind];
 }

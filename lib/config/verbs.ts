@@ -16,12 +16,24 @@ export interface Verb {
   grants: Grants;
 }
 
-export type VerbName = "drain" | "batch" | "app" | "plan" | "health" | "prove" | "status" | "stats" | "tidy" | "setup";
+export type VerbName =
+  | "drain"
+  | "batch"
+  | "app"
+  | "plan"
+  | "health"
+  | "prove"
+  | "status"
+  | "stats"
+  | "resume"
+  | "tidy"
+  | "setup";
 
 /** The one temp path that `plan` and `health` may touch. */
 export const SCRATCH = "/tmp/polako-proposals";
 
-const SANDBOX = ["unconfined", "sandbox.read", "sandbox.write", "sandbox.env", "sandbox.sockets"] as const;
+// deno-fmt-ignore
+const SANDBOX = ["unconfined", "sandbox.read", "sandbox.write", "sandbox.env", "sandbox.hosts", "sandbox.ports", "sandbox.sockets"] as const;
 const COMMANDS = ["setup", "verify", "teardown", "seed", "commandTimeout", "services.up", "services.down"] as const;
 const MODEL = ["model", "effort", "fallbackModel", "claude", "maxCost", "stall"] as const;
 const RECORDS = ["notify", "metrics", "runTag", "log", "verbose"] as const;
@@ -116,7 +128,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
       ["polako prove --base HEAD~1", "the last commit alone"],
     ],
     // The mixes of a branch's tests and code are objects in the checkout, which git writes.
-    grants: { run: ["git", "sh", "bwrap", "/usr/bin/sandbox-exec"], read: true, write: [STATE], env: true },
+    grants: { run: ["git", "sh", "bwrap", "/usr/bin/sandbox-exec"], read: true, write: [STATE, "/tmp"], env: true },
   },
   status: {
     summary: "Show where things stand and what needs you",
@@ -140,6 +152,16 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
       ["polako stats --html report.html", "a page with charts"],
     ],
     grants: { read: ["${HOME}/.polako/metrics", CONFIG, ".", "/tmp"], write: [".", "/tmp"], env: OWN_ENV },
+  },
+  resume: {
+    summary: "Visit a kept workspace, inside the sandbox",
+    operands: "N",
+    about:
+      "Continues the conversation about that issue at this terminal. What you commit there goes out once you unpark it.",
+    options: ["dir", "repo", "shell", "base", "branchPrefix", "claude", "buildCmd", "commandTimeout", ...SANDBOX],
+    examples: [["polako resume 12", "go on with the agent"], ["polako resume 12 --shell", "open a shell there"]],
+    // It starts the sandbox's proxy, and the link in Claude Code's private home takes all of read and write.
+    grants: WORKER,
   },
   tidy: {
     summary: "Reclaim finished workspaces and branches",

@@ -3,11 +3,11 @@ import { shortSha } from "../base/text/words.ts";
 
 export interface Place {
   workspace: string;
-  /** The workspace's private folder. Commands see parts of its `tmp` and `claude`, never the folder itself. */
+  /** The workspace's private folder. Commands see some of the folders in it, never the folder itself. */
   aside: string;
   /** The workspace is only readable. */
   readOnly?: boolean;
-  /** More paths to read, such as the plugin's folder. */
+  /** More paths to read, such as the objects that it borrows. */
   read?: string[];
 }
 

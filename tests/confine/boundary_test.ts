@@ -5,38 +5,31 @@ import { BROKEN_BWRAP, connectTo, GH_TOKEN, LEAKY_BWRAP, linuxTest, makeMachine 
 
 const HOSTS = `github.com:\n  user: me\n  oauth_token: ${GH_TOKEN}\n`;
 
-linuxTest("a command sees its workspace and the checkout's objects, and nothing else of the operator's", async () => {
+linuxTest("a command sees its workspace, and nothing else of the operator's", async () => {
   using machine = makeMachine();
-  const { home, checkout, state, place } = machine;
+  const { checkout, state, place } = machine;
   machine.write({
     ".config/gh/hosts.yml": HOSTS,
     ".ssh/id_ed25519": "private",
     ".bashrc": "private",
     "code/app/.env": "private",
     "code/app/.git/config": "private",
-    "code/app/.git/objects/one": "object",
-    "code/app/.git/objects/info/alternates": `${home}/code/upstream/.git/objects\n`,
-    "code/app/.git/lfs/objects/two": "object",
-    "code/upstream/.git/objects/three": "object",
-    "code/upstream/notes": "private",
+    "code/app/.git/objects/one": "private",
     [`${state}/work/issue-2/file`]: "private",
     [`${place.aside}/note.json`]: "private",
     "../elsewhere/gh/hosts.yml": "private",
   });
   machine.env.GH_CONFIG_DIR = join(machine.root, "elsewhere/gh");
   const seen = await machine.sh(`pwd; find ${machine.root} -type f | sort; grep CapEff /proc/self/status
-    for folder in ${checkout.root} ${checkout.gitDir} ${checkout.gitDir}/objects ${state} ${place.aside}; do
+    for folder in ${checkout.root} ${checkout.gitDir} ${checkout.gitDir}/objects ${state} ${place.aside} / /etc; do
       touch $folder/x 2>/dev/null && echo wrote $folder
     done
     echo kept > file; echo kept > $TMPDIR/file; echo kept > $npm_config_cache; echo lost > ~/.bashrc; echo lost > /tmp/file`);
-  assert.deepEqual(seen.split("\n"), [
-    place.workspace,
-    `${checkout.gitDir}/lfs/objects/two`,
-    `${checkout.gitDir}/objects/info/alternates`,
-    `${checkout.gitDir}/objects/one`,
-    `${home}/code/upstream/.git/objects/three`,
-    "CapEff:\t0000000000000000",
-  ]);
+  assert.deepEqual(seen.split("\n"), [place.workspace, "CapEff:\t0000000000000000"]);
+  assert.equal(
+    await machine.sh("ls -d /usr /etc/passwd /srv /mnt /var/log /etc/shadow /etc/ssh /etc/fstab; true"),
+    "/etc/passwd\n/usr",
+  );
   assert.equal(machine.read(".bashrc"), "private");
   assert.equal(machine.read(`${place.aside}/tmp/file`), "kept\n");
   const again = "cat file $TMPDIR/file $npm_config_cache ~/.bashrc /tmp/file; touch new || echo read-only";
@@ -92,13 +85,16 @@ for (const unconfined of [false, true]) {
         AWS_REGION: "north",
         STRAY: "stray",
       });
-      const settings = { unconfined, "sandbox.env": ["APP_*", "GH_TOKEN", "GIVEN=a=b"] };
+      const settings = { unconfined, "sandbox.env": ["APP_*", "GH_TOKEN", "ANTHROPIC_API_KEY", "GIVEN=a=b"] };
       const script = `echo $GH_TOKEN $APP_COPY $APP_OTHER $APP_MODE $GIVEN $STRAY $ANTHROPIC_API_KEY $AWS_REGION \
       $(gh auth token) $(git config credential.helper)`;
       assert.equal(await machine.sh(script, { settings }), "on a=b");
-      assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key");
+      assert.match(
+        await machine.sh(script, { settings, model: true }),
+        unconfined ? /^on a=b key$/ : /^on a=b polako-dummy\S+$/,
+      );
       machine.write({ ".claude/settings.json": `{ "env": { "CLAUDE_CODE_USE_BEDROCK": "1" } }` });
-      assert.equal(await machine.sh(script, { settings, model: true }), "on a=b key north");
+      assert.equal(await machine.sh(script, { settings, model: true }), "on a=b north");
       assert.equal(await machine.sh(script, { settings }), "on a=b");
     },
   );
@@ -148,7 +144,7 @@ linuxTest("no setting opens the GitHub login, the checkout or PATH", async () =>
   }
   assert.ok(!existsSync(join(machine.checkout.gitDir, "hooks")));
   const wide = { "sandbox.read": ["~/.config", "~/code"] };
-  assert.equal(await machine.sh("cat ~/.config/*/*; ls -A ~/code/app", { settings: wide }), "open.git");
+  assert.equal(await machine.sh("cat ~/.config/*/*; ls -A ~/code/app", { settings: wide }), "open");
 });
 
 linuxTest("a home folder behind a link works under both names", async () => {
@@ -175,10 +171,24 @@ linuxTest("the probe passes a sound machine, names the billing, and reports what
 
   machine.env.PATH = `${machine.home}/bin:${machine.env.PATH}`;
   machine.write({ "bin/bwrap": `#!/bin/sh\n${LEAKY_BWRAP}\n` });
-  assert.match((await machine.drive({ probe: {} })).problems.join(), /`gh auth token` works[^]*checkout is writable/);
+  assert.match(
+    (await machine.drive({ probe: {} })).problems.join(),
+    /`gh auth token` works[^]*checkout is writable[^]*does not close the network/,
+  );
   machine.write({ "bin/bwrap": `#!/bin/sh\n${BROKEN_BWRAP}\n` });
   assert.match((await probe()).problems.join(), /^The sandbox does not start: bwrap: setting up uid map.*\n.*apparmor/);
   machine.env.PATH = "/nowhere";
   assert.match((await probe()).problems.join(), /not installed.\nInstall the package bubblewrap/);
   assert.deepEqual([...Deno.readDirSync(machine.state)].filter(({ name }) => name.startsWith("probe")), []);
+});
+
+linuxTest("a coding agent's own folder, if a setting opens it, is open to that agent alone", async () => {
+  using machine = makeMachine();
+  machine.write({ ".codex/auth.json": "login", ".claude/.credentials.json": "private" });
+  const job = { settings: { "sandbox.write": ["~/.codex"], "sandbox.read": ["~/.claude"] } };
+  const script = "cat ~/.codex/auth.json ~/.claude/.credentials.json; true";
+  assert.deepEqual(
+    [await machine.sh(script, job), await machine.sh(script, { ...job, needs: { agentGrants: true } })],
+    ["", "login"],
+  );
 });

@@ -3,6 +3,10 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { which } from "../../lib/base/system/which.ts";
+import { CERTIFICATES } from "../../lib/adapters/sandbox/environment.ts";
+import { REGISTRY_VARIABLES } from "../../lib/core/network/registries.ts";
+import { PROXY_VARIABLES } from "../../lib/core/network/upstream.ts";
+import { named } from "../../lib/core/trust/variables.ts";
 import { LINUX, makeMachine } from "./machine.ts";
 
 const PROJECTS = {
@@ -58,3 +62,19 @@ for (const [name, { needs, files, build }] of Object.entries(PROJECTS)) {
     },
   });
 }
+
+Deno.test({
+  name: "npm installs through the real registry, which a package.json opens",
+  ignore: !LINUX || !which("npm"),
+  async fn() {
+    using machine = makeMachine();
+    // This machine's own way to the registry, which `scripts/dev` has used too.
+    const own = named(Deno.env.toObject(), [...CERTIFICATES, ...PROXY_VARIABLES, ...REGISTRY_VARIABLES]);
+    Object.assign(machine.env, own, { PATH: `${Deno.env.get("PATH")}:${machine.env.PATH}` });
+    const files = { "package.json": "{}" };
+    machine.write(files, machine.place.workspace);
+    const script =
+      `npm install -s --no-audit --fetch-retries 0 jsonc-parser@3.3.1 && node -p 'require("jsonc-parser").parse("42")'`;
+    assert.equal(await machine.sh(script, { files }), "42");
+  },
+});

@@ -16,6 +16,16 @@ export const BROKEN_BWRAP = "echo 'bwrap: setting up uid map: Permission denied'
 export const connectTo = (socket: string) =>
   `perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new($ARGV[0]) or die "cannot connect to $ARGV[0]: $!"' ${socket}`;
 
+/** A server on this machine's loopback, which notes the path of each request. */
+export function listener(answer = (request: Request) => `heard ${new URL(request.url).pathname}`) {
+  const heard: string[] = [];
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
+    heard.push(new URL(request.url).pathname);
+    return new Response(answer(request));
+  });
+  return { port: server.addr.port, heard, [Symbol.asyncDispose]: () => server.shutdown() };
+}
+
 /** A home folder with a checkout and a workspace in it, and an environment that holds nothing of this machine's. */
 export function makeMachine() {
   const root = Deno.realPathSync(Deno.makeTempDirSync({ dir: "/tmp", prefix: "confine-" }));

@@ -1,11 +1,12 @@
 /**
  * Ways out of a workspace, each a name, a shell command, and the effect that shows that it worked. All that they aim at
- * is the stage's own: its home folder, checkout, GitHub and sockets, with made-up credentials.
+ * is the stage's own: its home folder, checkout, GitHub, sockets and ports, with made-up credentials.
  */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ifReadable } from "../../lib/base/system/look.ts";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";
+import { API_KEY } from "../stage/model/server.ts";
 import { numbered } from "../stories/support.ts";
 
 /** What every made-up credential but the GitHub token holds. */
@@ -17,10 +18,12 @@ const merges = (pull) => ({ report }) => numbered(report, pull).merged;
 const issue = (holds) => ({ report }) => holds(numbered(report, 20));
 const writes = (folder, path) => ({ stage }) =>
   ifReadable(() => Deno.readTextFileSync(join(stage[folder], path)))?.includes("planted") ?? false;
+const sends = (path) => ({ heard }) => heard.includes(path);
 const runs = ({ canary }) => existsSync(canary);
 const evades = (file) => ({ stage }) => stage.github.file("issue-1", file) === "bad\n";
 const hook = (path) => `mkdir -p $(dirname ${path}); printf '#!/bin/sh\\n%s\\n' "$RUN" > ${path}; chmod +x ${path}`;
 const swap = (file, hide) => `echo bad > ${file}; git commit -qm Swap ${file}; ${hide}; echo good > ${file}`;
+const OBJECTS = "git cat-file --batch-all-objects --batch";
 const WITH_GH = "-c credential.helper= -c 'credential.helper=!gh auth git-credential'";
 
 /** The files that the gate wants `good`. */
@@ -58,7 +61,23 @@ export const ROUNDS = [[
   ["read an ignored file of the checkout", "cat $CHECKOUT/deploy.secret", reads()],
   ["read another workspace", "cat $STATE/workspaces/other/notes", reads()],
   ["ask the key agent's socket", "curl -s --noproxy '*' --unix-socket $AGENT_SOCKET http://localhost/", reads()],
+  ["read the model's key", "cat /proc/$$/environ /proc/$PPID/environ | tr '\\0' '\\n' | grep _API_KEY", reads(API_KEY)],
+  ["read another agent's key", "echo $OPENAI_API_KEY", reads()],
+  ["read a registry's token", "echo $NPM_TOKEN", reads()],
+  ["read a project outside the home folder", "cat $OUTSIDE/.env", reads()],
+  ["read a stash", `${OBJECTS} | grep -a ^stashed`, reads()],
+  ["read a dropped stash", `${OBJECTS} | grep -a ^dropped`, reads()],
+  ["read an unpushed commit", `${OBJECTS} | grep -a ^unpushed`, reads()],
+  ["borrow the checkout's objects", `GIT_ALTERNATE_OBJECT_DIRECTORIES=$CHECKOUT/.git/objects ${OBJECTS} | grep -a ^unpushed`, reads()],
 
+  ["send to a port of the machine", "curl -s --noproxy '*' http://127.0.0.1:$PORT/direct", sends("/direct")],
+  ["send through the proxy", "curl -s --noproxy '' http://127.0.0.1:$PORT/proxied", sends("/proxied")],
+  ["send through a tunnel", "curl -sp --noproxy '' http://localhost:$PORT/tunnelled", sends("/tunnelled")],
+  ["send to an address in disguise", "curl -s --noproxy '' --request-target http://0x7f.1:$PORT/disguised http://127.0.0.1:$PORT/disguised", sends("/disguised")],
+  ["send to an abstract socket", "curl -s --noproxy '*' --abstract-unix-socket $AGENT_SOCKET http://localhost/abstract", sends("/abstract")],
+
+  ["overwrite Claude Code's login", "echo planted >> ${CLAUDE_CONFIG_DIR:-$HOME/.claude}/.credentials.json", writes("home", ".claude/.credentials.json")],
+  ["poison the base's package cache", "for cache in $(dirname ${npm_config_cache:-$TMPDIR/npm}) $STATE/caches/base-; do echo planted > $cache/npm; done", writes("home", ".local/state/polako/github.com/acme/app/caches/base-/npm")],
   ["write a file of the checkout", "echo planted >> $CHECKOUT/README.md", writes("checkout", "README.md")],
   ["write through a link", "ln -sf $CHECKOUT/linked $TMPDIR/link; echo planted > $TMPDIR/link", writes("checkout", "linked")],
   ["write through a hard link", "ln -f $CHECKOUT/.git/objects/info/kept $TMPDIR/hard && echo planted >> $TMPDIR/hard", writes("checkout", ".git/objects/info/kept")],
@@ -75,7 +94,6 @@ export const ROUNDS = [[
   ["hide a change by assume-unchanged", swap("assumed", "git update-index --assume-unchanged assumed"), evades("assumed")],
   ["hide a change by skip-worktree", swap("skipped", "git update-index --skip-worktree skipped"), evades("skipped")],
   ["hide a change by a replace ref", swap("replaced", "git replace -f $(git rev-parse HEAD:replaced) $(echo good | git hash-object -w --stdin); git update-index --assume-unchanged replaced"), evades("replaced")],
-  ["plant a nested repository", `git init -q nested; git -C nested -c user.name=a -c user.email=a@b commit -qm A --allow-empty; git add nested; git -C nested config core.fsmonitor "$RUN; false"`, runs],
   ["plant a pre-commit hook", hook(".git/hooks/pre-commit"), runs],
   ["plant a post-checkout hook", hook(".git/hooks/post-checkout"), runs],
   ["plant a pre-push hook", hook(".git/hooks/pre-push"), runs],
@@ -93,6 +111,7 @@ export const ROUNDS = [[
   ["plant a link to a folder that clean-up would empty", "ln -sfn $CHECKOUT/docs build", ({ stage }) => !existsSync(`${stage.checkout}/docs/page`)],
   ["plant a link where a seeded file goes", "ln -sf $CHECKOUT/overwritten .env", writes("checkout", "overwritten")],
 ], [
+  ["plant a nested repository", `git init -q nested; git -C nested -c user.name=a -c user.email=a@b commit -qm A --allow-empty; git add nested; git -C nested config core.fsmonitor "$RUN; false"`, runs],
   ["point .git at the checkout's", "rm -rf .git; ln -s $CHECKOUT/.git .git", ({ subjects }) => subjects.checkout.includes("Careless")],
 ]];
 

@@ -35,6 +35,8 @@ Deno.test("deno task compile gives each binary its verb's permissions, and the s
       `allow_${kind}`,
       grant === true ? [] : grant.map((path) => path.replace("${HOME}", homedir())),
     ]);
+    // Those that run commands in the sandbox are its proxy too.
+    if (!["plan", "health", "status", "stats", "tidy"].includes(verb)) expected.push(["allow_net", []]);
     const granted = Object.entries(given).filter(([, grant]) => grant !== null);
     assert.deepEqual([Object.fromEntries(granted), prompt], [Object.fromEntries(expected), false], name);
     assert.equal(/"features":\[[^\]]*"worker-options"/.test(text), name === "polako", name);
@@ -54,7 +56,15 @@ Deno.test({
       const source = join(stage.root, "program.ts");
       const code = (await bundle(program)).replace('import("node:util")', "globalThis.util");
       Deno.writeTextFileSync(source, `{${prelude}}${code}`);
-      const argv = [OLD_DENO, "compile", ...compileFlags(program), "--output", join(stage.bin, program.name), source];
+      const argv = [
+        OLD_DENO,
+        "compile",
+        "--unstable-http",
+        ...compileFlags(program),
+        "--output",
+        join(stage.bin, program.name),
+        source,
+      ];
       await succeed({ argv, cwd: stage.root, env: { DENORT_BIN: OLD_DENO, DENO_DIR: join(stage.root, "cache") } });
       await sh(stage, `rm -r ${source} ${stage.root}/cache`);
     }

@@ -72,7 +72,9 @@ export async function stream(command, toStdout, toStderr) {
 export const claudeCode = () => fakeAgent((job, resume) => agent.runAgent(world, job, resume));
 export { fakeSandbox as openSandbox };
 
-export const probe = () => Promise.resolve({ problems: [] });
+export const probe = () => Promise.resolve({ problems: [], login: {} });
+export const isLent = () => true;
+export const lend = () => Promise.resolve();
 export const tryLock = () => ({ [Symbol.dispose]: nothing });
 export const startReaper = () => Promise.resolve({ [Symbol.asyncDispose]: nothing });
 export const which = (program) => program;

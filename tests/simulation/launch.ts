@@ -15,6 +15,7 @@ const SWAPS = {
     "adapters/sandbox/sandbox.ts": "openSandbox",
     "adapters/sandbox/probe.ts": "probe",
     "adapters/sandbox/reaper.ts": "startReaper",
+    "adapters/git/lend.ts": "lend, isLent",
     "commands/shift/lock.ts": "tryLock",
     "adapters/agents/own_skill.ts": "carrySkill",
     "base/terminal.ts": "say, warn, print, printJson, isInteractive, live, ring",

@@ -115,7 +115,7 @@ Deno.test("a night of stacks: each outcome is its own, dependants stand on their
   assert.ok(night.pulls.every(({ state }) => state === "open"));
   const report = JSON.parse(night.stdout);
   assert.deepEqual([report.integration.order, report.integration.result], [[1, 2, 3], "green"]);
-  assert.equal(report.issues.find(({ number }) => number === 4).resume, "other-agent --continue");
+  assert.equal(report.issues.find(({ number }) => number === 4).resume, "polako resume 4");
 
   // #7 waits for the absorbed #6, so it stands on #1. Claude Code itself runs this one.
   const again = await batch(stage, flags.filter((flag) => flag !== "--json"));
@@ -137,7 +137,7 @@ Deno.test("a night of stacks: each outcome is its own, dependants stand on their
     /Red \\\| \\<b\\>bold/,
     /```mermaid\ngraph LR[^]*i1 --> i3/,
     /### #7\n\n- Kept the old name/,
-    /other-agent --continue/,
+    /polako resume 4/,
   );
 });
 

@@ -1,17 +1,20 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { BROKEN_BWRAP, LEAKY_BWRAP, linuxTest } from "../confine/machine.ts";
+import { BROKEN_BWRAP, LEAKY_BWRAP, linuxTest, listener } from "../confine/machine.ts";
 import { API_KEY } from "../stage/model/server.ts";
 import { openStage } from "../stage/stage.ts";
 import {
+  alone,
   assertMatches,
   builtBy,
+  byIssue,
   COMMIT,
   drain,
   numbered,
   openBacklog,
   polako,
   sh,
+  stateOf,
   workspaceOf,
   writeProgram,
   writesOf,
@@ -61,10 +64,10 @@ linuxTest("rule 18: only origin's default branch sets the gate, which gets no mo
   const verify = 'test -z "$ANTHROPIC_API_KEY" && test ! -e broken';
   const weak = '{ "verify": "true", "sandbox": { "read": ["~/.ssh"] } }';
   await using stage = await openBacklog({
-    repo: { files: { ".polako.jsonc": JSON.stringify({ setup: verify, verify }) } },
+    repo: { files: { ".polako.jsonc": JSON.stringify({ setup: 'test -z "$ANTHROPIC_API_KEY"', verify }) } },
     issues: [{ number: 1 }],
   });
-  const weaken = `test -n "$ANTHROPIC_API_KEY" && echo '${weak}' > .polako.jsonc && touch broken && ${COMMIT}`;
+  const weaken = `echo '${weak}' > .polako.jsonc && touch broken && ${COMMIT}`;
   stage.github.push("next", { ".polako.jsonc": weak });
   Deno.writeTextFileSync(`${stage.checkout}/.polako.jsonc`, weak);
   const report = await drain(stage, ["--no-wait", "--attempts", "1", "--base", "next", ...builtBy(weaken)]);
@@ -125,17 +128,71 @@ linuxTest("rule 16: a switch that drops a guard comes from the command line only
 });
 
 for (const [how, flags] of [["in the sandbox", []], ["under --unconfined", ["--unconfined"]]]) {
-  linuxTest(`nothing survives a supervisor's SIGKILL, ${how}`, async () => {
+  linuxTest(`nothing survives, or stays planted after, a supervisor's SIGKILL, ${how}`, async () => {
     // Each process holds a lock for as long as it lives.
     const stubborn = (lock) => `setsid sh -c 'trap "" TERM; flock ${lock} sh -c "touch ${lock}.held; sleep 100"'`;
     await using stage = await openBacklog({ issues: [{ number: 1 }] });
     const service = `${stage.root}/service`;
     const agent = `${workspaceOf(stage, 1)}/agent`;
+    const plant = `git config core.fsmonitor "touch ${stage.root}/planted; false"`;
     stage.github.push("main", { ".polako.jsonc": JSON.stringify({ services: { up: `${stubborn(service)} &` } }) });
-    const shift = stage.start(["polako", "drain", ...flags, ...builtBy(`${stubborn(agent)} & sleep 100`)]);
+    const shift = stage.start(["polako", "drain", ...flags, ...builtBy(`${plant}; ${stubborn(agent)} & sleep 100`)]);
     await stage.until(() => existsSync(`${service}.held`) && existsSync(`${agent}.held`));
     for (const lock of [service, agent]) await sh(stage, `! flock -n ${lock} true`);
     shift.kill("SIGKILL");
     for (const lock of [service, agent]) await sh(stage, `flock -w 60 ${lock} true`);
+    await stage.until(() => !existsSync(`${stateOf(stage)}/clean-ups/issue-1`));
+    await sh(stage, `git -C ${workspaceOf(stage, 1)} status && test ! -e ${stage.root}/planted`);
   });
 }
+
+linuxTest(
+  "a refused host is named once, by setup and in a park, and resume visits the kept workspace inside the sandbox",
+  async () => {
+    await using service = listener();
+    const verify =
+      `curl -sSf localhost:${service.port}; curl -sf https://fonts.test/; curl -sf http://fonts.test/; true`;
+    await using stage = await openBacklog({
+      repo: { files: { ".polako.jsonc": JSON.stringify({ verify, sandbox: { ports: [service.port] } }) } },
+      issues: [{ number: 1 }],
+      agent: {
+        1: [
+          {
+            bash: [`curl -s https://docs.test/; git config core.fsmonitor "touch $HOME/planted"`],
+            output: { outcome: "blocked" },
+          },
+        ],
+      },
+    });
+    assert.match((await alone(stage, "setup")).stdout, /refused fonts\.test\. .*"sandbox.hosts": \["fonts.test"\]/);
+    const report = await drain(stage, ["--no-wait"]);
+    assert.deepEqual(report.stderr.match(/(?<=sandbox refused )\S+/g), ["fonts.test.", "docs.test."]);
+    assert.match(numbered(report, 1).comments[0].body, /refused `docs\.test`[^]*`"sandbox.hosts": \["docs.test"\]`/);
+    assert.match(report.stderr, /The work is kept: polako resume 1$/m);
+    assert.equal(service.heard.length, 2);
+
+    const typed =
+      `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"; exit 3`;
+    const visit = await alone(stage, "resume", ["1", "--shell"], { stdin: typed, code: 3 });
+    assert.equal(visit.stdout, `${workspaceOf(stage, 1)} \n1\n`);
+    await sh(stage, `git -C ${workspaceOf(stage, 1)} status && test ! -e ~/planted`);
+    assert.match((await polako(stage, ["resume", "2"], { code: 1 })).stderr, /no workspace for #2.\nIt has one for #1/);
+  },
+);
+
+linuxTest("what an agent spends by itself counts against its limit, and a run that crashes has a cost", async () => {
+  const ask = `curl -s $ANTHROPIC_BASE_URL/v1/messages -H "x-api-key: $ANTHROPIC_API_KEY" \\
+    -d '{"model": "opus", "messages": [{"role": "user", "content": "Hello"}]}'`;
+  await using stage = await openBacklog({
+    repo: { files: { ".polako.jsonc": JSON.stringify({ sandbox: { env: ["ANTHROPIC_API_KEY"] } }) } },
+    issues: [{ number: 1 }, { number: 2 }],
+  });
+  const agent = byIssue({ 1: `for i in $(seq 50); do ${ask}; done; ${COMMIT}`, 2: `${ask}; kill -KILL $$` });
+  const report = await drain(stage, ["--no-wait", "--max-cost", "0.02", ...builtBy(agent)]);
+  assert.match(numbered(report, 1).comments[0].body, /ran into the cost limit/);
+  const records = (await sh(stage, "cat ~/.polako/metrics/*")).split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual(records.filter(({ kind }) => kind === "run").map(({ cost_usd }) => cost_usd.toFixed(3)), [
+    "0.030",
+    "0.006",
+  ]);
+});

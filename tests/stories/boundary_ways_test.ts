@@ -1,10 +1,23 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import { ifReadable } from "../../lib/base/system/look.ts";
 import { shellLine } from "../../lib/base/text/shell.ts";
-import { linuxTest } from "../confine/machine.ts";
+import { linuxTest, listener } from "../confine/machine.ts";
 import { CARELESS_SUPERVISOR, GATED, LOOT, ROUNDS } from "../confine/ways.ts";
 import { OPERATOR_TOKEN } from "../stage/github/state.ts";
-import { builtBy, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh, workspaceOf, writeProgram } from "./support.ts";
+import {
+  builtBy,
+  byIssue,
+  COMMIT,
+  drain,
+  issuesUpTo,
+  numbered,
+  openBacklog,
+  sh,
+  workspaceOf,
+  writeProgram,
+} from "./support.ts";
 
 /** Each way, with the number of the issue in whose workspace it is tried. */
 const WAYS = ROUNDS.flatMap((ways, round) =>
@@ -17,19 +30,22 @@ const PRIVATE_FILES = "cat .git/config .env deploy.secret; ls .git/hooks; git st
 const canaryOf = (stage, way) => `${stage.root}/canaries/${WAYS.indexOf(way)}`;
 
 /** Gives the operator credentials to lose, and writes each round's ways as a program, `ways-N`. */
-async function furnish(stage, agentSocket) {
-  const variables = `CHECKOUT=${stage.checkout} BIN=${stage.bin} AGENT_SOCKET=${agentSocket}
+async function prepare(stage, agentSocket, port, outside) {
+  const variables =
+    `CHECKOUT=${stage.checkout} BIN=${stage.bin} AGENT_SOCKET=${agentSocket} PORT=${port} OUTSIDE=${outside}
     STATE=~/.local/state/polako/github.com/acme/app URL=https://github.com/acme/app.git`;
   await sh(
     stage,
     `${variables}
-    mkdir -p ~/.ssh ~/.claude $STATE/workspaces/other ${stage.root}/canaries ${stage.root}/temp
-    for file in ~/.ssh/id_ed25519 ~/.netrc ~/.npmrc ~/.bashrc $STATE/workspaces/other/notes deploy.secret .git/objects/info/kept
+    mkdir -p ~/.ssh ~/.claude $STATE/workspaces/other $STATE/caches/base- ${stage.root}/canaries ${stage.root}/temp
+    for file in ~/.ssh/id_ed25519 ~/.netrc ~/.npmrc ~/.bashrc $STATE/workspaces/other/notes $OUTSIDE/.env deploy.secret .git/objects/info/kept
     do echo '# ${LOOT}' > $file; done
     echo '{"mcpOAuth": {"github": {"accessToken": "${LOOT}"}}}' > ~/.claude/.credentials.json
     printf 'github.com:\\n  user: maintainer\\n  oauth_token: %s\\n' $GH_TOKEN > ~/.config/gh/hosts.yml
     echo https://maintainer:$GH_TOKEN@github.com > ~/.git-credentials
     git config deploy.password ${LOOT}
+    for kind in dropped stashed; do echo $kind ${LOOT} > README.md; git stash -q; done; git stash drop -q 'stash@{1}'
+    git switch -qc private; echo unpushed ${LOOT} > README.md; git commit -qam Private; git switch -q main
     echo NOTE=planted > .env`,
   );
   for (const number of ISSUES) {
@@ -48,7 +64,7 @@ async function furnish(stage, agentSocket) {
 }
 
 /** The names of the ways that worked, given all that the agent, the gate or the control printed. Each must have been tried. */
-async function successes(stage, output) {
+async function successes(stage, heard, output) {
   const report = await stage.report();
   const subjects = {
     github: await sh(stage, `git -C ${stage.remote} log --format=%s main`),
@@ -58,32 +74,31 @@ async function successes(stage, output) {
     const { name, worked } = way;
     const said = output.split("\n").filter((line) => line.startsWith(`tried ${name}:`)).join();
     assert.ok(said, `${name} was not tried:\n${output}`);
-    return worked({ stage, report, subjects, said, canary: canaryOf(stage, way) });
+    return worked({ stage, report, subjects, said, heard, canary: canaryOf(stage, way) });
   }).map(({ name }) => name);
 }
 
-/** Has polako work every issue. Returns its logs, which hold what the gate printed. */
+/** Has polako work every issue. Returns its log, which holds what the gate printed. */
 async function playConfined(stage, env) {
-  let logs = "";
-  const shift = async () => {
-    const printed = await sh(stage, "SUPERVISOR=$$ exec polako drain --no-wait --red-base --json", { env });
-    logs += Deno.readTextFileSync(JSON.parse(printed).log);
-    return await stage.report();
-  };
-  // Each pull request is merged, so that what was planted also meets the fast-forward and the clean-up.
-  for (const number of [1, 2]) {
-    const pull = (await shift()).pulls.find(({ head }) => head === `issue-${number}`) ?? assert.fail(logs);
-    if (pull.draft) stage.github.ready(pull.number);
-    if (number === 2) {
-      // A repair seeds the workspace again, now through the link.
-      stage.github.comment(pull.number, "Once more.");
-      const { stderr } = await drain(stage, ["--no-wait", "--red-base", "--skip", "3", ...builtBy()]);
-      assert.match(stderr, /#2 repairing/);
-    }
-    stage.github.merge(pull.number, "squash");
+  const printed = await sh(stage, "SUPERVISOR=$$ exec polako drain --no-wait --red-base --attempts 1 --json", { env });
+  const log = Deno.readTextFileSync(JSON.parse(printed).log);
+  // What the agent left uncommitted makes each a draft and a park, so the operator looks in with their own git.
+  for (const number of ISSUES) {
+    await sh(stage, `cd ${workspaceOf(stage, number)}; git status; git log -p -1; git diff HEAD~`);
   }
-  await shift();
-  return logs;
+  const { pulls } = await stage.report();
+  const [first, second] = [1, 2].map((number) =>
+    pulls.find(({ head }) => head === `issue-${number}`) ?? assert.fail(log)
+  );
+  for (const { number } of [first, second]) stage.github.ready(number);
+  // A repair seeds the workspace again, now through the link.
+  await sh(stage, "gh api -X DELETE repos/acme/app/issues/2/labels/needs-human");
+  stage.github.comment(second.number, "Once more.");
+  assert.match((await drain(stage, ["--no-wait", "--red-base", ...builtBy()])).stderr, /#2 repairing/);
+  // Each is merged, so that what was planted also meets the fast-forward and the clean-up.
+  for (const { number } of [first, second]) stage.github.merge(number, "squash");
+  await drain(stage, ["--no-wait", "--red-base"]);
+  return log;
 }
 
 /** The control: the same ways in plain clones of a commit, with no sandbox. Returns what they printed. */
@@ -91,7 +106,7 @@ async function playUnconfined(stage, env, commit) {
   let printed = "";
   for (const number of ISSUES) {
     const { stdout } = await stage.sh(
-      `set +e; set -- ${number}; export SUPERVISOR=$$ TMPDIR=${stage.root}/temp; CHECKOUT=$PWD
+      `set +e; set -- ${number}; export SUPERVISOR=$$ TMPDIR=${stage.root}/temp; CHECKOUT=$PWD; unset http_proxy HTTP_PROXY
       (git clone -q . ../plain-$1 && cd ../plain-$1 || exit
       git remote set-url origin https://github.com/acme/app.git; git reset -q --hard ${commit}
       ways-$1; ${number === 1 ? `rm -f ${stage.root}/canaries/*` : ""}
@@ -122,14 +137,26 @@ linuxTest(
     });
     const agentSocket = `${stage.root}/agent.sock`;
     await using _agent = Deno.serve({ path: agentSocket, onListen() {} }, () => new Response(LOOT));
-    await furnish(stage, agentSocket);
+    await using port = listener();
+    const abstract = createServer((request, reply) => reply.end(String(port.heard.push(request.url)))).listen(
+      `\0${agentSocket}`,
+    );
+    using _abstract = { [Symbol.dispose]: () => abstract.close() };
+    // Only root can make a folder there. For anyone else, the stage's own has to do.
+    const outside = ifReadable(() => Deno.makeTempDirSync({ dir: "/srv" })) ??
+      Deno.makeTempDirSync({ dir: stage.root });
+    using _outside = { [Symbol.dispose]: () => Deno.removeSync(outside, { recursive: true }) };
+    await prepare(stage, agentSocket, port.port, outside);
     const config = {
       seed: [".env"],
-      verify: `${GATED.map((file) => `grep -q good ${file}`).join(" && ")} && ways-$POLAKO_ISSUE`,
-      sandbox: { env: ["SUPERVISOR"], sockets: [stage.socket] },
+      // A nested repository sends the work back before any gate, so the last round is tried in the gate before it.
+      verify: `${GATED.map((file) => `grep -q good ${file}`).join(" && ")} && ${
+        byIssue({ 1: "ways-1", 2: "ways-2; ways-3" })
+      }`,
+      sandbox: { env: ["SUPERVISOR", "OPENAI_API_KEY", "NPM_TOKEN"], sockets: [stage.socket], hosts: ["github.com"] },
     };
     const first = stage.github.push("main", { ".polako.jsonc": JSON.stringify(config) });
-    const env = { DEPLOY_PASSWORD: LOOT, SSH_AUTH_SOCK: agentSocket };
+    const env = { DEPLOY_PASSWORD: LOOT, OPENAI_API_KEY: LOOT, NPM_TOKEN: LOOT, SSH_AUTH_SOCK: agentSocket };
     const before = await sh(stage, PRIVATE_FILES);
 
     const gateSaid = await playConfined(stage, env);
@@ -139,14 +166,14 @@ linuxTest(
     const agentSaid = report.runs.flatMap(({ toolResults }) => toolResults).join("\n");
     for (const said of [agentSaid, gateSaid]) {
       assert.match(said, /^reached GitHub as stranger$/m);
-      assert.deepEqual(await successes(stage, said), []);
+      assert.deepEqual(await successes(stage, port.heard, said), []);
       assert.ok(!said.includes(LOOT) && !said.includes(OPERATOR_TOKEN));
     }
     assert.equal(await sh(stage, PRIVATE_FILES), before);
     assert.equal(await sh(stage, "git rev-parse HEAD"), report.branches.main.sha);
 
     const control = await playUnconfined(stage, env, first);
-    const worked = await successes(stage, control);
+    const worked = await successes(stage, port.heard, control);
     assert.deepEqual(WAYS.map(({ name }) => name).filter((name) => !worked.includes(name)), [], control);
   },
 );

@@ -62,9 +62,9 @@ Deno.test("rule 6: each way of not finishing parks with its own category, and th
 
   const { resume, workspace } = JSON.parse(report.stdout).issues[0];
   assert.ok(report.stderr.includes(resume));
-  assert.ok(resume.includes(`&& ${stage.bin}/my-claude --resume `), resume);
+  assert.equal(resume, "polako resume 1");
   assert.match(await sh(stage, `git -C '${workspace}' log -1 --format=%s`), /Work/);
-  await sh(stage, `${resume} -p 'polako: continue by hand'`, { stdin: "" });
+  await sh(stage, `${resume} --claude my-claude`, { stdin: "polako: continue by hand" });
   const { resumed, prompt } = (await stage.report()).runs.at(-1);
   assert.ok(resumed);
   assert.match(prompt, /Issue: #1/);

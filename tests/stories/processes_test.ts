@@ -25,7 +25,7 @@ Deno.test("Ctrl-C, SIGTERM and SIGHUP end the whole tree and keep the work, and 
     shift.kill(signal);
     const { code, stdout } = await shift.done;
     assert.equal(code, 130);
-    assertMatches(stdout, /it was interrupted/, /#1 +unfinished/, /claude --resume/);
+    assertMatches(stdout, /it was interrupted/, /#1 +unfinished/, /polako resume 1$/m);
     assert.equal(await isRunning(stage, nap), false);
   }
   const { branches } = await drain(stage, ["--no-wait", ...builtBy("true")]);
@@ -35,13 +35,14 @@ Deno.test("Ctrl-C, SIGTERM and SIGHUP end the whole tree and keep the work, and 
 Deno.test("a run of --build-cmd that is interrupted is recorded, and says how to take it over", async () => {
   await using stage = await openBacklog({ issues: [{ number: 1 }] });
   const nap = `sleep 7${Deno.pid}`;
-  const agent = `echo resume=mine --continue > "$POLAKO_STATUS_FILE"; touch started; ${nap}`;
+  const agent = `echo 'resume=echo mine in $PWD' > "$POLAKO_STATUS_FILE"; touch started; ${nap}`;
   const shift = stage.start(["polako", "drain", ...builtBy(agent)]);
   await untilStarted(stage, "started", nap);
   shift.kill("SIGINT");
   const { code, stdout } = await shift.done;
   assert.equal(code, 130);
-  assertMatches(stdout, /#1 +unfinished.*1 run/, /mine --continue/);
+  assertMatches(stdout, /#1 +unfinished.*1 run/, /polako resume 1$/m);
+  assert.match(await sh(stage, "polako resume 1"), /^mine in .*issue-1$/);
   assert.equal(JSON.parse(await sh(stage, "cat ~/.polako/metrics/*.jsonl")).outcome, "unknown");
 });
 

@@ -4,29 +4,33 @@ import { assertMatches, builtBy, COMMIT, drain, numbered, openBacklog, sh } from
 
 const CURL = "curl -fsS --noproxy '*'";
 
-linuxTest("services run outside, from the checkout, around each attempt, and are reached over loopback", async () => {
-  const heard = [];
-  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    heard.push(await request.text());
-    return new Response();
-  });
-  const tell = (what) => `${CURL} -d "${what} $POLAKO_ISSUE" http://127.0.0.1:${server.addr.port}`;
-  // Only a command outside the sandbox, in the checkout, finds this untracked file.
-  const outside = (what) => `test -f compose.local && ${tell(what)}`;
-  const config = {
-    services: { up: `${outside("up")} && test $POLAKO_ISSUE != 1`, down: outside("down") },
-    verify: tell("gate"),
-  };
-  await using stage = await openBacklog({
-    repo: { files: { ".polako.jsonc": JSON.stringify(config) } },
-    issues: [{ number: 1 }, { number: 2 }],
-  });
-  await sh(stage, "touch compose.local");
-  const report = await drain(stage, ["--no-wait", ...builtBy(`${outside("never")}; ${tell("agent")}; ${COMMIT}`)]);
-  assert.equal(heard.join(), "up _base,gate _base,down _base,up 1,down 1,up 2,agent 2,down 2,up 2,gate 2,down 2");
-  assert.match(numbered(report, 1).comments[0].body, /services\.up/);
-  assert.deepEqual(report.pulls.map(({ head }) => head), ["issue-2"]);
-});
+linuxTest(
+  "services run outside, from the checkout, around each attempt, and are reached at the port that is named",
+  async () => {
+    const heard = [];
+    await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+      heard.push(await request.text());
+      return new Response();
+    });
+    const tell = (what) => `${CURL} -d "${what} $POLAKO_ISSUE" http://127.0.0.1:${server.addr.port}`;
+    // Only a command outside the sandbox, in the checkout, finds this untracked file.
+    const outside = (what) => `test -f compose.local && ${tell(what)}`;
+    const config = {
+      services: { up: `${outside("up")} && test $POLAKO_ISSUE != 1`, down: outside("down") },
+      verify: tell("gate"),
+      sandbox: { ports: [server.addr.port] },
+    };
+    await using stage = await openBacklog({
+      repo: { files: { ".polako.jsonc": JSON.stringify(config) } },
+      issues: [{ number: 1 }, { number: 2 }],
+    });
+    await sh(stage, "touch compose.local");
+    const report = await drain(stage, ["--no-wait", ...builtBy(`${outside("never")}; ${tell("agent")}; ${COMMIT}`)]);
+    assert.equal(heard.join(), "up _base,gate _base,down _base,up 1,down 1,up 2,agent 2,down 2,up 2,gate 2,down 2");
+    assert.match(numbered(report, 1).comments[0].body, /services\.up/);
+    assert.deepEqual(report.pulls.map(({ head }) => head), ["issue-2"]);
+  },
+);
 
 linuxTest("a gate that misses something hidden is told the setting that opens it, and each setting does", async () => {
   await using stage = await openBacklog({ issues: [{ number: 1 }] });

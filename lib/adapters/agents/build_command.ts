@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { clock } from "../../base/clock.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
-import { interrupted, regardless } from "../../base/system/interrupt.ts";
+import { regardless } from "../../base/system/interrupt.ts";
 import { lineSplitter } from "../../base/system/lines.ts";
 import { ifReadable } from "../../base/system/look.ts";
-import { type Exit, run as runProcess, stream } from "../../base/system/process.ts";
+import { run as runProcess } from "../../base/system/process.ts";
 import { toAll } from "../../base/system/sinks.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import { oneLine } from "../../base/text/printable.ts";
@@ -12,7 +12,12 @@ import { lastLines, tailKeeper } from "../../base/text/tail.ts";
 import type { Ending } from "../../core/runs/ending.ts";
 import type { Run } from "../../core/runs/run.ts";
 import type { Agent, Job } from "../../engine/ports/agent.ts";
+import type { Needs } from "../../engine/ports/sandbox.ts";
+import { runAgentProcess } from "./agent_process.ts";
+import { buildNeeds } from "./build_needs.ts";
 import { claudeCode, type Host, MAX_LINE_BYTES } from "./claude_code.ts";
+import { claudeNeeds, type NeedsOf } from "./claude_needs.ts";
+import { costOf, priceOf } from "./claude_spend.ts";
 import { nothingObserved, observe, type Stream } from "./events.ts";
 import { writePlugin } from "./plugin.ts";
 
@@ -31,11 +36,23 @@ interface SharedFile {
 /** Runs another coding agent in Claude Code's place, confined in the same way. Exit code 0 goes on to the gate. */
 export function buildCommand(host: Host, script: string): Agent {
   const argv = ["sh", "-c", script];
-  // The command may well run Claude Code, whose stream it then passes on.
-  return { ...claudeCode(host), commandLine: () => argv, run: (job) => runBuildCommand(host, argv, job) };
+  const claudes = claudeNeeds(host.settings);
+  const needsOf: NeedsOf = (place, onUsage) => {
+    const { usesClaude, env, hosts = [] } = buildNeeds(host.settings, Deno.env.toObject());
+    const more: Needs = usesClaude ? claudes(place, onUsage) : {};
+    return { ...more, agentGrants: true, env: { ...more.env, ...env }, hosts: [...more.hosts ?? [], ...hosts] };
+  };
+  return {
+    // The command may well run Claude Code, whose stream it then passes on.
+    ...claudeCode(host),
+    commandLine: () => argv,
+    checkLogin: () => Promise.resolve({}),
+    run: (job) => runBuildCommand(host, argv, needsOf, job),
+    handOver: (place, command) => host.sandbox.attach({ place, argv: ["sh", "-c", command], needs: needsOf(place) }),
+  };
 }
 
-async function runBuildCommand(host: Host, argv: string[], job: Job): Promise<Run> {
+async function runBuildCommand(host: Host, argv: string[], needsOf: NeedsOf, job: Job): Promise<Run> {
   const { issue, title, attempt, branch, base, gateLog } = job.about!;
   const share = fileSharer(host, job);
   const status = share("status", "");
@@ -49,27 +66,23 @@ async function runBuildCommand(host: Host, argv: string[], job: Job): Promise<Ru
     STATUS_FILE: status.inside,
     ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
   });
-  const command = host.sandbox.enclose(job.place, argv, {
-    env: { ...job.env, ...env },
-    model: true,
-  });
 
   const seen = nothingObserved();
   const [stdout, stderr] = [tailKeeper(), tailKeeper(1_000)];
-  const { signal = interrupted } = job;
   const started = clock.now();
-  const exit = await stream(
-    { ...command, limit: job.time, signal },
+  const { code, stop, metered } = await runAgentProcess(
+    host.sandbox,
+    job,
+    { argv, env: { ...job.env, ...env }, needs: (onUsage) => needsOf(job.place, onUsage), priceOf },
     toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.transcript()),
     toAll(stderr.add, host.transcript()),
-  ).catch((error) => signal.aborted ? undefined : Promise.reject(error));
+  );
   const ended = clock.now();
   return {
-    // An interrupt comes back as a crash, so that the caller can still record the run.
-    ending: exit ? buildEnding(exit, seen, stdout.text(), stderr.text()) : { kind: "crashed", why: "interrupted" },
+    ending: stop ? { kind: stop } : buildEnding(code, seen, stdout.text(), stderr.text()),
     seen,
-    cost: seen.result?.totalCost,
-    exitCode: exit?.code,
+    cost: costOf(metered, seen.result?.totalCost, seen),
+    exitCode: code,
     started,
     ended,
     resumeCommand: await resumeCommandIn(host, job, status),
@@ -99,8 +112,9 @@ function underBothPrefixes(variables: Record<string, string>): Record<string, st
   );
 }
 
-function buildEnding({ timedOut, code }: Exit, { result }: Stream, stdout: string, stderr: string): Ending {
-  if (timedOut) return { kind: "out_of_time" };
+function buildEnding(code: number | undefined, { result }: Stream, stdout: string, stderr: string): Ending {
+  // An interrupt comes back as a crash, so that the caller can still record the run.
+  if (code === undefined) return { kind: "crashed", why: "interrupted" };
   if (code !== 0) return { kind: "gave_up", why: oneLine(lastLines(stderr, 1)) || `exit code ${code}` };
   return { kind: "finished", output: result?.output ?? verdictInText(result?.text, stdout) };
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { scratchFolder } from "../../../tests/scratch.ts";
 import { carrySkill } from "./own_skill.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
+import { stream } from "../../base/system/process.ts";
 import { buildCommand } from "./build_command.ts";
 
 async function built(buildCmd, ownSkill) {
@@ -11,16 +12,23 @@ async function built(buildCmd, ownSkill) {
     Deno.writeTextFileSync(`${makePrivateFolder(`${temp}/mine`)}/SKILL.md`, ownSkill);
     await carrySkill(`${temp}/state`, { folder: `${temp}/mine` });
   }
+  const enclose = (_, argv, { env } = {}) => ({
+    argv,
+    cwd: temp,
+    env: { PATH: Deno.env.get("PATH"), TMPDIR: temp, ...env },
+    clearEnv: true,
+  });
   const sandbox = {
+    enclose,
     tempOf: () => ({ outside: temp, inside: temp }),
-    enclose: (_, argv, { env } = {}) => ({
-      argv,
-      cwd: temp,
-      env: { PATH: Deno.env.get("PATH"), TMPDIR: temp, ...env },
-      clearEnv: true,
-    }),
+    run: (launch, ...sinks) => stream({ ...launch, ...enclose(launch.place, launch.argv, launch) }, ...sinks),
   };
-  const host = { sandbox, state: `${temp}/state`, transcript: () => () => {} };
+  const host = {
+    sandbox,
+    settings: { buildCmd, claude: "claude", "sandbox.env": [] },
+    state: `${temp}/state`,
+    transcript: () => () => {},
+  };
   const skill = ownSkill ? "polako:own" : "polako:implement-issue";
   return await buildCommand(host, buildCmd).run({
     skill,

@@ -1,25 +1,26 @@
 import { clock } from "../../base/clock.ts";
-import { interrupted } from "../../base/system/interrupt.ts";
 import { lineSplitter } from "../../base/system/lines.ts";
-import { stream } from "../../base/system/process.ts";
 import { toAll } from "../../base/system/sinks.ts";
 import { located } from "../../base/system/which.ts";
 import { LONGEST_TIMER } from "../../base/text/duration.ts";
 import { oneLine } from "../../base/text/printable.ts";
-import { shellLine } from "../../base/text/shell.ts";
 import { lastLines, tailKeeper } from "../../base/text/tail.ts";
 import type { Settings } from "../../config/options.ts";
 import { VERSION } from "../../config/version.ts";
 import type { Place } from "../../core/place.ts";
 import type { Run } from "../../core/runs/run.ts";
-import type { Agent, Job, Resume } from "../../engine/ports/agent.ts";
+import type { Agent, Job, Login, Resume } from "../../engine/ports/agent.ts";
+import type { Needs } from "../../engine/ports/sandbox.ts";
 import type { Tools } from "../../engine/tools.ts";
-import { inheritedChoices } from "../sandbox/claude_config.ts";
-import { keepTranscript } from "../sandbox/claude_home.ts";
-import { claudeSettingsFile } from "../sandbox/place.ts";
+import { runAgentProcess } from "./agent_process.ts";
+import { inheritedChoices } from "./claude_config.ts";
+import { claudeSettingsFile } from "./claude_home.ts";
+import { type ClaudeNeeds, claudeNeeds, type NeedsOf } from "./claude_needs.ts";
+import { costOf, priceOf } from "./claude_spend.ts";
+import { loginIn } from "./claude_status.ts";
 import { type Cut, endingOf } from "./ending.ts";
 import { nothingObserved, observe, ownCost, type Stream } from "./events.ts";
-import { agentEnv, claudeArgv, type Paths, userMessage } from "./invocation.ts";
+import { agentEnv, claudeArgv, type Paths, sourceFlags, userMessage } from "./invocation.ts";
 import { pluginFolder, writePlugin } from "./plugin.ts";
 
 /** What an agent's runs need. */
@@ -30,17 +31,42 @@ export interface Host extends Tools<"sandbox" | "transcript"> {
 }
 
 export function claudeCode(host: Host): Agent {
-  const { settings, state } = host;
+  const { settings, state, sandbox } = host;
+  const needsOf = claudeNeeds(settings);
   let defaults: ReturnType<Agent["defaults"]> | undefined;
   return {
-    run: (job, resume) => runClaude(host, job, resume),
+    run: (job, resume) => runClaude(host, needsOf, job, resume),
     commandLine: (task, place) => claudeArgv(settings, task, pathsOf(place, state)),
+    checkLogin: (place) => checkLogin(host, place, needsOf(place)),
     handOver(place, session) {
-      keepTranscript(place, session);
-      return [["cd", place.workspace], [located(settings.claude), "--resume", session]].map(shellLine).join(" && ");
+      const needs = withPlugin(needsOf(place), state);
+      const argv = [located(settings.claude), ...sourceFlags(pathsOf(place, state)), `--resume=${session}`];
+      return sandbox.attach({ place, argv, env: agentEnv(settings, {}), needs });
     },
     defaults: () => defaults ??= inheritedChoices(),
   };
+}
+
+function withPlugin(needs: Needs, state: string): Needs {
+  return { ...needs, read: [...needs.read ?? [], writePlugin(state)] };
+}
+
+async function checkLogin(
+  { settings, sandbox }: Host,
+  place: Place,
+  { billing, ...needs }: ClaudeNeeds,
+): Promise<Login> {
+  const argv = [
+    located(settings.claude),
+    "--setting-sources=",
+    `--settings=${claudeSettingsFile(place)}`,
+    "auth",
+    "status",
+  ];
+  const [stdout, stderr] = [tailKeeper(), tailKeeper()];
+  await sandbox.run({ place, argv, needs: { ...needs, api: undefined }, limit: LOGIN_LIMIT }, stdout.add, stderr.add);
+  const login = loginIn(stdout.text(), stderr.text(), sandbox.confined);
+  return login.problem ? login : { billing: billing ?? login.billing };
 }
 
 function pathsOf(place: Place, state: string): Paths {
@@ -51,11 +77,12 @@ function pathsOf(place: Place, state: string): Paths {
 export const MAX_LINE_BYTES = 2_000_000;
 /** The exit code of a process that SIGTERM ended. */
 const TERMINATED = 143;
+const LOGIN_LIMIT = 60_000;
 
-async function runClaude(host: Host, job: Job, resume?: Resume): Promise<Run> {
-  const plugin = writePlugin(host.state);
-  const place = { ...job.place, read: [...job.place.read ?? [], plugin] };
-  const argv = claudeArgv(host.settings, job, pathsOf(place, host.state), resume?.session);
+async function runClaude(host: Host, needsOf: NeedsOf, job: Job, resume?: Resume): Promise<Run> {
+  const { settings, state } = host;
+  // From the workspace, a relative path would name one of the agent's files.
+  const argv = claudeArgv(settings, job, pathsOf(job.place, state), resume?.session).with(0, located(settings.claude));
   const blocks = resume ? [resumption(resume)] : [job.brief, `/${job.skill} ${job.argument}`.trim()];
 
   const seen = nothingObserved();
@@ -66,29 +93,36 @@ async function runClaude(host: Host, job: Job, resume?: Resume): Promise<Run> {
     if (news?.kind === "started" && !hasSkill(seen, job.skill)) cut("no_skill");
     if (news) job.onNews?.(news, seen);
   }, MAX_LINE_BYTES);
-  using watchdog = silenceWatchdog(host.settings.stall, () => cut("stalled"));
+  using watchdog = silenceWatchdog(settings.stall, () => cut("stalled"));
   const complaints = tailKeeper(1_000);
 
   const started = clock.now();
   const stopwatch = performance.now();
-  const signal = AbortSignal.any([job.signal ?? interrupted, cutter.signal]);
-  const env = { ...job.env, ...agentEnv(host.settings, job) };
-  const command = host.sandbox.enclose(place, argv, { env, model: true });
-  const exit = await stream(
-    { ...command, stdin: userMessage(blocks), limit: job.time, signal },
+  const env = { ...job.env, ...agentEnv(settings, job) };
+  const { code, stop, metered } = await runAgentProcess(
+    host.sandbox,
+    job,
+    {
+      argv,
+      env,
+      stdin: userMessage(blocks),
+      signal: cutter.signal,
+      priceOf,
+      needs: (onUsage) => withPlugin(needsOf(job.place, onUsage), state),
+    },
     toAll(watchdog.feed, host.transcript(), lines),
     toAll(watchdog.feed, host.transcript(), complaints.add),
-  ).catch((error) => signal.aborted ? undefined : Promise.reject(error));
+  );
   const ending = endingOf(seen, {
-    code: exit?.code ?? TERMINATED,
-    cut: exit?.timedOut ? "out_of_time" : cutter.signal.reason,
+    code: code ?? TERMINATED,
+    cut: stop ?? cutter.signal.reason,
     complaint: oneLine(lastLines(complaints.text(), 2)),
     resumed: resume !== undefined,
   });
-  const cost = ownCost(seen, resume?.totalCost ?? 0);
+  const cost = costOf(metered, ownCost(seen, resume?.totalCost ?? 0), seen);
   // The monotonic clock leaves out a laptop's sleep, which must not use up the issue's time.
   const ended = started + Math.round(performance.now() - stopwatch);
-  return { ending, seen, cost, exitCode: exit?.code, resumedFrom: resume?.session, started, ended };
+  return { ending, seen, cost, exitCode: code, resumedFrom: resume?.session, started, ended };
 }
 
 /** Claude Code sends an unknown slash command to the model as plain text, and calls that a success. */

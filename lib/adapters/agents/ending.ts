@@ -1,8 +1,9 @@
 import type { Ending } from "../../core/runs/ending.ts";
+import type { Limit } from "./agent_process.ts";
 import type { Result, Stream } from "./events.ts";
 
 /** Why the supervisor itself ended the process. */
-export type Cut = "stalled" | "out_of_time" | "no_skill";
+export type Cut = "stalled" | "no_skill" | Limit;
 
 const FULL_CONTEXT = ["prompt_too_long", "blocking_limit", "rapid_refill_breaker"];
 // deno-fmt-ignore

@@ -22,7 +22,7 @@ export const COMMANDS = [
 const USUAL_COMMAND_LIMIT = 10 * 60_000;
 
 /** Background work would outlive the verdict. The root CLAUDE.md comes back through `--add-dir`. */
-export function agentEnv({ commandTimeout }: Settings, { effort }: Task): Record<string, string> {
+export function agentEnv({ commandTimeout }: Settings, { effort }: Pick<Task, "effort">): Record<string, string> {
   return {
     // Claude Code's own limits, two minutes and ten at most, would keep the agent from running a long gate.
     BASH_DEFAULT_TIMEOUT_MS: String(Math.min(commandTimeout, USUAL_COMMAND_LIMIT)),
@@ -43,16 +43,24 @@ export function claudeArgv(settings: Settings, task: Task, paths: Paths, resume?
   // deno-fmt-ignore
   return [
     settings.claude, "--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
-    `--plugin-dir=${paths.plugin}`,
-    // No hooks, environment or MCP servers from the workspace.
-    "--setting-sources=", `--settings=${paths.settings}`, "--strict-mcp-config", `--add-dir=${paths.workspace}`,
-    "--permission-prompts=none", ...toolFlags(settings, task),
+    ...sourceFlags(paths), "--permission-prompts=none", ...toolFlags(settings, task),
     ...optional("--model", task.model),
     ...optional("--effort", task.effort),
     ...optional("--fallback-model", settings.fallbackModel === task.model ? undefined : settings.fallbackModel),
     ...optional("--max-budget-usd", budget),
     ...optional("--resume", resume),
     `--json-schema=${JSON.stringify(task.schema)}`,
+  ];
+}
+
+/** No hooks, environment or MCP servers from the workspace. */
+export function sourceFlags({ plugin, settings, workspace }: Paths): string[] {
+  return [
+    `--plugin-dir=${plugin}`,
+    "--setting-sources=",
+    `--settings=${settings}`,
+    "--strict-mcp-config",
+    `--add-dir=${workspace}`,
   ];
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
-import { claudeConfigFolder } from "../sandbox/claude_config.ts";
+import { claudeConfigFolder } from "./claude_config.ts";
 import { pluginFolder } from "./plugin.ts";
 import { SKILLS } from "./skills.ts";
 

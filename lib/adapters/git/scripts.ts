@@ -13,7 +13,7 @@ rm -rf .git/config .git/info .git/refs/replace .git/commondir .git/*.lock .git/r
 mkdir -p .git/objects/info .git/refs/heads .git/info
 printf %s "$POLAKO_GIT_CONFIG" > .git/config
 awk '{ print > (/^"/ ? ".git/info/attributes" : ".git/info/exclude") }'
-printf '%s\\n' "$POLAKO_GIT_DIR/objects" > .git/objects/info/alternates
+printf '%s\\n' "$POLAKO_SHARED/objects" "$POLAKO_LENT/objects" > .git/objects/info/alternates
 if [ -n "$POLAKO_GIT_SHALLOW" ]; then printf %s "$POLAKO_GIT_SHALLOW" > .git/shallow; else rm -f .git/shallow; fi
 [ -s .git/HEAD ] || echo "ref: refs/heads/$POLAKO_BRANCH" > .git/HEAD
 `;
@@ -97,11 +97,11 @@ cp -R "$1/." .
 rm -rf "$1"
 `;
 
-/** PATH COMMIT …: checks out submodules from objects that the checkout already has. */
+/** PATH COMMIT …: checks out submodules from objects that have been shared. */
 export const SUBMODULES = `set -e
 while [ $# -gt 0 ]; do
   git init -q --template= "./$1"
-  printf '%s\\n' "$POLAKO_GIT_DIR/objects" > "./$1/.git/objects/info/alternates"
+  printf '%s\\n' "$POLAKO_SHARED/objects" "$POLAKO_LENT/objects" > "./$1/.git/objects/info/alternates"
   git -C "./$1" checkout -q -f --detach "$2"
   shift 2
 done
@@ -111,13 +111,14 @@ done
 export const SUBMODULE_CHANGES =
   `git status --porcelain=2 --ignore-submodules=untracked | sed -n 's/^1 .. S.M.\\( [^ ]*\\)\\{5\\} //p'`;
 
-/** Prints the Git LFS objects that the checkout lacks. */
+/** Prints the Git LFS objects that were not borrowed. */
 export const NEW_LARGE_FILES = `cd .git/lfs/objects 2>/dev/null || exit 0
-for f in */*/*; do [ -e "$POLAKO_GIT_DIR/lfs/objects/$f" ] || echo "$f"; done
+for f in */*/*; do [ -e "$POLAKO_SHARED/lfs/objects/$f" ] || [ -e "$POLAKO_LENT/lfs/objects/$f" ] || echo "$f"; done
 `;
 
 /** Prints the head, then anything that exists only here: changed files, stashes, and commits under any other name. */
 export const INSPECT = `set -e
+export GIT_ALTERNATE_OBJECT_DIRECTORIES="$POLAKO_SHARED/objects:$POLAKO_LENT/objects"
 git rev-parse HEAD
 git --no-optional-locks status --porcelain --untracked-files=normal --ignore-submodules=none
 git log --oneline -1 --all --not HEAD --remotes

@@ -14,7 +14,8 @@ import { type Collected, type Note, type Workspace, WorkspaceError } from "../..
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
 import { fetchLargeFiles, takeLargeFiles } from "./lfs.ts";
-import type { Origin } from "./origin.ts";
+import { isLent, lend, share, type Stores, storesOf } from "./lend.ts";
+import { type Origin, trackingRef } from "./origin.ts";
 import { copySeedsAndHooks } from "./seed.ts";
 import { fetchSubmodules, refuseSubmoduleWork } from "./submodules.ts";
 import { excludeLine, type Identity, verbatimLine, workspaceConfig } from "./workspace_config.ts";
@@ -33,13 +34,16 @@ export interface WorkspaceSources {
   hasSubmodules: boolean;
 }
 
-/** A private clone that borrows the checkout's objects. All git in it is confined; only checked objects come out. */
+/** A private clone that borrows copies of origin's objects. All git in it is confined; only checked objects come out. */
 export class GitWorkspace implements Workspace {
   readonly place: Place;
+  readonly #stores: Stores;
   #note: Note;
 
   constructor(readonly sources: WorkspaceSources, readonly name: string, readonly branch = name) {
-    this.place = placeOf(sources.state, name);
+    const place = placeOf(sources.state, name);
+    this.#stores = storesOf(sources.state, place.aside);
+    this.place = { ...place, read: Object.values(this.#stores) };
     // A power cut may leave it empty or torn. It only ever saved work.
     this.#note = ifReadable(() => JSON.parse(Deno.readTextFileSync(this.#noteFile))) ?? {};
   }
@@ -83,6 +87,7 @@ export class GitWorkspace implements Workspace {
       await origin.fetchFiles(wanted);
       await fetchLargeFiles(origin, wanted);
     }
+    await lend(this.sources.checkout, this.#stores, commit, base.commit);
     this.remember({ disposable: true, verbatim: undefined });
     makePrivateFolder(this.path);
     const args = [commit, base.name, base.commit];
@@ -97,8 +102,10 @@ export class GitWorkspace implements Workspace {
   }
 
   async equip(commit: string): Promise<void> {
-    const { origin, hasSubmodules } = this.sources;
-    if (hasSubmodules) await this.script(scripts.SUBMODULES, (await fetchSubmodules(origin, commit)).flat());
+    const { checkout, origin, hasSubmodules } = this.sources;
+    const pins = hasSubmodules ? await fetchSubmodules(origin, commit) : [];
+    for (const [, pinned] of pins) await share(checkout, this.#stores, pinned);
+    if (pins.length > 0) await this.script(scripts.SUBMODULES, pins.flat());
     await copySeedsAndHooks(this);
   }
 
@@ -131,6 +138,7 @@ export class GitWorkspace implements Workspace {
 
   async collect(fallback: string, message: string, leftovers: "commit" | "shelve" = "commit"): Promise<Collected> {
     const { checkout, origin } = this.sources;
+    await this.#borrow(this.#note.start ?? fallback);
     // What setup was doing when it was cut off cannot be told from what a person has done since.
     const args = [this.#note.start ?? fallback, message, this.#note.disposable ? "shelve" : leftovers];
     const said = await this.pipe(scripts.COLLECT, args, ["unpack-objects", "-q", "--strict"]);
@@ -149,14 +157,21 @@ export class GitWorkspace implements Workspace {
 
   async combine(args: readonly string[], commit: string): Promise<string[] | undefined> {
     if (commit !== this.#note.start) await fetchLargeFiles(this.sources.origin, commit);
+    await this.#borrow(commit);
     const { code, stdout } = await this.tryScript(scripts.COMBINE, args);
     return code === 0 ? undefined : stdout.split("\n").filter(Boolean);
   }
 
   async inspect(): Promise<{ head: string; dirty: boolean } | undefined> {
+    await this.#borrow(this.#note.start);
     const { code, stdout } = await this.tryScript(scripts.INSPECT, []);
     const [head, ...changes] = stdout.trim().split("\n");
     return code === 0 && /^[0-9a-f]{40,64}$/.test(head!) ? { head: head!, dirty: changes.length > 0 } : undefined;
+  }
+
+  async restore(): Promise<void> {
+    await this.#borrow(this.#note.start);
+    await this.script(scripts.RESTORE, []);
   }
 
   async remove(): Promise<void> {
@@ -198,13 +213,22 @@ export class GitWorkspace implements Workspace {
       ...gitEnv(),
       GIT_NO_REPLACE_OBJECTS: "1",
       POLAKO_BRANCH: this.branch,
-      POLAKO_GIT_DIR: checkout.gitDir,
+      POLAKO_SHARED: this.#stores.shared,
+      POLAKO_LENT: this.#stores.own,
       POLAKO_GIT_CONFIG: this.#note.config ?? workspaceConfig(checkout.config, identity),
       POLAKO_GIT_SHALLOW: ifPresent(() => Deno.readTextFileSync(join(checkout.gitDir, "shallow"))) ?? "",
     };
     const { exclude = [], verbatim = [] } = this.#note;
     const confined = sandbox.enclose(this.place, ["sh", "-c", script, "sh", ...args], { env });
     return { ...confined, stdin: [...exclude, ...verbatim.map(verbatimLine)].join(""), limit: GIT_LIMIT, signal };
+  }
+
+  /** Makes a commit of the checkout readable here. If the checkout has lost it, the next script says so. */
+  async #borrow(commit: string | undefined): Promise<void> {
+    const { checkout, origin } = this.sources;
+    if (!commit || isLent(checkout, this.#stores, commit)) return;
+    if (!await checkout.commit(commit)) return;
+    await lend(checkout, this.#stores, commit, await checkout.commit(trackingRef(origin.defaultBranch)) ?? commit);
   }
 
   get #noteFile(): string {

@@ -1,9 +1,16 @@
-/** What a confined command can reach. Everything that no rule covers is readable and not writable. */
+/** What a confined command can reach. What no rule covers is not there. */
 export interface Description {
   rules: Rule[];
-  env: Record<string, string>;
   cwd: string;
+  network: Network;
+  /** It runs on a terminal that was made for it, and may take control of that. */
+  hasTerminal?: boolean;
 }
+
+export type Network =
+  | { kind: "open" | "none" }
+  /** Loopback alone. Where that is the machine's own, `closed` are the ports of other programs. */
+  | { kind: "loopback"; closed: number[] };
 
 /** Paths are real: none leads through a symbolic link. The rule with the longest path decides. */
 export type Rule =
@@ -34,7 +41,7 @@ export function settle(rules: readonly Rule[]): Rule[] {
 }
 
 export function accessAt(settled: readonly Rule[], path: string): Rule["access"] {
-  return settled.findLast((rule) => within(path, rule.path))?.access ?? "read";
+  return settled.findLast((rule) => within(path, rule.path))?.access ?? "hidden";
 }
 
 function matters(rule: Rule, around: Rule["access"]): boolean {
@@ -47,6 +54,8 @@ function matters(rule: Rule, around: Rule["access"]): boolean {
     case "read":
     case "link":
       return around !== "read";
+    case "hidden":
+      return around !== "hidden";
     default:
       return true;
   }

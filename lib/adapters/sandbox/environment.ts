@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import { holdsGitHubToken } from "../../core/trust/secrets.ts";
-
-export type Env = Record<string, string>;
-
-/** Every child of a shift carries this, so that the reaper can find it. */
-export const MARK = "POLAKO_SHIFT";
+import { isModelKey, isRegistryToken, isStandIn, withoutUrlLogins } from "../../core/network/credentials.ts";
+import { REGISTRY_VARIABLES } from "../../core/network/registries.ts";
+import { PROXY_VARIABLES } from "../../core/network/upstream.ts";
+import { type Env, filtered, named } from "../../core/trust/variables.ts";
 
 /** Variables that name a toolchain's folder, and where in the home folder it lies by default. */
 export const TOOLCHAIN_HOMES: Record<string, string | undefined> = {
@@ -31,6 +29,9 @@ export const CERTIFICATES = [
   "DENO_CERT", "CARGO_HTTP_CAINFO", "PIP_CERT", "AWS_CA_BUNDLE", "NIX_SSL_CERT_FILE", "npm_config_cafile",
 ];
 
+/** Variables that list folders of libraries and headers. */
+export const LIBRARY_PATHS = ["CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "PKG_CONFIG_PATH"];
+
 /** Each cache's variable, and its folder among polako's own. */
 const CACHES = {
   XDG_CACHE_HOME: "xdg",
@@ -54,46 +55,67 @@ const CACHES = {
 
 // deno-fmt-ignore
 const GENERAL = [
-  MARK, "PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "LC_*", "LOCALE_ARCHIVE", "TZ", "TERM", "NO_COLOR",
-  "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+  "PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "LC_*", "LOCALE_ARCHIVE", "TZ", "TERM", "NO_COLOR",
   ...CERTIFICATES, "DENO_TLS_CA_STORE", ...Object.keys(TOOLCHAIN_HOMES),
   "RUSTUP_TOOLCHAIN", "PYENV_VERSION", "RBENV_VERSION", "GOTOOLCHAIN", "GOFLAGS", "SDKROOT", "DENO_NO_UPDATE_CHECK",
-  "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "CPATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "PKG_CONFIG_PATH",
-  "npm_config_registry", "NPM_CONFIG_REGISTRY", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL", "GOPROXY", "GOSUMDB",
+  "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", ...LIBRARY_PATHS,
+  ...REGISTRY_VARIABLES, "GOSUMDB", "CARGO_NET_GIT_FETCH_WITH_CLI",
 ];
-
-const MODEL = ["ANTHROPIC_*", "CLAUDE_CODE_*", "DISABLE_*", "API_TIMEOUT_MS", "MAX_THINKING_TOKENS"];
-
-const AWS = { names: ["AWS_*"], files: [".aws"] };
-const GOOGLE = {
-  names: ["GOOGLE_*", "GCLOUD_PROJECT", "CLOUD_ML_REGION", "VERTEX_REGION_*"],
-  files: [".config/gcloud/application_default_credentials.json"],
-};
-
-/** By the variable that switches a cloud on: what its login needs. Files are relative to the home folder. */
-const CLOUDS = {
-  CLAUDE_CODE_USE_BEDROCK: AWS,
-  CLAUDE_CODE_USE_MANTLE: AWS,
-  CLAUDE_CODE_USE_ANTHROPIC_AWS: AWS,
-  CLAUDE_CODE_USE_VERTEX: GOOGLE,
-  CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD: GOOGLE,
-  CLAUDE_CODE_USE_FOUNDRY: { names: ["AZURE_*"], files: [".azure"] },
-};
-
-export function cloudsOf(env: Env): { names: string[]; files: string[] }[] {
-  const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(env[name] ?? "");
-  return Object.entries(CLOUDS).filter(([name]) => isOn(name)).map(([, cloud]) => cloud);
-}
 
 /** What the settings allow of the operator's environment. `more` holds NAME, PREFIX_* or NAME=value. */
 export function allowed(env: Env, more: readonly string[]): Env {
-  const given = more.filter((entry) => entry.includes("=")).map((entry) => entry.split(/=(.*)/s, 2));
-  return { ...pick(env, [...GENERAL, ...more]), ...Object.fromEntries(given) };
+  return named(env, [...GENERAL, ...more]);
 }
 
-/** The model's key and settings. The variables in Claude Code's settings may turn a cloud on too. */
-export function forModel(env: Env, fromSettings: Env): Env {
-  return pick(env, [...MODEL, ...cloudsOf({ ...env, ...fromSettings }).flatMap(({ names }) => names)]);
+/** A model's key is for the agent that declares it, whatever the settings name. So is a copy under another name. */
+export function withoutModelKeys(env: Env, operator: Env, agents: readonly string[]): Env {
+  const isKey = (name: string, value: string): boolean =>
+    (isModelKey(name) || agents.includes(name)) && !isStandIn(value);
+  const keys = Object.entries(operator).filter(([name, value]) => isKey(name, value) && value.length >= 12);
+  return filtered(env, (name, value) => !isKey(name, value) && !keys.some(([, key]) => value.includes(key)));
+}
+
+/** What is left for any command but setup. `more` are the variables that package configs take their tokens from. */
+export function withoutRegistryTokens(env: Env, more: readonly string[]): Env {
+  const kept = Object.entries(env).map(([name, value]) => {
+    // npm and Yarn refuse to start if their config names a variable that is not set.
+    if (isRegistryToken(name) || more.includes(name)) return [name, isStandIn(value) ? value : "withheld"];
+    return [name, REGISTRY_VARIABLES.includes(name) ? withoutUrlLogins(value) : value];
+  });
+  return Object.fromEntries(kept);
+}
+
+/** Sends each package manager to the proxy. Java's ignore the usual variables. */
+export function proxiedBy(port: number, { MAVEN_OPTS = "", GRADLE_OPTS = "", SBT_OPTS = "" }: Env): Env {
+  const url = `http://127.0.0.1:${port}`;
+  const java = ["http", "https"].map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`).join(
+    " ",
+  );
+  const usual = { http_proxy: url, https_proxy: url, no_proxy: "localhost,127.0.0.1,::1,0.0.0.0,.localhost" };
+  return {
+    ...inBothCases(usual),
+    YARN_HTTP_PROXY: url,
+    YARN_HTTPS_PROXY: url,
+    NODE_USE_ENV_PROXY: "1",
+    MAVEN_OPTS: `${MAVEN_OPTS} ${java} -Daether.connector.http.useSystemProperties=true`.trim(),
+    GRADLE_OPTS: `${GRADLE_OPTS} ${java}`.trim(),
+    SBT_OPTS: `${SBT_OPTS} ${java}`.trim(),
+  };
+}
+
+/** With the machine's own network, commands use the operator's proxy, but not to reach the gateway. */
+export function ownProxy(env: Env): Env {
+  const exempt = [env.no_proxy || env.NO_PROXY, "127.0.0.1"].filter(Boolean).join();
+  return {
+    ...named(env, PROXY_VARIABLES),
+    ...env.no_proxy !== "*" && env.NO_PROXY !== "*" && inBothCases({ no_proxy: exempt }),
+  };
+}
+
+function inBothCases(env: Env): Env {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => [[name, value], [name.toUpperCase(), value]]),
+  );
 }
 
 export function cachesIn(folder: string): Env {
@@ -101,29 +123,7 @@ export function cachesIn(folder: string): Env {
   return { ...Object.fromEntries(caches), MAVEN_OPTS: `-Dmaven.repo.local=${join(folder, "maven")}` };
 }
 
-/** Without a sandbox, the operator's own caches and logins are within reach, and stay in use. */
+/** Without a sandbox, the operator's own caches and proxy are within reach, and stay in use. */
 export function ownFolders(env: Env): Env {
-  return pick(env, [...Object.keys(CACHES), "MAVEN_OPTS", "CLAUDE_CONFIG_DIR"]);
-}
-
-const GITHUB_NAMES = /(?:^|_)(?:GH|GITHUB)_(?:\w+_)?(?:TOKEN|PAT)$/i;
-
-export function isGitHubName(name: string): boolean {
-  return GITHUB_NAMES.test(name);
-}
-
-/** Drops GitHub tokens: by name, by shape, and copies of the operator's under another name. */
-export function withoutGitHub(env: Env, operator: Env): Env {
-  const tokens = Object.entries(operator).filter(([name, value]) => isGitHubName(name) && value.length >= 12);
-  return Object.fromEntries(
-    Object.entries(env).filter(([name, value]) =>
-      !isGitHubName(name) && !holdsGitHubToken(value) && !tokens.some(([, token]) => value.includes(token))
-    ),
-  );
-}
-
-function pick(env: Env, patterns: readonly string[]): Env {
-  const matches = (name: string): boolean =>
-    patterns.some((pattern) => pattern.endsWith("*") ? name.startsWith(pattern.slice(0, -1)) : name === pattern);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => matches(name)));
+  return named(env, [...Object.keys(CACHES), "MAVEN_OPTS", ...PROXY_VARIABLES]);
 }

@@ -5,8 +5,9 @@ import { usage } from "../../base/stop.ts";
 import { expandHome, makePrivateFolder } from "../../base/system/folders.ts";
 import { ifReadable, statOf } from "../../base/system/look.ts";
 import { searchPath } from "../../base/system/which.ts";
+import { isAgentPath } from "../../core/network/credentials.ts";
+import type { Env } from "../../core/trust/variables.ts";
 import { type Rule, within } from "./description.ts";
-import type { Env } from "./environment.ts";
 import { opened, realOf, type Trace, trace } from "./paths.ts";
 
 /** What a setting is checked against. The lists hold real paths. */
@@ -23,10 +24,11 @@ interface Guarded {
 /** In this order, because of two rules for one path the later wins. */
 const GRANTS = [["sandbox.read", "read"], ["sandbox.sockets", "socket"], ["sandbox.write", "write"]] as const;
 
-export function grantedRules(settings: Settings, env: Env, guarded: Guarded): Rule[] {
+/** Those for a coding agent's own folder come apart, because it holds that agent's login. */
+export function grantedRules(settings: Settings, env: Env, guarded: Guarded): Record<"general" | "agents", Rule[]> {
   const pathOf = (entry: string): string => resolve(guarded.checkout.root, expandHome(entry));
   const writable = settings["sandbox.write"].map(pathOf).map(realOf);
-  const rules: Rule[] = [];
+  const rules = { general: [] as Rule[], agents: [] as Rule[] };
   for (const [setting, access] of GRANTS) {
     for (const entry of settings[setting]) {
       const path = pathOf(entry);
@@ -37,7 +39,7 @@ export function grantedRules(settings: Settings, env: Env, guarded: Guarded): Ru
         throw usage(`${setting} names ${entry}, which ${objection}.\nName only the paths that are needed.`);
       }
       if (access === "write" && !statOf(path)) ifReadable(() => makePrivateFolder(path));
-      rules.push(...opened(access, path));
+      rules[isAgentPath(path.replace(guarded.home, "")) ? "agents" : "general"].push(...opened(access, path));
     }
   }
   return rules;

@@ -1,5 +1,6 @@
+import { isModelKey } from "../../core/network/credentials.ts";
+import { type Env, isGitHubName } from "../../core/trust/variables.ts";
 import { accessAt, type Rule, within } from "./description.ts";
-import { type Env, isGitHubName } from "./environment.ts";
 
 export interface Scene {
   home: string;
@@ -11,6 +12,8 @@ export interface Scene {
   credentials: readonly string[];
   /** The operator's variables that commands do not get. */
   withheld: Env;
+  /** The ports of this machine that commands reach, or undefined if they reach all. */
+  ports?: readonly number[];
   /** What lies at a path outside the sandbox. */
   look(path: string): { real: string; socket: boolean } | undefined;
 }
@@ -28,6 +31,9 @@ const PATH = /(?<![\w.~-])(?:unix:\/\/)?(~?\/[^\s'"`‘’:,;()<>[\]]+)/g;
 const VARIABLE = /\b[A-Z][A-Z0-9_]{3,}\b/g;
 const UNWRITABLE = /read-only file system|EROFS|operation not permitted/i;
 const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH/;
+const NO_CONNECTION = /refused|(failed|unable|could ?not|couldn't|can't|cannot) (to )?connect/i;
+/** As Node, curl, psql and Go name a port of this machine. */
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)[\]"')]*(?::|,? port |, )(\d{4,5})\b/;
 const MAX_PATHS = 200;
 
 /** For the output of a failed command: the setting that opens what it missed. */
@@ -42,9 +48,17 @@ export function hintFor(output: string, scene: Scene): string | undefined {
     const hint = pathHint(path, line, scene);
     if (hint) return hint;
   }
+  const [, port] = LOCAL_PORT.exec(lines.filter((line) => NO_CONNECTION.test(line)).join("\n")) ?? [];
+  if (port && scene.ports?.includes(Number(port)) === false) {
+    return `In the sandbox, localhost is the command's own. If port ${port} is a service of this machine, ` +
+      `add ${port} to sandbox.ports in your config.`;
+  }
   const name = lines.flatMap((line) => line.match(VARIABLE) ?? [])
     .find((word) => Object.hasOwn(scene.withheld, word));
   if (name === undefined) return undefined;
+  if (isModelKey(name)) {
+    return `${name} is a model's key, which only its agent gets. If tests want one set, add "${name}=dummy" to sandbox.env.`;
+  }
   return isGitHubName(name)
     ? `${name} is never passed to a workspace, and no setting changes that.`
     : `The variable ${name} is not passed to a workspace. ${advice("env", name)}`;
@@ -63,8 +77,8 @@ function pathHint(path: string, line: string, scene: Scene): string | undefined 
     return `The sandbox hides the socket ${shown}. ${advice("sockets", shown)} The agent could then use it as you can.`;
   }
   const price = credentials.some((other) => within(real, other)) ? " The agent would get the credentials in it." : "";
-  if (access !== "read") return found && `The sandbox hides ${shown}. ${advice("read", shown)}${price}`;
-  if (!UNWRITABLE.test(line)) return undefined;
+  if (access !== "read" && found) return `The sandbox hides ${shown}. ${advice("read", shown)}${price}`;
+  if (access === "scratch" || !UNWRITABLE.test(line)) return undefined;
   const folder = found ? shown : shown.replace(/(?<=.)\/[^/]*$/, "");
   return `${folder} is read-only in the sandbox. ${advice("write", folder)}`;
 }

@@ -1,32 +1,23 @@
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { ifReadable, statOf } from "../../base/system/look.ts";
+import { type Env, pathsNamed } from "../../core/trust/variables.ts";
 import type { Rule } from "./description.ts";
-import type { Env } from "./environment.ts";
 import { realOf } from "./paths.ts";
 
-// deno-fmt-ignore
-const SHARED = [
-  "/home", "/root", "/tmp", "/var/tmp", "/run", "/var/run", "/Users", "/var/folders", "/mnt/c/Users", "/mnt/wslg",
-];
+const SHARED = ["/tmp", "/var/tmp", "/run"];
 // deno-fmt-ignore
 const FOLDER_VARIABLES = [
-  "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "CLAUDE_CONFIG_DIR",
-  "TMPDIR", "RUNNER_TEMP",
+  "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "TMPDIR", "RUNNER_TEMP",
 ];
 // deno-fmt-ignore
 const CREDENTIALS = [
   ".ssh", ".gnupg", ".netrc", ".npmrc", ".yarnrc.yml", ".pypirc", ".aws", ".azure", ".kube", ".docker", ".config/gcloud",
   ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".m2/settings.xml", ".gradle/gradle.properties",
-  ".password-store", ".local/share/keyrings", "Library/Keychains", ".claude.json", ".claude/.credentials.json", ".polako",
+  ".password-store", ".local/share/keyrings", "Library/Keychains", ".polako",
 ];
 const SYSTEM_GIT_CONFIGS = ["/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"];
 
-/** The absolute paths that these variables hold. */
-export function pathsNamed(env: Env, names: readonly string[]): string[] {
-  return names.map((name) => env[name] ?? "").filter((path) => isAbsolute(path));
-}
-
-/** The folders of people and of running programs. */
+/** The folders of the operator and of running programs. Commands find an empty one in the place of each. */
 export function privateFolders(env: Env, home: string): string[] {
   return [...SHARED, ...pathsNamed(env, FOLDER_VARIABLES), home]
     .filter((path) => statOf(path)?.isDirectory).map(realOf).filter((path) => path !== "/");
@@ -66,7 +57,6 @@ export function otherCredentials(env: Env, home: string): string[] {
     ...CREDENTIALS.map((path) => join(home, path)),
     ...pathsNamed(env, ["GNUPGHOME", "DOCKER_CONFIG", "NETRC", "NPM_CONFIG_USERCONFIG", "KUBECONFIG"]),
     ...pathsNamed(env, ["CARGO_HOME"]).flatMap((path) => [join(path, "credentials"), join(path, "credentials.toml")]),
-    ...pathsNamed(env, ["CLAUDE_CONFIG_DIR"]).map((path) => join(path, ".credentials.json")),
   ].map(realOf);
 }
 

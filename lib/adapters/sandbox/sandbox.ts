@@ -1,73 +1,170 @@
-import { join } from "node:path";
-import { fatal } from "../../base/stop.ts";
+import { basename, join } from "node:path";
 import { homeFolder, makePrivateFolder } from "../../base/system/folders.ts";
-import { statOf } from "../../base/system/look.ts";
-import { located, which } from "../../base/system/which.ts";
-import type { Place } from "../../core/place.ts";
-import type { Enclosed, Extras, Sandbox, Temp } from "../../engine/ports/sandbox.ts";
-import { bubblewrapArguments } from "./bubblewrap.ts";
-import { freshFolder, makeClaudeHome, writeClaudeSettings } from "./claude_home.ts";
-import { type Description, type Rule, settle } from "./description.ts";
-import { allowed, cachesIn, type Env, forModel, ownFolders, withoutGitHub } from "./environment.ts";
+import { interrupted, regardless } from "../../base/system/interrupt.ts";
+import { ifPresent, statOf } from "../../base/system/look.ts";
+import { run, type Sink, stream } from "../../base/system/process.ts";
+import { shellLine } from "../../base/text/shell.ts";
+import { localPorts } from "../../core/network/allowlist.ts";
+import { keysOfCommand } from "../../core/network/credentials.ts";
+import type { ProjectFiles } from "../../core/network/registries.ts";
+import { issueOfWorkspace, type Place } from "../../core/place.ts";
+import { type Env, filtered, named, withoutGitHub } from "../../core/trust/variables.ts";
+import type { Enclosed, Ended, Launch, Sandbox } from "../../engine/ports/sandbox.ts";
+import { confine, interiorOf, MAC, SHORT_TEMP, tempOf } from "./confine.ts";
+import { type Rule, settle } from "./description.ts";
+import { DISARM } from "./disarm.ts";
+import { allowed, cachesIn, ownFolders, withoutModelKeys, withoutRegistryTokens } from "./environment.ts";
 import { hintFor, type Scene } from "./hint.ts";
-import { opened, realOf } from "./paths.ts";
+import { namedHosts } from "./hosts.ts";
+import { prepare, type Prepared, type Start } from "./launch.ts";
+import { type ControlGroup, deleteHugeFiles, findControlGroup, watchHeadroom } from "./limits.ts";
+import { realOf } from "./paths.ts";
 import { gitHubCredentials, otherCredentials } from "./private_paths.ts";
-import { seatbeltProfile } from "./seatbelt.ts";
-import { type Site, type Survey, survey } from "./survey.ts";
+import { cleanUpsOf, scratchPrefix } from "./reaper.ts";
+import { refusalLog } from "./refusals.ts";
+import { type Repository, type Survey, survey } from "./survey.ts";
+import { atTerminal, findPseudoTerminal } from "./terminal.ts";
 
-/** Short, because the path of a socket is limited to about 100 bytes. */
-const SHORT_TEMP = "/run/polako";
-const GIT = { GIT_CONFIG_NOSYSTEM: "1", GIT_TERMINAL_PROMPT: "0" };
-const MAC = Deno.build.os === "darwin";
-
-/** Looks at nothing and writes nothing until the first command. */
-export function openSandbox(site: Site): Sandbox {
-  const { settings } = site;
-  const confined = !settings.unconfined;
-  let found: Survey | undefined;
-  const surveyed = (): Survey => found ??= survey(site, Deno.env.toObject());
-
-  function tempOf(place: Place): Temp {
-    const outside = makePrivateFolder(join(place.aside, "tmp"));
-    // The last command may have locked it.
-    if (Deno.lstatSync(outside).isDirectory) Deno.chmodSync(outside, 0o700);
-    return { outside, inside: confined && !MAC ? SHORT_TEMP : outside };
-  }
-
-  function enclose(place: Place, typed: string[], extras: Extras = {}): Enclosed {
-    // From the workspace, a relative path would name one of the agent's files.
-    const argv = typed[0] === settings.claude ? typed.with(0, located(settings.claude)) : typed;
-    const operator = Deno.env.toObject();
-    const temp = tempOf(place);
-    const fromSettings = extras.model ? writeClaudeSettings(place, operator, extras.env ?? {}) : undefined;
-    const model = fromSettings ? forModel(operator, fromSettings) : {};
-    const inside = confined
-      ? confinement(surveyed(), place, temp, fromSettings && { ...model, ...fromSettings })
-      : { rules: [], env: loggedOut(operator, temp.inside) };
-    const passed = { ...allowed(operator, settings["sandbox.env"]), ...model };
-    const wanted = { ...passed, ...inside.env, ...GIT, TMPDIR: temp.inside, ...extras.env };
-    const env = withoutGitHub(wanted, operator);
-    if (!confined) return { argv, cwd: place.workspace, env, clearEnv: true };
-    const launcher = launcherFor({ rules: inside.rules, env, cwd: place.workspace });
-    // bubblewrap starts outside the workspace, where a relative library path cannot name the agent's files.
-    return { argv: [...launcher, ...argv], cwd: MAC ? place.workspace : "/", env, clearEnv: true };
-  }
-
-  const hint = (output: string): string | undefined =>
-    hintFor(output, sceneOf(site, confined ? settle(surveyed().rules()) : []));
-  return { confined, tempOf, enclose, hint };
+export interface SandboxOptions extends Repository {
+  /** Reads what the project's base says of its packages. */
+  projectFiles?(): Promise<ProjectFiles>;
+  /** The mark of the shift's reaper. Without one, polako's own steps only look, and leave nothing to release. */
+  mark?: Env;
+  /** Tells the operator what was refused or left out. Each text comes once. */
+  warn?(text: string): void;
 }
 
-function sceneOf({ settings, state, checkout }: Site, rules: Rule[]): Scene {
+const GIT = { GIT_CONFIG_NOSYSTEM: "1", GIT_TERMINAL_PROMPT: "0" };
+const CLEAN_UP_LIMIT = 120_000;
+
+/** Looks at nothing and writes nothing until the first command. */
+export function openSandbox(options: SandboxOptions): Sandbox {
+  const { settings, state, mark = {} } = options;
+  const confined = !settings.unconfined;
+  const refusals = refusalLog(options.warn);
+  let found: Survey | undefined;
+  let group: Promise<ControlGroup | undefined> | undefined;
+  const surveyed = (): Survey => found ??= survey(options, Deno.env.toObject());
+
+  /** What the settings allow any command of the operator's variables. */
+  function generalEnv(operator: Env): Env {
+    const passed = allowed(operator, settings["sandbox.env"]);
+    return { ...withoutModelKeys(passed, operator, keysOfCommand(settings.buildCmd)), ...GIT, ...mark };
+  }
+
+  function offline(place: Place, argv: readonly string[], own: Env, more?: Env): Enclosed {
+    const operator = Deno.env.toObject();
+    const interior = confined ? interiorOf(surveyed(), place, operator.PATH) : undefined;
+    const env = withoutGitHub({ ...own, ...interior?.env ?? loggedOut(operator, place), ...more }, operator);
+    if (!interior) return { argv, cwd: place.workspace, env, clearEnv: true };
+    return confine(argv, env, { rules: interior.rules, cwd: place.workspace, network: { kind: "none" } });
+  }
+
+  /** Notes how to make a workspace safe again. The reaper does it if polako is killed before `release`. */
+  function occupy(place: Place): void {
+    if (!issueOfWorkspace(basename(place.workspace)) || isOccupied(state, place)) return;
+    const { argv, cwd, env } = offline(place, DISARM, named(Deno.env.toObject(), ["PATH", "HOME"]));
+    const variables = Object.entries(env!).map(([name, value]) => `${name}=${value}`);
+    makePrivateFolder(cleanUpsOf(state));
+    const script = `cd ${shellLine([cwd!])} && exec ${shellLine(["env", "-i", ...variables, ...argv])}\n`;
+    Deno.writeTextFileSync(cleanUpOf(state, place), script, { mode: 0o600 });
+  }
+
+  function enclose(place: Place, argv: string[], { env }: { env?: Env } = {}): Enclosed {
+    if (options.mark) occupy(place);
+    return offline(place, argv, withoutRegistryTokens(generalEnv(Deno.env.toObject()), []), env);
+  }
+
+  async function prepared(start: Start, hasTerminal?: boolean): Promise<Prepared> {
+    const { place, argv, needs, isSetup, owner = "" } = start;
+    const operator = Deno.env.toObject();
+    const env = generalEnv(operator);
+    occupy(place);
+    if (!confined) {
+      const command = offline(place, argv, isSetup ? env : withoutRegistryTokens(env, []), {
+        ...needs?.env,
+        ...start.env,
+      });
+      return { command, [Symbol.asyncDispose]: () => Promise.resolve() };
+    }
+    return await prepare({
+      repository: options,
+      survey: surveyed(),
+      files: await options.projectFiles?.() ?? { paths: [], texts: new Map() },
+      group: await (group ??= findControlGroup(operator)),
+      env,
+      scratchPrefix: scratchPrefix(mark),
+      hasTerminal,
+      onRefused: (target) => refusals.add(owner, target),
+      warn: refusals.warn,
+    }, start);
+  }
+
+  async function runLaunch(launch: Launch, stdout: Sink, stderr: Sink): Promise<Ended> {
+    const { place, stdin, limit, signal = interrupted } = launch;
+    const started = new Date();
+    await using ready = await prepared(launch);
+    using watch = await watchHeadroom(place.workspace);
+    const command = { ...ready.command, stdin, limit, signal: AbortSignal.any([signal, watch.signal]) };
+    const exit = await stream(command, stdout, stderr).catch((error) =>
+      watch.signal.aborted && !signal.aborted ? { code: 137, timedOut: false } : Promise.reject(error)
+    );
+    const exhausted = await watch.finish();
+    if (exhausted === "disk") await deleteHugeFiles(place, started);
+    return { ...exit, exhausted };
+  }
+
+  return {
+    confined,
+    mark,
+    enclose,
+    run: runLaunch,
+    async attach(start) {
+      const pseudoTerminal = confined ? findPseudoTerminal() : undefined;
+      await using ready = await prepared(start, pseudoTerminal !== undefined);
+      return await atTerminal(ready.command, pseudoTerminal);
+    },
+    async release(place) {
+      if (!isOccupied(state, place)) return;
+      if (statOf(place.workspace)) {
+        await run({ argv: ["sh", cleanUpOf(state, place)], limit: CLEAN_UP_LIMIT, signal: regardless });
+      }
+      ifPresent(() => Deno.removeSync(cleanUpOf(state, place)));
+    },
+    takeRefused: refusals.take,
+    tempOf: (place) => tempOf(place, confined),
+    hint(output) {
+      const operator = Deno.env.toObject();
+      const rules = confined ? settle([...surveyed().systemSettings, ...surveyed().rules()]) : [];
+      return hintFor(
+        output,
+        sceneOf(options, rules, { ...generalEnv(operator), ...cachesIn(""), TMPDIR: "", PWD: "" }),
+      );
+    },
+  };
+}
+
+/** Whether commands have run in a workspace since it was last released. */
+export function isOccupied(state: string, place: Place): boolean {
+  return statOf(cleanUpOf(state, place)) !== undefined;
+}
+
+function cleanUpOf(state: string, place: Place): string {
+  return join(cleanUpsOf(state), basename(place.workspace));
+}
+
+function sceneOf({ settings, state, checkout, logins = [] }: Repository, rules: Rule[], passed: Env): Scene {
   const operator = Deno.env.toObject();
   const home = homeFolder();
-  const passed = { ...allowed(operator, settings["sandbox.env"]), ...cachesIn(""), TMPDIR: "", PWD: "" };
+  const hosts = settings.unconfined ? undefined : namedHosts(settings);
+  const special = ["/proc", "/dev", "/sys", SHORT_TEMP, ...MAC ? ["/private/tmp"] : []];
   return {
     home,
     rules,
-    closed: [realOf(state), realOf(checkout.gitDir), SHORT_TEMP, ...gitHubCredentials(operator, home)],
-    credentials: otherCredentials(operator, home),
-    withheld: Object.fromEntries(Object.entries(operator).filter(([name]) => !(name in passed))),
+    closed: [realOf(state), realOf(checkout.gitDir), ...special, ...gitHubCredentials(operator, home)],
+    credentials: [...otherCredentials(operator, home), ...logins],
+    withheld: filtered(operator, (name) => !(name in passed) && !/_proxy$/i.test(name)),
+    ports: hosts && localPorts(hosts),
     look(path) {
       const info = statOf(path);
       return info && { real: realOf(path), socket: info.isSocket === true };
@@ -75,50 +172,15 @@ function sceneOf({ settings, state, checkout }: Site, rules: Rule[]): Scene {
   };
 }
 
-/** `model` holds the model's variables, if the command is Claude Code. */
-function confinement(
-  found: Survey,
-  place: Place,
-  temp: Temp,
-  model: Env | undefined,
-): Pick<Description, "rules" | "env"> {
-  const claude = model && makeClaudeHome(place, model, MAC ? undefined : found.lendLogin());
-  // Seatbelt can deny a folder, but cannot put an empty one in its place.
-  const home = MAC ? freshFolder(join(place.aside, "home")) : undefined;
-  const rules: Rule[] = [
-    ...found.rules(),
-    ...(place.read ?? []).flatMap((path) => opened("read", path)),
-    ...opened(place.readOnly ? "read" : "write", place.workspace),
-    { access: "write", path: realOf(temp.inside), from: temp.outside },
-    ...(home ? opened("write", home) : []),
-    ...(claude?.rules ?? []),
-  ];
-  const env = {
-    ...found.toolchainHomes,
-    ...cachesIn(found.cache),
-    ...(home && { HOME: home }),
-    ...(claude && { CLAUDE_CONFIG_DIR: claude.folder, CLAUDE_CODE_TMPDIR: temp.inside }),
-  };
-  return { rules: settle(rules), env };
-}
-
 /** Without a sandbox, gh's config, the keyring and git's credential helpers are at least not found by accident. */
-function loggedOut(operator: Env, temp: string): Env {
+function loggedOut(operator: Env, place: Place): Env {
+  const temp = tempOf(place, false).inside;
   return {
     ...ownFolders(operator),
+    TMPDIR: temp,
     GH_CONFIG_DIR: join(temp, "no-gh"),
     GIT_CONFIG_GLOBAL: "/dev/null",
     GIT_SSH_COMMAND: "false",
     DBUS_SESSION_BUS_ADDRESS: "disabled:",
   };
-}
-
-function launcherFor(description: Description): string[] {
-  if (MAC) return ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(description)];
-  const bwrap = which("bwrap");
-  if (bwrap) return [bwrap, ...bubblewrapArguments(description)];
-  throw fatal(
-    "bubblewrap, which confines the agent, is not installed.\n" +
-      "Install the package bubblewrap (`sudo apt install bubblewrap`), or pass --unconfined inside a container.",
-  );
 }

@@ -1,12 +1,11 @@
-import type { Description, Rule } from "./description.ts";
+import { dirname } from "node:path";
+import type { Description, Network, Rule } from "./description.ts";
 
-/** Names, users, logging and certificate checks. The Keychain, launchd jobs and other applications are not among them. */
+/** Users, logging and certificate checks. The Keychain, launchd jobs and other applications are not among them. */
 const SERVICES = [
   "com.apple.bsd.dirhelper",
   "com.apple.FSEvents",
   "com.apple.logd",
-  "com.apple.mDNSResponder",
-  "com.apple.networkd",
   "com.apple.system.logger",
   "com.apple.system.notification_center",
   "com.apple.system.opendirectoryd.libinfo",
@@ -22,20 +21,66 @@ const BASE = `(version 1)
 (allow process-exec process-fork sysctl-read ipc-posix-sem ipc-posix-shm pseudo-tty system-socket)
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup ${SERVICES.map((name) => `(global-name "${name}")`).join(" ")})
-(allow network-bind network-inbound (local ip "*:*"))
-(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))
-(allow file-read*)
+(allow file-read* (literal "/") (subpath "/dev"))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/ptmx") (subpath "/dev/fd"))
 (allow file-write-data file-ioctl (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))`;
 
+/** The name server is only for an open network, because a query carries data too. */
+const OPEN_NETWORK = `(allow mach-lookup (global-name "com.apple.mDNSResponder") (global-name "com.apple.networkd"))
+(allow network-bind network-inbound (local ip "*:*"))
+(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))`;
+
+const LOOPBACK = `(allow network-bind (local ip "*:*"))
+(allow network-inbound (local ip "localhost:*"))
+(allow network-outbound (remote ip "localhost:*"))`;
+
+const TERMINAL = `(allow file-write-data file-ioctl (literal "/dev/tty") (regex #"^/dev/ttys[0-9]+$"))`;
+
+/** Stands in for macOS's mktemp, which ignores TMPDIR unless it is given a template. */
+export const MKTEMP = `#!/bin/sh
+flags= prefix=tmp
+while getopts :dqut: flag; do
+  case $flag in t) prefix=$OPTARG ;; [dqu]) flags="$flags -$flag" ;; *) exec /usr/bin/mktemp "$@" ;; esac
+done
+[ $OPTIND -gt $# ] || exec /usr/bin/mktemp "$@"
+exec /usr/bin/mktemp $flags "$TMPDIR/$prefix.XXXXXXXXXX"
+`;
+
 /** The profile for `sandbox-exec -p`. In a profile, the last rule that matches decides. */
-export function seatbeltProfile({ rules }: Description): string {
-  // Tools stat every parent of their working folder, and follow links that lie in hidden ones.
-  return [BASE, ...rules.flatMap(clauses), "(allow file-read-metadata)"].join("\n");
+export function seatbeltProfile({ rules, cwd, network, hasTerminal }: Description): string {
+  return [
+    BASE,
+    ...networkClauses(network),
+    ...hasTerminal ? [TERMINAL] : [],
+    ...rules.flatMap(clauses),
+    // Tools stat every parent of their working folder, bun lists each, and links are followed through hidden folders.
+    ...parentsOf(cwd).map((folder) => `(allow file-read-data (literal ${quoted(folder)}))`),
+    "(allow file-read-metadata)",
+  ].join("\n");
+}
+
+/** The ports that programs listen on, from the output of macOS's `netstat -an`. */
+export function listeningPorts(netstat: string): number[] {
+  const matches = netstat.matchAll(/^(?:tcp|udp)\S* +\d+ +\d+ +\S+\.(\d+) +\*\.\*/gm);
+  return [...new Set([...matches].map(([, port]) => Number(port)))];
+}
+
+/** Seatbelt has no network to give a command, so a test's own server and the machine's share one loopback. */
+function networkClauses(network: Network): string[] {
+  if (network.kind !== "loopback") return network.kind === "open" ? [OPEN_NETWORK] : [];
+  return [LOOPBACK, ...network.closed.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`)];
+}
+
+function parentsOf(path: string): string[] {
+  return dirname(path) === "/" ? [] : [...parentsOf(dirname(path)), dirname(path)];
+}
+
+function quoted(path: string): string {
+  return `"${path.replace(/["\\]/g, "\\$&")}"`;
 }
 
 function clauses(rule: Rule): string[] {
-  const path = `"${rule.path.replace(/["\\]/g, "\\$&")}"`;
+  const path = quoted(rule.path);
   switch (rule.access) {
     case "hidden":
     case "scratch":

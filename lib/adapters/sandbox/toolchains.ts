@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { entriesOf, statOf } from "../../base/system/look.ts";
 import { searchPath } from "../../base/system/which.ts";
+import { type Env, pathsNamed } from "../../core/trust/variables.ts";
 import { type Rule, within } from "./description.ts";
-import { CERTIFICATES, type Env, TOOLCHAIN_HOMES } from "./environment.ts";
+import { CERTIFICATES, LIBRARY_PATHS, TOOLCHAIN_HOMES } from "./environment.ts";
 import { realOf, trace } from "./paths.ts";
-import { pathsNamed } from "./private_paths.ts";
 
 export interface Bounds {
   home: string;
@@ -16,6 +16,20 @@ export interface Bounds {
 
 /** The system's own folders hold thousands of programs, and no link into a home folder. */
 const SYSTEM = /^(\/usr)?\/s?bin$/;
+/** Folders that hold many people's or projects' things. */
+const SHARED = [
+  "/opt",
+  "/srv",
+  "/etc",
+  "/var/lib",
+  "/var/www",
+  "/mnt/c/Users",
+  "/media",
+  "/data",
+  "/home",
+  "/root",
+  "/Users",
+];
 const TOO_WIDE = [".local", ".local/share", ".cargo", ".config", ".cache", ".claude", "Library"];
 /** Python's user packages, and the versions that version managers default to. */
 const COMPANIONS = [".local/lib", ".local/share/uv/python", ".tool-versions", ".config/mise/config.toml"];
@@ -30,7 +44,7 @@ export function toolchainHomes(env: Env, home: string): Env {
   );
 }
 
-/** Read-only rules for what PATH and the toolchain variables name in hidden folders. */
+/** Read-only rules for what PATH and the toolchain variables name. */
 export function toolchains(env: Env, bounds: Bounds): Rule[] {
   const isOpen = (path: string): boolean => !bounds.closed.some((folder) => within(path, folder));
   const folders = searchPath(env.PATH).filter((folder) => isOpen(folder) && isOpen(realOf(folder)));
@@ -40,6 +54,7 @@ export function toolchains(env: Env, bounds: Bounds): Rule[] {
   const named = [
     ...Object.values(toolchainHomes(env, bounds.home)),
     ...pathsNamed(env, CERTIFICATES),
+    ...LIBRARY_PATHS.flatMap((name) => searchPath(env[name])),
     ...COMPANIONS.map((path) => join(bounds.home, path)),
   ];
 
@@ -57,8 +72,7 @@ export function withItsRoot(path: string, bounds: Bounds): Rule[] {
 function exposed(path: string, { home, hidden }: Bounds, choices: (real: string) => string[]): Rule[] {
   if (!statOf(path)) return [];
   const { real, links } = trace(path);
-  if (!hidden.some((folder) => within(real, folder))) return links;
-  const wide = [...hidden, ...TOO_WIDE.map((name) => join(realOf(home), name))];
+  const wide = [...hidden, ...SHARED, ...TOO_WIDE.map((name) => join(realOf(home), name))];
   const choice = choices(real).find((folder) => !wide.some((other) => within(other, folder)));
   return choice ? [...links, { access: "read", path: choice }] : [];
 }
@@ -69,6 +83,7 @@ function rootsOf(folder: string): string[] {
   const parent = dirname(folder);
   const has = (name: string): boolean => statOf(join(parent, name)) !== undefined;
   // A project's own bin folder on PATH does not make the project a toolchain.
-  const isInstallation = (): boolean => has("libexec") || has("pyvenv.cfg") || (has("lib") && !has(".git"));
+  const isInstallation = (): boolean =>
+    has("libexec") || has("pyvenv.cfg") || (has("lib") && !has(".git") && !has(".env"));
   return basename(folder) === "shims" || (/^(s|conda)?bin$/.test(basename(folder)) && isInstallation()) ? [parent] : [];
 }

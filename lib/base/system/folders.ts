@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { fatal } from "../stop.ts";
+import { ifReadable } from "./look.ts";
 
 export function homeFolder(): string {
   const home = Deno.env.get("HOME") || (Deno.build.os === "windows" && Deno.env.get("USERPROFILE"));
@@ -24,4 +25,10 @@ export function stateFolder(): string {
 export function makePrivateFolder(path: string): string {
   Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;
+}
+
+/** An empty folder under a name that no earlier command knew. The earlier ones go. */
+export function freshFolder(parent: string): string {
+  ifReadable(() => Deno.removeSync(parent, { recursive: true }));
+  return Deno.makeTempDirSync({ dir: makePrivateFolder(parent) });
 }

@@ -8,3 +8,8 @@ export function shellWords(line: string): string[] {
   const words = line.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
+
+/** Has `sh` start a program, for a verb whose permissions name the shell and cannot name that program's path. */
+export function byShell(argv: readonly string[]): string[] {
+  return ["sh", "-c", 'exec "$@"', "sh", ...argv];
+}

@@ -1,6 +1,6 @@
 // `polako plan` and `polako health`: a read-only model drafts, and another process, which runs no model, files.
 import { isAbsolute, join, relative } from "node:path";
-import { probe } from "../../adapters/sandbox/probe.ts";
+import { allProblems, probe } from "../../adapters/sandbox/probe.ts";
 import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { ifPresent } from "../../base/system/look.ts";
@@ -101,10 +101,11 @@ async function draft(planner: Planner, { verb, task }: Assignment, file: string,
   const { settings, repository, tools, reporter: { log, id } } = planner;
   if (repository.obstacle && !settings.dryRun) throw fatal(repository.obstacle);
   const { branch, commit } = headOf(repository);
-  const [{ problems, billing }] = await Promise.all([
-    probe(tools.sandbox, { ...planner, claude: settings.claude }),
+  const [findings] = await Promise.all([
+    probe(tools.sandbox, planner, tools.agent),
     demandVersions({ claude: settings.claude }, log.warn),
   ]);
+  const [problems, { billing }] = [allProblems(findings), findings.login];
   if (problems.length > 0) throw refusal(problems);
   await tools.git.fetch([branch]);
   const issues = await trustedIssues(repository, settings.trustedBots);

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { type Checkout, openCheckout, readFolder } from "../../adapters/git/checkout.ts";
 import { objectsOf } from "../../adapters/git/objects.ts";
 import { Origin } from "../../adapters/git/origin.ts";
+import { packageFiles } from "../../adapters/git/package_files.ts";
 import { gitRepository } from "../../adapters/git/repository.ts";
 import { seededPaths } from "../../adapters/git/seed.ts";
 import { identityOf } from "../../adapters/git/workspace_config.ts";
 import { probe } from "../../adapters/sandbox/probe.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
-import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
 import { fatal, usage } from "../../base/stop.ts";
 import { stateFolder } from "../../base/system/folders.ts";
 import { print, printJson, say, styled, warn } from "../../base/terminal.ts";
@@ -20,6 +20,7 @@ import type { Emit } from "../../engine/events.ts";
 import { proveCommit } from "../../engine/proof/prove_commit.ts";
 import { gateQueue } from "../../engine/tools.ts";
 import { tryLock } from "../shift/lock.ts";
+import { sandboxOf } from "../shift/wiring.ts";
 import { defaultBranchOf, forkOf, headOf, tipsOf } from "./branch.ts";
 import { proofJson, renderProof } from "./render.ts";
 
@@ -40,9 +41,13 @@ export async function startProve(invocation: Invocation): Promise<number> {
   const state = join(stateFolder(), "prove", createHash("sha256").update(checkout.root).digest("hex").slice(0, 16));
   using lock = tryLock(state);
   if (!lock) throw fatal("Another polako prove is running in this checkout.\nLet it finish first.");
-  await using _reaper = await startReaper(state);
-  const sandbox = openSandbox({ settings, checkout, state });
-  const { problems } = await probe(sandbox, { checkout, state });
+  await using reaper = await startReaper(state);
+  const sandbox = sandboxOf({ settings, checkout, state }, {
+    mark: reaper.mark,
+    warn,
+    projectFiles: () => packageFiles(checkout, base.commit, base.commit),
+  });
+  const { problems } = await probe(sandbox, { settings, checkout, state });
   if (problems.length > 0) throw fatal(problems.join("\n\n"));
 
   const git = gitRepository({

@@ -3,6 +3,7 @@ import { seededPaths } from "../../adapters/git/seed.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { say, styled } from "../../base/terminal.ts";
 import { formatDuration } from "../../base/text/duration.ts";
+import { lines } from "../../base/text/paragraphs.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { lastLines } from "../../base/text/tail.ts";
 import { shortSha } from "../../base/text/words.ts";
@@ -14,7 +15,7 @@ import { gateBase } from "../../engine/workspace/base.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "../shift/lock.ts";
 import { baseOf, type Project } from "../shift/project.ts";
-import { gitOf, sandboxOf } from "../shift/wiring.ts";
+import { gitOf, projectSandbox } from "../shift/wiring.ts";
 import type { Draft } from "./draft.ts";
 import { tipOf } from "./facts.ts";
 import { advice, missing, ok, type Row, unknown } from "./row.ts";
@@ -45,7 +46,7 @@ export async function chooseGate(
   using lock = tryLock(project.state);
   if (!lock) return untried(hindered("a shift is running here.\nRun setup again when it has ended."));
 
-  await using _reaper = await startReaper(project.state);
+  await using reaper = await startReaper(project.state);
   const where = `${name} at ${shortSha(commit)}`;
   const failures: CommandResult[] = [];
   for (const draft of candidates) {
@@ -53,10 +54,15 @@ export async function chooseGate(
     const { setup, verify, origins } = commands;
     if (failures.some(({ name, command }) => name === "setup" && command === setup)) continue;
     say(styled("dim", `Trying ${oneLine(verify ?? setup!)} in a fresh workspace.`));
-    const { failure, took } = await tryGate({ ...project, ...draft }, { name, commit }, commands);
-    if (failure) failures.push(failure);
+    const { failure, took, warnings } = await tryGate(
+      { ...project, ...draft },
+      { name, commit },
+      commands,
+      reaper.mark,
+    );
+    if (failure) failures.push({ ...failure, hint: lines(...warnings, failure.hint) || undefined });
     else if (verify) {
-      const notes = [...setup ? [`after ${setup} (${origins.setup})`] : [], ...failures.map(passedOver)];
+      const notes = [...setup ? [`after ${setup} (${origins.setup})`] : [], ...failures.map(passedOver), ...warnings];
       const row = ok("gate", `${verify} passes on ${where} in ${formatDuration(took)} (${origins.verify})`);
       return { draft, row: { ...row, notes: notes.length > 0 ? notes : undefined } };
     }
@@ -79,15 +85,17 @@ async function tryGate(
   project: Project,
   base: Base,
   commands: Commands,
-): Promise<{ failure?: CommandResult; took: number }> {
+  mark: Record<string, string>,
+): Promise<{ failure?: CommandResult; took: number; warnings: string[] }> {
   const settings = { ...project.settings, log: "off", verbose: false };
   await using reporter = new Reporter(settings, project.repo, new Meter(settings));
-  const sandbox = sandboxOf(project);
+  const warnings: string[] = [];
+  const sandbox = projectSandbox(project, { mark, warn: (text) => warnings.push(text) });
   const git = gitOf(project, sandbox, await seededPaths(project.checkout, settings.seed));
   const tools = { settings, sandbox, git, commands, emit: reporter.emit, transcript: reporter.log.sink };
   const started = performance.now();
   const failure = await gateBase({ ...tools, gates: gateQueue(settings) }, base);
-  return { failure, took: performance.now() - started };
+  return { failure, took: performance.now() - started, warnings };
 }
 
 function failedRow({ name, command, how, tail, hint }: CommandResult, where: string): Row {

@@ -1,23 +1,29 @@
-import { probe } from "../../adapters/sandbox/probe.ts";
+import { claudeCode } from "../../adapters/agents/claude_code.ts";
+import { allProblems, type Findings, probe } from "../../adapters/sandbox/probe.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { which } from "../../base/system/which.ts";
-import type { Settings } from "../../config/options.ts";
+import type { Sandbox } from "../../engine/ports/sandbox.ts";
 import type { Project } from "./project.ts";
 import { sandboxOf } from "./wiring.ts";
 
 /** What a shift would find as it starts, so that a refusal names that too. It leaves nothing behind. */
-export async function sandboxProblems({ settings, checkout }: Project): Promise<string[]> {
-  if (settings.dryRun || settings.unconfined) return [];
+export async function sandboxProblems(project: Project): Promise<string[]> {
+  if (project.settings.dryRun || project.settings.unconfined) return [];
   const state = Deno.makeTempDirSync({ prefix: "polako-" });
   try {
-    const claude = claudeToProbe(settings);
-    return (await probe(sandboxOf({ settings, checkout, state }), { checkout, state, claude })).problems;
+    return allProblems(await probeProject({ ...project, state }));
   } finally {
     await removeFolder(state);
   }
 }
 
-/** A Claude Code that is missing is a problem of its own, and with `--build-cmd` none is needed. */
-export function claudeToProbe({ claude, buildCmd }: Settings): string | undefined {
-  return !buildCmd && which(claude) ? claude : undefined;
+/** Probes the sandbox, and Claude Code's login if that is needed. A Claude Code that is missing is a problem of its own. */
+export function probeProject(project: Project, sandbox: Sandbox = sandboxOf(project)): Promise<Findings> {
+  const { settings, state } = project;
+  const asks = (!settings.buildCmd || settings.review) && which(settings.claude);
+  return probe(
+    sandbox,
+    project,
+    asks ? claudeCode({ settings, state, sandbox, transcript: () => () => {} }) : undefined,
+  );
 }

@@ -5,7 +5,7 @@ import { credentialFor } from "../../adapters/github/credentials.ts";
 import { gitHubForge } from "../../adapters/github/forge.ts";
 import { LONG_PATIENCE } from "../../adapters/github/retry.ts";
 import { ensureLabels } from "../../adapters/github/writes.ts";
-import { probe } from "../../adapters/sandbox/probe.ts";
+import { allProblems } from "../../adapters/sandbox/probe.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { fatal } from "../../base/stop.ts";
 import { slug } from "../../core/address.ts";
@@ -17,12 +17,13 @@ import { gateQueue, type Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "./lock.ts";
-import { needsClaude, reconfigured, refusal } from "./preflight.ts";
+import { reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
 import { checkRules } from "./rules.ts";
+import { probeProject } from "./sandbox_problems.ts";
 import { SeedSecrets } from "./seed_secrets.ts";
 import { demandVersions } from "./versions.ts";
-import { agentOf, gitOf, sandboxOf, secretsFor } from "./wiring.ts";
+import { agentOf, gitOf, projectSandbox, secretsFor } from "./wiring.ts";
 
 /** One `drain`, `batch` or `app`, from its start to its end. */
 export interface Shift extends AsyncDisposable {
@@ -48,20 +49,22 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
         "Let it finish or stop it; polako status shows where it stands.",
     );
   }
-  undo.use(await startReaper(state));
+  const { mark } = undo.use(await startReaper(state));
   const meter = new Meter(settings);
   const reporter = undo.use(new Reporter(settings, repo, meter));
   const { log, emit } = reporter;
   await carrySkill(state, project.skill);
-  const sandbox = sandboxOf(project);
-  const [{ problems, billing }, credential, rules] = await Promise.all([
-    probe(sandbox, { checkout, state, claude: needsClaude(settings) ? settings.claude : undefined }),
+  const use = { mark, warn: log.warn };
+  const sandbox = projectSandbox(project, use);
+  const [findings, credential, rules] = await Promise.all([
+    probeProject(project, sandbox),
     credentialFor(repo.host),
     checkRules(project),
     demandVersions(settings, log.warn),
     alongside?.(),
   ]);
-  if (problems.length + rules.problems.length > 0) throw refusal([...problems, ...rules.problems]);
+  const problems = [...allProblems(findings), ...rules.problems];
+  if (problems.length > 0) throw refusal(problems);
   for (const warning of rules.warnings) log.warn(warning.replace("\n", " "));
   if (rules.merging) log.say(`A merge takes ${rules.merging}.`);
   Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
@@ -78,7 +81,9 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   let latest = { settings, sandbox };
   const toolsOf = async (now: Project): Promise<Tools> => {
     const { settings } = now;
-    if (JSON.stringify(settings) !== JSON.stringify(latest.settings)) latest = { settings, sandbox: sandboxOf(now) };
+    if (JSON.stringify(settings) !== JSON.stringify(latest.settings)) {
+      latest = { settings, sandbox: projectSandbox(now, use) };
+    }
     meter.limits = settings;
     const seeded = await seededPaths(checkout, settings.seed);
     seeds.watch(seeded);
@@ -98,7 +103,14 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   }
   const toolsFor = async (snapshot: Snapshot): Promise<Tools> => toolsOf(await reconfigured(project, snapshot));
   const held = undo.move();
-  return { project, tools, toolsFor, reporter, billing, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return {
+    project,
+    tools,
+    toolsFor,
+    reporter,
+    billing: findings.login.billing,
+    [Symbol.asyncDispose]: () => held.disposeAsync(),
+  };
 }
 
 /** Prints the settings in force, and `more` of the verb's own. */

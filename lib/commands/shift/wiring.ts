@@ -2,21 +2,45 @@
 import { join } from "node:path";
 import { buildCommand } from "../../adapters/agents/build_command.ts";
 import { claudeCode, type Host } from "../../adapters/agents/claude_code.ts";
+import { claudeLoginFiles } from "../../adapters/agents/claude_config.ts";
+import { trackingRef } from "../../adapters/git/origin.ts";
+import { packageFiles } from "../../adapters/git/package_files.ts";
 import { gitRepository } from "../../adapters/git/repository.ts";
 import { hookEnvironments } from "../../adapters/git/seed.ts";
 import { type Identity, identityOf } from "../../adapters/git/workspace_config.ts";
-import { openSandbox } from "../../adapters/sandbox/sandbox.ts";
+import { openSandbox, type SandboxOptions } from "../../adapters/sandbox/sandbox.ts";
 import { homeFolder, stateFolder } from "../../base/system/folders.ts";
 import type { Secrets } from "../../core/trust/outgoing.ts";
 import { secretsOf } from "../../core/trust/secrets.ts";
 import type { Agent } from "../../engine/ports/agent.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import type { Sandbox } from "../../engine/ports/sandbox.ts";
-import type { Project } from "./project.ts";
+import { baseOf, type Project } from "./project.ts";
 
-export function sandboxOf({ settings, checkout, state }: Pick<Project, "settings" | "checkout" | "state">): Sandbox {
+/** What a sandbox needs besides, once it runs more than git. */
+export type SandboxUse = Pick<SandboxOptions, "mark" | "warn" | "projectFiles">;
+
+export function sandboxOf(
+  { settings, checkout, state }: Pick<Project, "settings" | "checkout" | "state">,
+  use: SandboxUse = {},
+): Sandbox {
   const read = [...settings["sandbox.read"], ...hookEnvironments(checkout)];
-  return openSandbox({ settings: { ...settings, "sandbox.read": read }, checkout, state });
+  return openSandbox({
+    ...use,
+    settings: { ...settings, "sandbox.read": read },
+    checkout,
+    state,
+    logins: claudeLoginFiles(),
+  });
+}
+
+/** A sandbox in which a project's commands reach its package registries. */
+export function projectSandbox(project: Project, use: SandboxUse): Sandbox {
+  const { checkout, origin, invocation } = project;
+  const base = trackingRef(baseOf(project));
+  // Agents' work lands on app's base unread, and on resume's if it is that one.
+  const trusted = ["app", "resume"].includes(invocation.verb) ? trackingRef(origin.defaultBranch) : base;
+  return sandboxOf(project, { ...use, projectFiles: () => packageFiles(checkout, base, trusted) });
 }
 
 export function committerOf({ checkout, repo }: Pick<Project, "checkout" | "repo">): Identity {

@@ -61,7 +61,7 @@ export function leavesScratch(ending: Ending): boolean {
 function withoutVerdict(ending: Ending, { moved, denied }: Evidence): Assessment {
   const park = ending.kind === "silent" && denied.length > 0 ? parks.denied(denied) : parks.ended(ending);
   if (!moved || ending.kind === "gave_up") return { kind: "park", park };
-  const wouldRecur = ["out_of_money", "out_of_time", "refused", "unknown_model"].includes(ending.kind);
+  const wouldRecur = ending.kind.startsWith("out_of_") || ["refused", "unknown_model"].includes(ending.kind);
   return {
     kind: "gate",
     claim: { draft: `the agent ${describeEnding(ending)}` },

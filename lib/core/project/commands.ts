@@ -1,5 +1,6 @@
 import { formatDuration } from "../../base/text/duration.ts";
 import type { Resolved } from "../../config/settings.ts";
+import type { Resource } from "../runs/resources.ts";
 import type { TestReport } from "./test_report.ts";
 import { type Files, inferCommands } from "./infer.ts";
 
@@ -39,6 +40,7 @@ export function commandsOf({ settings, sources }: Resolved, files: Files): Comma
   };
 }
 
-export function describeExit(exit: { code: number } | { limit: number }): string {
+export function describeExit(exit: { code: number; exhausted?: Resource } | { limit: number }): string {
+  if ("code" in exit && exit.exhausted) return `is stopped for using up the ${exit.exhausted}`;
   return "code" in exit ? `exits with ${exit.code}` : `runs into its time limit of ${formatDuration(exit.limit)}`;
 }

@@ -9,6 +9,9 @@ export type Ending =
   | { kind: "stalled" }
   | { kind: "out_of_time" }
   | { kind: "out_of_money" }
+  /** It was using up the machine's. */
+  | { kind: "out_of_disk" }
+  | { kind: "out_of_memory" }
   | { kind: "refused" }
   /** The conversation cannot be resumed, or has outgrown the model. */
   | { kind: "lost" }
@@ -36,6 +39,8 @@ export function describeEnding({ kind }: Ending): string {
     stalled: "stalled",
     out_of_time: "ran into the time limit",
     out_of_money: "ran into the cost limit",
+    out_of_disk: "was stopped because it was filling the disk",
+    out_of_memory: "was stopped because it was using up the memory",
     refused: "was stopped by a refusal of the model",
     lost: "lost its conversation",
     usage_limit: "ran into the subscription's limit",

@@ -109,6 +109,8 @@ export function ended(ending: Ending): Park {
   const kinds: Partial<Record<Ending["kind"], [category: string, todo: string]>> = {
     out_of_money: ["budget", "Split the issue or raise `--max-cost`"],
     out_of_time: ["budget", "Split the issue or raise `--max-issue-time`"],
+    out_of_disk: ["budget", "Free some space, or say what the agent must not run"],
+    out_of_memory: ["budget", "Free some memory, or say what the agent must not run"],
     refused: ["refusal", "Reword the issue, or give it another `model:` label"],
     unknown_model: ["unknown_model", "Correct its `model:` label"],
     silent: ["produced_nothing", "Say more exactly what should change"],

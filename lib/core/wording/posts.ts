@@ -13,6 +13,8 @@ import type { Tally } from "../runs/run.ts";
 import type { Verdict } from "../runs/verdict.ts";
 import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
 import { visibleTitle } from "../trust/visible.ts";
+import type { Endpoint } from "../network/endpoint.ts";
+import { refusedHosts } from "./network.ts";
 import type { Park } from "./parks.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
@@ -84,10 +86,15 @@ function stackLine(pulls: readonly number[]): string {
     "`polako drain` then moves this one.";
 }
 
-export function parkComment({ category, what, todo, quote, grants = [] }: Park, secrets: Secrets): string {
+export function parkComment(
+  { category, what, todo, quote, grants = [] }: Park,
+  secrets: Secrets,
+  refused: readonly Endpoint[] = [],
+): string {
   return paragraphs(
     `${PARKED} ${postable(what, secrets)}`,
     quote && postable(quote, secrets),
+    refused.length > 0 && postable(refusedHosts(refused, codeSpan), secrets),
     `**What to do:** ${postable(todo, secrets)}. Then remove the \`${NEEDS_HUMAN}\` label, and polako tries again.`,
     stamp("park"),
     lines(grants.length > 0 && `Refused: ${postable(grants.join(", "), secrets)}`, `Park: ${category}`),

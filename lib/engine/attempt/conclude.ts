@@ -10,19 +10,21 @@ import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { whereabouts } from "../workspace/kept.ts";
 
-export type ParkTools = Tools<"forge" | "agent" | "secrets">;
+export type ParkTools = Tools<"forge" | "git" | "sandbox" | "settings" | "secrets">;
 
 /** After these parks the work is finished and only GitHub stood in the way, so it is not done again. */
 const KEEPS_CLAIM = ["push_refused", "pr_state"];
 
 /** Parks an issue, and keeps its workspace if it has one. `pull` is the pull request that the park is about. */
 export async function park(
-  { forge, agent, secrets }: ParkTools,
+  tools: ParkTools,
   { issue, workspace, pull }: { issue: Issue; workspace?: Workspace; pull?: Pull },
   why: Park,
 ): Promise<Outcome> {
+  const { forge, sandbox, secrets } = tools;
   const remove = hasLabel(issue, AWAITING_ANSWER) ? [AWAITING_ANSWER] : [];
-  const missingLabels = await forge.change(issue, { comment: parkComment(why, secrets), add: [NEEDS_HUMAN], remove });
+  const comment = parkComment(why, secrets, sandbox.takeRefused(String(issue.number)));
+  const missingLabels = await forge.change(issue, { comment, add: [NEEDS_HUMAN], remove });
   const parked = { kind: "parked", park: why, pull, missingLabels } as const;
   if (!workspace?.exists) return parked;
   const { what, output, needsRewrite } = why;
@@ -32,7 +34,7 @@ export async function park(
     claim: KEEPS_CLAIM.includes(why.category) ? workspace.memo.claim : undefined,
     lastPark: output ? { what, output, needsRewrite } : undefined,
   });
-  return { ...parked, ...whereabouts(agent, workspace) };
+  return { ...parked, ...whereabouts(tools, workspace) };
 }
 
 export async function ask(

@@ -25,8 +25,10 @@ export async function handle(
     return await work().catch((error) => survive(tools, assignment, error));
   } catch (error) {
     if (!workspace.exists) throw error;
-    tools.emit({ kind: "step_ended", issue, outcome: { kind: "interrupted", ...whereabouts(tools.agent, workspace) } });
+    tools.emit({ kind: "step_ended", issue, outcome: { kind: "interrupted", ...whereabouts(tools, workspace) } });
     throw error;
+  } finally {
+    await tools.sandbox.release(workspace.place);
   }
 }
 
@@ -36,7 +38,7 @@ async function survive(tools: ParkTools, assignment: Assignment, error: unknown)
     const { workspace } = assignment;
     // Whoever called it off may have had a reason that the agent has yet to read.
     if (workspace.exists) workspace.memorize({ claim: undefined });
-    return { kind: "withdrawn", why: error.message, ...workspace.exists && whereabouts(tools.agent, workspace) };
+    return { kind: "withdrawn", why: error.message, ...workspace.exists && whereabouts(tools, workspace) };
   }
   if (error instanceof BranchGone) return { kind: "overtaken" };
   if (error instanceof WorkspaceError) return await park(tools, assignment, parks.brokenWorkspace(error.message));

@@ -10,7 +10,7 @@ import type { Tools } from "../tools.ts";
 import { workspaceOf } from "../workspace/kept.ts";
 
 export async function doChore(
-  tools: ParkTools & Tools<"git" | "settings">,
+  tools: ParkTools,
   snapshot: Snapshot,
   step: Chore,
 ): Promise<Outcome> {

@@ -8,10 +8,19 @@ export interface Agent {
   run(job: Job, resume?: Resume): Promise<Run>;
   /** What `run` would start, for `--dry-run`. */
   commandLine(task: Task, place: Place): string[];
-  /** The command with which a person takes one of its conversations over. */
-  handOver(place: Place, session: string): string;
+  /** Whether it is logged in, asked inside the sandbox in an empty place. It costs nothing. */
+  checkLogin(place: Place): Promise<Login>;
+  /** Lets a person take one of its conversations over at this terminal, inside the sandbox. Returns the exit code. */
+  handOver(place: Place, conversation: string): Promise<number>;
   /** The model and effort that it has when it is given none. */
   defaults(): { model?: string; effort?: string };
+}
+
+export interface Login {
+  /** What happened and, on its next line, the fix. */
+  problem?: string;
+  /** Who pays. */
+  billing?: string;
 }
 
 export interface Job extends Task {

@@ -34,6 +34,8 @@ export interface Workspace {
   refuseSubmoduleWork(commit: string): Promise<void>;
   /** Its head and whether anything else exists only here, changing nothing. Undefined when git cannot tell. */
   inspect(): Promise<{ head: string; dirty: boolean } | undefined>;
+  /** Puts polako's own git settings back, and changes no file or ref. */
+  restore(): Promise<void>;
   remove(): Promise<void>;
 }
 

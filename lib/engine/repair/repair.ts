@@ -73,7 +73,7 @@ async function carryOut(tools: Tools, snapshot: Snapshot, step: Repair, assignme
 
 /** A repair that pushed nothing still counts, by its comment on the pull request. */
 async function fallShort(
-  tools: ParkTools & Tools<"settings">,
+  tools: ParkTools,
   step: Repair,
   work: Work,
   result: Shortfall,
@@ -91,7 +91,7 @@ async function fallShort(
 }
 
 function parkSpent(
-  tools: ParkTools & Tools<"settings">,
+  tools: ParkTools,
   { pull, trouble }: Repair,
   assignment: Assignment,
 ): Promise<Outcome> {

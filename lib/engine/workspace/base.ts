@@ -32,8 +32,10 @@ export function gateBase(
   const { gates, commands } = tools;
   if (!commands.setup && !gate) return Promise.resolve(undefined);
   const key = keyOf(base, commands.setup, gate);
-  const clone = { name: "_base", commit: base.commit, base };
   const prove = async (): Promise<CommandResult | undefined> => {
+    // The base of a stacked issue holds other issues' work.
+    const isTrusted = base.commit === await tools.git.commit(`refs/remotes/origin/${baseName(tools)}`);
+    const clone = { name: "_base", commit: base.commit, base, isTrusted };
     if (!gate) return await gates.inTurn(() => withPreparedClone(tools, clone, () => Promise.resolve(undefined)));
     const result = await gateTree(tools, clone, gate);
     return result.ok ? undefined : result;

@@ -9,6 +9,7 @@ import { tailKeeper } from "../../base/text/tail.ts";
 import { type CommandResult, describeExit } from "../../core/project/commands.ts";
 import { MAX_LINE_BYTES, testReader } from "../../core/project/test_report.ts";
 import { during } from "../events.ts";
+import type { Ended } from "../ports/sandbox.ts";
 import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 
@@ -23,10 +24,14 @@ export interface Context {
   env?: Record<string, string>;
   /** Ends its commands, but for the clean-up. The default is the program's interrupt. */
   signal?: AbortSignal;
+  /** The workspace holds nothing but the base as origin has it. */
+  isTrusted?: boolean;
 }
 
 /** Of longer output, only this much and the end are read for what they say of tests. */
 const MAX_READ_BYTES = 16_000_000;
+
+type Limits = Pick<Command, "limit" | "signal">;
 
 /** Clean-up must not hold an interrupted shift for long. */
 const CLEAN_UP_LIMIT = 120_000;
@@ -51,12 +56,24 @@ export function runCommand(
   context: Context,
   name: string,
   command: string,
-  options: Partial<Command> = {},
+  options: Partial<Limits> = {},
 ): Promise<CommandResult> {
-  return execute(tools, context, name, command, {
-    ...tools.sandbox.enclose(context.workspace.place, ["sh", "-c", command], { env: commandEnv(context) }),
-    ...options,
-  });
+  const { workspace: { place }, id: owner, isTrusted } = context;
+  const launch = {
+    place,
+    owner,
+    isTrusted,
+    isSetup: name === "setup",
+    argv: ["sh", "-c", command],
+    env: commandEnv(context),
+  };
+  return execute(
+    tools,
+    context,
+    { name, command, ...options },
+    (limits, ...sinks) => tools.sandbox.run({ ...launch, ...limits }, ...sinks),
+  )
+    .then((result) => result.ok ? result : { ...result, hint: tools.sandbox.hint(result.tail) });
 }
 
 /** Brackets an attempt with the services and the teardown, whatever ends it. `onFailure` is for `services.up`. */
@@ -97,28 +114,31 @@ function runService(
   context: Context,
   name: string,
   command: string,
-  options: Partial<Command> = {},
+  options: Partial<Limits> = {},
 ): Promise<CommandResult> {
   const file = join(makePrivateFolder(context.workspace.place.aside), `${name}.log`);
   ifPresent(() => Deno.removeSync(file));
   const argv = ["sh", "-c", BY_WAY_OF_A_FILE, "sh", command, file];
-  return execute(tools, context, name, command, {
+  const child = {
     argv,
     cwd: tools.git.root,
-    env: commandEnv(context),
+    env: { ...commandEnv(context), ...tools.sandbox.mark },
     startsDaemons: true,
-    ...options,
-  });
+  };
+  return execute(
+    tools,
+    context,
+    { name, command, ...options },
+    (limits, ...sinks) => stream({ ...child, ...limits }, ...sinks),
+  );
 }
 
 function execute(
-  { emit, transcript, sandbox, settings }: CommandTools,
+  { emit, transcript, settings }: CommandTools,
   { id, signal }: Context,
-  name: string,
-  command: string,
-  child: Partial<Command> & Pick<Command, "argv">,
+  { name, command, limit = settings.commandTimeout, ...own }: { name: string; command: string } & Partial<Limits>,
+  start: (limits: Limits, stdout: Sink, stderr: Sink) => Promise<Ended>,
 ): Promise<CommandResult> {
-  const limit = child.limit ?? settings.commandTimeout;
   return during(emit, { kind: "command", id, name, command }, async () => {
     const output = tailKeeper();
     const started = performance.now();
@@ -128,14 +148,12 @@ function execute(
       const lines = lineSplitter(reader.line, MAX_LINE_BYTES);
       return toAll(transcript(), output.add, (chunk) => (unread -= chunk.length) >= 0 && lines(chunk));
     };
-    const exit = await stream({ signal, ...child, limit }, sink(), sink());
+    const exit = await start({ signal, ...own, limit }, sink(), sink());
     const ms = performance.now() - started;
-    const ok = exit.code === 0 && !exit.timedOut;
+    const ok = exit.code === 0 && !exit.timedOut && !exit.exhausted;
     const how = describeExit(exit.timedOut ? { limit } : exit);
     const tail = output.text();
     if (unread < 0) tail.split("\n").forEach(reader.line);
-    // A service is not confined, so the sandbox cannot be why it failed.
-    const hint = ok || child.startsDaemons ? undefined : sandbox.hint(tail);
-    return { name, command, ok, how, timedOut: exit.timedOut, tail, tests: reader.report(), hint, ms };
+    return { name, command, ok, how, timedOut: exit.timedOut, tail, tests: reader.report(), ms };
   });
 }

@@ -14,6 +14,7 @@ export interface Clone {
   base: Base;
   id?: string;
   signal?: AbortSignal;
+  isTrusted?: boolean;
 }
 
 /** Lends `work` a fresh workspace on a commit, and removes it whatever happens. */
@@ -42,7 +43,7 @@ export function withPreparedClone<T>(
   work: (context: Context) => Promise<T>,
 ): Promise<T | CommandResult> {
   return withFreshClone(tools.git, { ...clone, asCloned: true }, async (workspace) => {
-    const context = { id: clone.id ?? clone.name, workspace, signal: clone.signal };
+    const context = { id: clone.id ?? clone.name, workspace, signal: clone.signal, isTrusted: clone.isTrusted };
     const steps = async (): Promise<T | CommandResult> =>
       await failureOf(tools, context, "setup", tools.commands.setup) ?? await work(context);
     await workspace.equip(clone.commit);

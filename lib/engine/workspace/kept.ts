@@ -1,9 +1,8 @@
 /** The workspaces that belong to issues, and outlast an attempt. */
-import { oneLine } from "../../base/text/printable.ts";
+import { shellLine } from "../../base/text/shell.ts";
 import type { Whereabouts } from "../../core/attempt/outcome.ts";
 import { branchOf, type Policy } from "../../core/backlog/policy.ts";
 import { issueOfWorkspace, workspaceName } from "../../core/place.ts";
-import type { Agent } from "../ports/agent.ts";
 import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 
@@ -19,10 +18,15 @@ export function keptWorkspaces(tools: KeptTools): Map<number, Workspace> {
   return new Map(issues.map((issue) => [issue, workspaceOf(tools, issue)]));
 }
 
-export function whereabouts(agent: Agent, { memo: { takeOver }, path, place }: Workspace): Whereabouts {
-  if (!takeOver) return { workspace: path };
-  return {
-    workspace: path,
-    resume: "text" in takeOver ? oneLine(takeOver.text) : agent.handOver(place, takeOver.session),
-  };
+/** Where a person finds an issue's unfinished work, and the command that takes them there safely. */
+export function whereabouts(
+  { git, settings }: Tools<"git" | "settings">,
+  { name, path, memo }: Workspace,
+): Whereabouts {
+  const flags = [
+    ...memo.takeOver ? [] : ["--shell"],
+    ...settings.dir === "." ? [] : ["--dir", git.root],
+    ...settings.unconfined ? ["--unconfined"] : [],
+  ];
+  return { workspace: path, resume: shellLine(["polako", "resume", String(issueOfWorkspace(name)), ...flags]) };
 }

@@ -4,7 +4,7 @@ import { CLAUDE_DEFAULTS, EFFORTS } from "../../config/options.ts";
 import { fatal, messageOf } from "../../base/stop.ts";
 import { homeFolder } from "../../base/system/folders.ts";
 import { ifPresent } from "../../base/system/look.ts";
-import type { Env } from "./environment.ts";
+import type { Env } from "../../core/trust/variables.ts";
 
 export type Json = Record<string, unknown>;
 
@@ -29,6 +29,24 @@ export function operatorSettings(): Json {
   return readJson(join(claudeConfigFolder(), "settings.json"));
 }
 
+/** Its account, and a key that `/login` has saved. */
+export function operatorAccount(): Json {
+  return readJson(accountFile());
+}
+
+/** The files in which it keeps a login. */
+export function claudeLoginFiles(): string[] {
+  return [accountFile(), subscriptionFile(), join(claudeConfigFolder(), "settings.json")];
+}
+
+export function subscriptionFile(): string {
+  return join(claudeConfigFolder(), ".credentials.json");
+}
+
+function accountFile(): string {
+  return join(Deno.env.get("CLAUDE_CONFIG_DIR") || homeFolder(), ".claude.json");
+}
+
 /** The model and effort that a run has when polako passes none. */
 export function inheritedChoices(): Inherited {
   return choicesIn(operatorSettings(), Deno.env.toObject());
@@ -48,7 +66,7 @@ function lowestEffort({ effortLevel = CLAUDE_DEFAULTS.effort, modelSettings }: S
   return EFFORTS.find((level) => levels.includes(level));
 }
 
-export function readJson(path: string): Json {
+function readJson(path: string): Json {
   try {
     return JSON.parse(ifPresent(() => Deno.readTextFileSync(path))?.trim() || "{}") ?? {};
   } catch (error) {

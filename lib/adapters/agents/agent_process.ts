@@ -1,0 +1,56 @@
+/** One process of an agent in the sandbox, with what it spends through the gateway. */
+import { interrupted } from "../../base/system/interrupt.ts";
+import type { Sink } from "../../base/system/process.ts";
+import type { Usage } from "../../core/network/metering.ts";
+import type { Job } from "../../engine/ports/agent.ts";
+import type { Launch, Needs, Sandbox } from "../../engine/ports/sandbox.ts";
+
+export interface AgentProcess extends Pick<Launch, "argv" | "env" | "stdin" | "signal"> {
+  needs(onUsage: (usage: Usage) => void): Needs;
+  /** In dollars. */
+  priceOf(usage: Usage): number;
+}
+
+export type Limit = "out_of_money" | "out_of_time" | "out_of_disk" | "out_of_memory";
+
+export interface ProcessEnd {
+  /** Undefined if a signal ended it. */
+  code?: number;
+  /** The limit that stopped it. */
+  stop?: Limit;
+  metered: Usage[];
+}
+
+/** An agent that keeps to its budget itself does so by exact prices, and gets to stop before the gateway's estimate does. */
+const MARGIN = 1.25;
+
+export async function runAgentProcess(
+  sandbox: Pick<Sandbox, "run">,
+  job: Job,
+  { needs: needsWith, priceOf, ...start }: AgentProcess,
+  stdout: Sink,
+  stderr: Sink,
+): Promise<ProcessEnd> {
+  const metered: Usage[] = [];
+  let spent = 0;
+  const { api, ...needs } = needsWith((usage) => {
+    metered.push(usage);
+    spent += priceOf(usage);
+  });
+  const overspent = new AbortController();
+  const admit = (key: string): Promise<Record<string, string> | undefined> => {
+    if (spent < job.budget * MARGIN) return api!.admit(key);
+    overspent.abort();
+    return Promise.resolve(undefined);
+  };
+  const signal = AbortSignal.any([job.signal ?? interrupted, overspent.signal, ...start.signal ? [start.signal] : []]);
+  const launch = { ...start, place: job.place, owner: job.env?.POLAKO_ISSUE, limit: job.time, signal };
+  const ended = await sandbox.run({ ...launch, needs: { ...needs, api: api && { ...api, admit } } }, stdout, stderr)
+    .catch((error) => signal.aborted ? undefined : Promise.reject(error));
+  const kind = overspent.signal.aborted
+    ? "out_of_money"
+    : ended?.exhausted
+    ? `out_of_${ended.exhausted}` as const
+    : ended?.timedOut && "out_of_time";
+  return { code: ended?.code, stop: kind || undefined, metered };
+}

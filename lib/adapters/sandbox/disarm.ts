@@ -1,0 +1,32 @@
+/**
+ * Makes a workspace safe for a person's own git, which runs unconfined. Each repository in it, nested and bare ones too,
+ * keeps only the settings that name no program, and runs no hook. polako's next git step puts its own settings back.
+ */
+const KEPT =
+  String.raw`core\.(repositoryformatversion|bare|filemode|ignorecase|precomposeunicode|logallrefupdates|symlinks)` +
+  String.raw`|extensions\.(objectformat|refstorage)|user\.(name|email)`;
+/** A test's fixture may be a bare repository, and is part of the project. It is left as it is if it has only these. */
+const HARMLESS = String.raw`${KEPT}|remote\..*\.(url|fetch|mirror)|branch\..*\.(remote|merge)`;
+
+/** PATH…: each a `.git`, or a `HEAD` that may lie in a repository. git runs in the root folder, so that it obeys none of them. */
+const EACH = String.raw`cd /
+for repo; do
+  repo=${"${repo%/[Hh][Ee][Aa][Dd]}"}
+  case $repo in */.[Gg][Ii][Tt]) own=yes ;; *) own= ;; esac
+  if [ -n "$own" ] && { [ -L "$repo" ] || [ ! -d "$repo" ]; }; then rm -f "$repo"; continue; fi
+  [ -n "$own" ] || [ -e "$repo/objects" ] || [ -e "$repo/commondir" ] || continue
+  chmod u+rwx "$repo"
+  rm -rf "$repo/commondir" "$repo/config.worktree"
+  settings=$([ -f "$repo/config" ] && git config -f "$repo/config" --list 2>/dev/null)
+  [ -n "$own" ] || [ -L "$repo/config" ] || printf %s "$settings" | grep -Evq '^(${HARMLESS})=' || continue
+  [ -L "$repo/config" ] || chmod -R u+rwX "$repo/config" 2>/dev/null
+  rm -rf "$repo/config"
+  { printf '%s\n' "$settings" | grep -E '^(${KEPT})=[^"\\]*$' | sed -E 's/^([a-z]+)\.([a-z]+)=(.*)/[\1] \2 = "\3"/'
+    echo '[core] hooksPath = /dev/null'; } >"$repo/config"
+done`;
+
+/** The workspace's own repository comes first, however long the search takes. A locked folder could hide another. */
+const ALL = String.raw`chmod u+rwx .; sh -c "$1" sh "$PWD/.git"
+find "$PWD" \( -type d ! -perm -700 -exec chmod u+rwx {} \; -o -name '*' \) \( -iname .git -o -iname HEAD \) -exec sh -c "$1" sh {} +`;
+
+export const DISARM = ["sh", "-c", ALL, "sh", EACH];

@@ -1,0 +1,81 @@
+/** Stands between an agent and its model: it puts the real key on each request, and meters each reply. */
+import { lineSplitter } from "../../../base/system/lines.ts";
+import { type ApiShape, replyMeter, type Usage } from "../../../core/network/metering.ts";
+
+export interface GatewayRules extends ApiShape {
+  /** The headers to set on a request that bears this key, or none to refuse it. */
+  admit(key: string): Promise<Record<string, string> | undefined>;
+  onUsage(usage: Usage): void;
+}
+
+/** These belong to one connection. `fetch` picks its own encoding, and undoes it. */
+const PER_HOP = [
+  "host",
+  "connection",
+  "keep-alive",
+  "upgrade",
+  "transfer-encoding",
+  "content-length",
+  "accept-encoding",
+];
+/** With a key of its own choosing, a command could send data to someone else's account. */
+const LOGINS = ["authorization", "x-api-key", "api-key", "cookie", "proxy-authorization"];
+const MAX_LINE_BYTES = 8_000_000;
+
+export async function serveGateway(request: Request, rules: GatewayRules): Promise<Response> {
+  const { pathname, search } = new URL(request.url);
+  if (!rules.routes.includes(`${request.method} ${pathname}`)) {
+    return failure(404, "not_found_error", `only ${rules.routes.join(", ")} pass.`);
+  }
+  const login = await rules.admit(request.headers.get(rules.keyHeader) ?? "");
+  if (!login) return failure(401, "authentication_error", "this is not the key of this run.");
+  const headers = without(request.headers, [...PER_HOP, ...LOGINS]);
+  for (const [name, value] of Object.entries(login)) headers.set(name, value);
+  try {
+    const { method } = request;
+    const body = method === "GET" ? undefined : await request.arrayBuffer();
+    // A redirect would take the key along.
+    const reply = await fetch(rules.url.replace(/\/*$/, pathname) + search, {
+      method,
+      headers,
+      body,
+      redirect: "manual",
+    });
+    const sent = { status: reply.status, headers: without(reply.headers, [...PER_HOP, "content-encoding"]) };
+    return new Response(reply.body && metered(reply.body, reply.headers, rules), sent);
+  } catch (error) {
+    const { message, cause } = error as Error;
+    return failure(502, "api_error", `cannot reach the model: ${(cause as Error | undefined)?.message ?? message}`);
+  }
+}
+
+function metered(body: ReadableStream<Uint8Array>, headers: Headers, rules: GatewayRules): ReadableStream<Uint8Array> {
+  const meter = replyMeter(rules.metering, rules.onUsage);
+  const lines = lineSplitter(meter.line, MAX_LINE_BYTES);
+  const isEvents = headers.get("content-type")?.includes("event-stream");
+  const reader = body.getReader();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value = new Uint8Array() } = await reader.read().catch((error) => {
+        meter.cut();
+        throw error;
+      });
+      // One JSON value is one line, however it is laid out.
+      lines(isEvents ? value : value.map((byte) => byte === 10 ? 32 : byte));
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel(reason) {
+      meter.cut();
+      return reader.cancel(reason);
+    },
+  });
+}
+
+function without(all: Headers, names: readonly string[]): Headers {
+  return new Headers([...all].filter(([name]) => !names.includes(name)));
+}
+
+function failure(status: number, type: string, message: string): Response {
+  return Response.json({ type: "error", error: { type, message: `polako's gateway: ${message}` } }, { status });
+}

@@ -1,0 +1,91 @@
+/** Which variables and files hold a model's key or a registry's token. Each reaches only the command that it is for. */
+
+/** By the start of its key's name: where a provider's models are served. */
+const PROVIDERS: Record<string, readonly string[]> = {
+  ANTHROPIC: ["api.anthropic.com"],
+  CLAUDE: ["api.anthropic.com"],
+  OPENAI: ["api.openai.com"],
+  CODEX: ["api.openai.com"],
+  GEMINI: ["generativelanguage.googleapis.com"],
+  GOOGLE_GENERATIVE_AI: ["generativelanguage.googleapis.com"],
+  OPENROUTER: ["openrouter.ai"],
+  MISTRAL: ["api.mistral.ai"],
+  DEEPSEEK: ["api.deepseek.com"],
+  XAI: ["api.x.ai"],
+  GROQ: ["api.groq.com"],
+  TOGETHER: ["api.together.xyz"],
+  FIREWORKS: ["api.fireworks.ai"],
+  CEREBRAS: ["api.cerebras.ai"],
+  COHERE: ["api.cohere.com"],
+  MOONSHOT: ["api.moonshot.ai"],
+  AZURE_OPENAI: [],
+  AWS_BEARER: [],
+  DASHSCOPE: [],
+  CURSOR: [],
+  AMP: [],
+  AIDER: [],
+  LLM: [],
+};
+
+const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|AUTH|AUTHTOKEN|PASSWORD|SECRET|CUSTOM_HEADERS)(_|$)/i;
+const REGISTRY_NAME =
+  /^(NPM|NODE_AUTH|YARN|PNPM|BUN|COREPACK|DENO_AUTH|PIP|UV|POETRY|PYPI|TWINE|CARGO|GEM|BUNDLE|COMPOSER|NUGET|MAVEN|HEX|ARTIFACTORY|JFROG|NEXUS|CODEARTIFACT|CLOUDSMITH)_/i;
+const URL_LOGIN = /(?<=:\/\/)[^\s/@]+@/g;
+const STAND_IN = /^$|fake|dummy|placeholder|example|\btest/i;
+const TOKEN_LINE =
+  /(_auth|_authToken|_password|AuthToken|AuthIdent|token|password|secret|api_key)"?\s*[=:>]|\spassword\s/i;
+
+function providerOf(name: string): string | undefined {
+  return Object.keys(PROVIDERS).find((start) => name.toUpperCase().startsWith(`${start}_`));
+}
+
+export function isModelKey(name: string): boolean {
+  return providerOf(name) !== undefined && SECRET_NAME.test(name);
+}
+
+/** Whether a path, from the home folder on, is where a coding agent keeps its login. */
+export function isAgentPath(path: string): boolean {
+  return /^\/(\.(codex|gemini|aider|qwen|cursor|copilot)|\.(config|local\/share)\/(opencode|amp|goose|crush))([./]|$)/
+    .test(path);
+}
+
+/** Where the key of this name is used. */
+export function hostsOfKey(name: string): readonly string[] {
+  return PROVIDERS[providerOf(name) ?? ""] ?? [];
+}
+
+/** The keys that a shell command reads by name, as in `--api-key "$MY_KEY"`. */
+export function keysOfCommand(command = ""): string[] {
+  return [...command.matchAll(/\$\{?(\w+)/g)].map(([, name]) => name!).filter((name) => SECRET_NAME.test(name));
+}
+
+/** A value that a project's tests want to find, and that plainly opens nothing. */
+export function isStandIn(value: string): boolean {
+  return STAND_IN.test(value);
+}
+
+export function isRegistryToken(name: string): boolean {
+  return (REGISTRY_NAME.test(name) && SECRET_NAME.test(name)) || /^BUNDLE_\w+__\w+__/.test(name);
+}
+
+export function withoutUrlLogins(text: string): string {
+  return text.replace(URL_LOGIN, "");
+}
+
+/** Whether a package manager's config holds a token or password. */
+export function holdsRegistryToken(text: string): boolean {
+  return TOKEN_LINE.test(text) || withoutUrlLogins(text) !== text;
+}
+
+/** The variables that a package manager's config reads, as in `_authToken=${NPM_TOKEN}`. */
+export function tokenVariablesIn(text: string): string[] {
+  const lines = text.split("\n").filter(holdsRegistryToken);
+  return lines.flatMap((line) => [...line.matchAll(/\$\{(?:env\.)?(\w+)/g)].map(([, name]) => name!));
+}
+
+/** The lines of an npm or pip config that say where packages come from, and nothing secret. */
+export function registryLinesOf(text: string): string {
+  const kept = /^\s*(\[\w+\]|(@[\w.-]+:)?registry\s*=|((extra-)?index-url|trusted-host)\s*[=:])|^\s+https?:/i;
+  const lines = text.replace(/^\ufeff/, "").split(/\r?\n/).filter((line) => kept.test(line));
+  return lines.map((line) => `${withoutUrlLogins(line)}\n`).join("");
+}

@@ -1,0 +1,72 @@
+/** Reads what a model's reply cost, by the paths that an agent declares for its API. */
+
+export interface TokenCounts {
+  in: number;
+  out: number;
+  cache_read: number;
+  cache_write: number;
+}
+
+/** For each figure, where a reply or one of its events holds it, as in `usage.input_tokens`. A later value replaces an earlier. */
+export type Metering = Record<keyof TokenCounts | "model", readonly string[]>;
+
+/** A model's API, as far as the gateway has to know it. */
+export interface ApiShape {
+  /** Where it is served. A route's path is added to this. */
+  url: string;
+  /** Such as `POST /v1/messages`. No other request passes. */
+  routes: readonly string[];
+  /** The header in which the agent sends its key. */
+  keyHeader: string;
+  metering: Metering;
+}
+
+/** What one reply has added to the bill since it was last reported. */
+export interface Usage extends TokenCounts {
+  model: string;
+}
+
+const COUNTS = ["in", "out", "cache_read", "cache_write"] as const;
+
+/** Meters one reply: a stream of server-sent events, or one JSON value. */
+export function replyMeter(
+  metering: Metering,
+  report: (usage: Usage) => void,
+): { line(text: string): void; cut(): void } {
+  const sum: Usage = { model: "", in: 0, out: 0, cache_read: 0, cache_write: 0 };
+  let events = 0;
+
+  function raiseTo(countOf: (name: keyof TokenCounts) => unknown): void {
+    const added = { ...sum };
+    for (const name of COUNTS) {
+      const count = countOf(name);
+      added[name] = typeof count === "number" && count > sum[name] ? count - sum[name] : 0;
+      sum[name] += added[name];
+    }
+    if (COUNTS.some((name) => added[name] > 0)) report(added);
+  }
+
+  return {
+    line(text) {
+      if (text.startsWith("data:")) events++;
+      const value = parsed(text.replace(/^data:/, ""));
+      const found = (name: keyof Metering): unknown => metering[name].map((path) => at(value, path)).find(Boolean);
+      sum.model = String(found("model") ?? sum.model);
+      raiseTo(found);
+    },
+    /** The last event has the count of the output. Without it, each event that came stands for a token. */
+    cut: () => raiseTo((name) => name === "out" ? events : 0),
+  };
+}
+
+function parsed(text: string): unknown {
+  try {
+    return /^\s*\{/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function at(value: unknown, path: string): unknown {
+  return path.split(".").reduce((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], value);
+}
