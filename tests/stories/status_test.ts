@@ -64,7 +64,12 @@ Deno.test("status shows every standing, and drain's own next step, from any fold
     /blocks +#4/,
     /Nothing needs/,
   );
-  assertMatches(await told("20"), /^#2 Export as CSV/, /#20 Export as CSV\n +checks pass/, /gh pr merge 20/);
+  assertMatches(
+    await told("20"),
+    /^#2 Export as CSV/,
+    /#20 Export as CSV\n +not graded · checks pass/,
+    /gh pr merge 20/,
+  );
   assertMatches(await told("6"), /It is parked/, /why +The gate still fails/, /--remove-label needs-human/);
   assertMatches(await told("11"), /It is closed as not planned\./);
   assert.match((await status(stage, ["99"], { code: 1 })).stderr, /acme\/app has no issue #99/);

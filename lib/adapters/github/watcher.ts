@@ -2,6 +2,7 @@ import { clock } from "../../base/clock.ts";
 import { type Address, slug } from "../../core/address.ts";
 import { type Checks, REGISTRATION } from "../../core/backlog/checks.ts";
 import type { Waiting } from "../../core/backlog/steps.ts";
+import { PROOF_STATUS } from "../../core/grade.ts";
 import type { Client } from "./client.ts";
 
 /** A change is noticed after half of this on average. Each look is one gh process, and free while nothing changed. */
@@ -117,10 +118,12 @@ interface Item {
   status?: string;
   conclusion?: string;
   state?: string;
+  context?: string;
 }
 
 function progressOf(page: Record<string, Item[] | undefined>): { isOver: boolean; isRed: boolean } {
-  const items = page.check_runs ?? page.workflow_runs ?? page.statuses ?? [];
+  const items = page.check_runs ?? page.workflow_runs ??
+    page.statuses?.filter(({ context }) => context !== PROOF_STATUS) ?? [];
   const hasEnded = ({ status, state }: Item): boolean =>
     state ? state !== "pending" : status === "completed" || status === "waiting";
   return {
