@@ -39,6 +39,8 @@ export function combine(graph, { head, base }, args) {
 /** By their names in lib/adapters/git/scripts.ts. One that returns nothing succeeds in silence. */
 const SCRIPTS = {
   RESTORE() {},
+  REOPEN() {},
+  SURVEY() {},
   MOVE(_, workspace, [head, , base]) {
     Object.assign(workspace, { head, base, files: undefined });
   },

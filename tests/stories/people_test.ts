@@ -54,14 +54,17 @@ Deno.test("rule 20: an edit inside a person's merge survives a restack, and an a
 
 Deno.test("rule 20: what a person left in a kept workspace outlives a new start, an emptied note, a merge and tidy", async () => {
   await using stage = await openBacklog({ issues: issuesUpTo(1) });
-  await drainNow(stage, COMMIT);
+  await drainNow(stage, `echo notes > .gitignore; touch notes; ${COMMIT}`);
   stage.github.close(2);
   await drainNow(stage, "exit 1");
   await sh(
     stage,
     `cd ${workspaceOf(stage, 1)}
     git switch -q main; ${commit("on-main")}; git switch -qc idea issue-1; ${commit("on-a-branch")}
-    touch stashed; git stash -qu; git switch -q --detach issue-1~; ${commit("detached")}; touch uncommitted
+    touch stashed; git stash -qu; git switch -q --detach issue-1; git commit -q --amend -m Other; ${
+      commit("detached")
+    }; touch uncommitted
+    git init -q cloned; touch cloned/own private; echo private >> .git/info/exclude
     : > ${stateOf(stage)}/aside/issue-1/note.json`,
   );
   stage.github.unlabel(1, "needs-human");
@@ -76,6 +79,8 @@ Deno.test("rule 20: what a person left in a kept workspace outlives a new start,
     `for at in . ${workspaceOf(stage, 1)}; do git -C $at log --all -m --name-only --format=; done`,
   );
   assertMatches(kept, /^on-main$/m, /^on-a-branch$/m, /^stashed$/m, /^detached$/m, /^uncommitted$/m);
+  assert.doesNotMatch(kept, /private/);
+  await sh(stage, `cd ${workspaceOf(stage, 1)}; ls notes private cloned/own`);
 });
 
 Deno.test("rule 20: a commit that a person purged from the base or the branch is not published again, even in mid-run", async () => {

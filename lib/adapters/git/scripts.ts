@@ -19,20 +19,39 @@ if [ -n "$POLAKO_GIT_SHALLOW" ]; then printf %s "$POLAKO_GIT_SHALLOW" > .git/sha
 `;
 
 /**
- * COMMIT BASE_NAME BASE [check]: makes the branch and the files exactly COMMIT, but for ignored files. The local copy of
- * the base follows unless someone has committed to it. `check` prints the files that look modified all the same.
+ * For a workspace that should be clean. It prints the paths that are untracked all the same, such as those that only the
+ * previous commit ignored; then `//`; then the files that would look modified in any clone.
  */
-export const MOVE = `${RESTORE}
-git update-ref "refs/heads/$2" "$3" "$(git rev-parse -q --verify "refs/remotes/origin/$2")" 2>/dev/null || true
-git update-ref "refs/remotes/origin/$2" "$3"
-[ ! -e .git/index ] || used=yes
-git -c checkout.workers=0 checkout -q -f -B "$POLAKO_BRANCH" "$1"
-[ -z "$used" ] || git clean -q -f -d
-[ -n "$4" ] && [ -n "$(git ls-files ':(glob)**/.gitattributes')" ] || exit 0
+export const SURVEY = `git ls-files -z --others --exclude-standard --directory --no-empty-directory
+printf '//\\0'
+[ -n "$(git ls-files ':(glob)**/.gitattributes')" ] || exit 0
 rm .git/index
 git read-tree HEAD
 git diff -z --name-only --diff-filter=M --ignore-submodules
 `;
+
+/** Writes again the files that git now takes byte for byte. */
+export const REFRESH = `${RESTORE}
+git reset -q --hard
+`;
+
+/** Prints the ignore rules that were added by hand, and then the untracked paths. Only a nested repository ends in a slash. */
+export const REOPEN = `[ ! -f .git/info/exclude ] || head -c 100000 .git/info/exclude
+printf '\\0'
+${RESTORE}
+git ls-files -z --others --exclude-standard
+`;
+
+/**
+ * COMMIT BASE_NAME BASE [survey]: makes the branch and the tracked files exactly COMMIT. The local copy of the base follows,
+ * unless someone has committed to it.
+ */
+export const MOVE = `${RESTORE}
+git update-ref "refs/heads/$2" "$3" "$(git rev-parse -q --verify "refs/remotes/origin/$2")" 2>/dev/null || true
+git update-ref "refs/remotes/origin/$2" "$3"
+git -c checkout.workers=0 checkout -q -f -B "$POLAKO_BRANCH" "$1"
+[ -n "$4" ] || exit 0
+${SURVEY}`;
 
 /** COMMIT keep|clean: drops what a command did, then prints the config and the untracked files that were kept. */
 export const DISCARD = `set -e
@@ -74,7 +93,8 @@ fi
 git diff --cached --quiet --ignore-submodules=dirty HEAD -- || shelved=$(git commit-tree -p HEAD -m "$2" "$(git write-tree)")
 git symbolic-ref HEAD "$branch"
 if [ "$mode" = shelve ]; then
-  rm -rf .git/rebase-merge .git/rebase-apply
+  # Unlike deleting its folder, quitting a rebase keeps what it had stashed.
+  git rebase --quit >/dev/null 2>&1 || rm -rf .git/rebase-merge .git/rebase-apply
   git reset -q --hard
 elif [ -n "$shelved" ]; then
   git reset -q --soft "$shelved"
@@ -84,12 +104,13 @@ printf '%s\\n' HEAD $shelved "^$1" | git pack-objects -q --revs --local --stdout
 printf '\\n%s %s %s\\n' "$(git rev-parse HEAD)" $rescued "$shelved" >&2
 `;
 
-/** VERB ARG…: a rebase or merge that either succeeds or changes nothing and prints the files in conflict. */
-export const COMBINE = `git "$@" >&2 && exit
-git diff --name-only --diff-filter=U
-git "$1" --abort
-exit 1
-`;
+/** VERB ARG…: a rebase or merge that either succeeds and surveys, or changes nothing and prints the files in conflict. */
+export const COMBINE = `if ! git "$@" >&2; then
+  git diff --name-only --diff-filter=U
+  git "$1" --abort
+  exit 1
+fi
+${SURVEY}`;
 
 /** FOLDER: takes in the seeded files and the hooks that were staged there. */
 export const TAKE_IN = `set -e
@@ -102,6 +123,7 @@ export const SUBMODULES = `set -e
 while [ $# -gt 0 ]; do
   git init -q --template= "./$1"
   printf '%s\\n' "$POLAKO_SHARED/objects" "$POLAKO_LENT/objects" > "./$1/.git/objects/info/alternates"
+  git -C "./$1" -c user.name=polako -c user.email=polako stash -q 2>/dev/null || true
   git -C "./$1" checkout -q -f --detach "$2"
   shift 2
 done
@@ -122,4 +144,8 @@ export GIT_ALTERNATE_OBJECT_DIRECTORIES="$POLAKO_SHARED/objects:$POLAKO_LENT/obj
 git rev-parse HEAD
 git --no-optional-locks status --porcelain --untracked-files=normal --ignore-submodules=none
 git log --oneline -1 --all --not HEAD --remotes
+[ -e .gitmodules ] || exit 0
+git config -f .gitmodules --get-regexp '[.]path$' | while read -r _ path; do
+  [ ! -e "./$path/.git" ] || git -C "./$path" for-each-ref
+done
 `;

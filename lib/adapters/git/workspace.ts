@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../../base/stop.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { interrupted, regardless } from "../../base/system/interrupt.ts";
-import { ifPresent, ifReadable } from "../../base/system/look.ts";
+import { ifPresent, ifReadable, statOf } from "../../base/system/look.ts";
 import { type Command, type Output, run, stream } from "../../base/system/process.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { tailKeeper } from "../../base/text/tail.ts";
@@ -13,8 +13,8 @@ import type { Sandbox } from "../../engine/ports/sandbox.ts";
 import { type Collected, type Note, type Workspace, WorkspaceError } from "../../engine/ports/workspace.ts";
 import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
-import { fetchLargeFiles, takeLargeFiles } from "./lfs.ts";
 import { isLent, lend, share, type Stores, storesOf } from "./lend.ts";
+import { fetchLargeFiles, takeLargeFiles } from "./lfs.ts";
 import { type Origin, trackingRef } from "./origin.ts";
 import { copySeedsAndHooks } from "./seed.ts";
 import { fetchSubmodules, refuseSubmoduleWork } from "./submodules.ts";
@@ -91,13 +91,7 @@ export class GitWorkspace implements Workspace {
     this.remember({ disposable: true, verbatim: undefined });
     makePrivateFolder(this.path);
     const args = [commit, base.name, base.commit];
-    const verbatim = (await this.script(scripts.MOVE, asCloned ? args : [...args, "check"])).split("\0").filter(
-      Boolean,
-    );
-    if (verbatim.length > 0) {
-      this.remember({ verbatim });
-      await this.script(scripts.MOVE, args);
-    }
+    await this.#settle(await this.script(scripts.MOVE, asCloned ? args : [...args, "survey"]));
     this.remember({ start: commit, disposable: false });
   }
 
@@ -136,6 +130,13 @@ export class GitWorkspace implements Workspace {
     await this.script(scripts.RESTORE, []);
   }
 
+  async reopen(): Promise<void> {
+    await this.#borrow(this.#note.start);
+    const [rules = "", ...untracked] = (await this.script(scripts.REOPEN, [])).split("\0");
+    this.remember({ exclude: [...new Set([...this.#note.exclude ?? [], ...rules.match(/^[^"\n].*\n/gm) ?? []])] });
+    await this.#leaveAside(untracked.filter((path) => path.endsWith("/")));
+  }
+
   async collect(fallback: string, message: string, leftovers: "commit" | "shelve" = "commit"): Promise<Collected> {
     const { checkout, origin } = this.sources;
     await this.#borrow(this.#note.start ?? fallback);
@@ -152,6 +153,7 @@ export class GitWorkspace implements Workspace {
     await keep(this.ref, head);
     await takeLargeFiles(origin, this, head);
     this.remember({ disposable: false, collected: head });
+    if (shelved) await this.#settle(await this.script(scripts.SURVEY, []));
     return { head, rescued: rescued === "yes", shelved };
   }
 
@@ -159,14 +161,17 @@ export class GitWorkspace implements Workspace {
     if (commit !== this.#note.start) await fetchLargeFiles(this.sources.origin, commit);
     await this.#borrow(commit);
     const { code, stdout } = await this.tryScript(scripts.COMBINE, args);
-    return code === 0 ? undefined : stdout.split("\n").filter(Boolean);
+    if (code !== 0) return stdout.split("\n").filter(Boolean);
+    await this.#settle(stdout);
+    return undefined;
   }
 
   async inspect(): Promise<{ head: string; dirty: boolean } | undefined> {
     await this.#borrow(this.#note.start);
     const { code, stdout } = await this.tryScript(scripts.INSPECT, []);
     const [head, ...changes] = stdout.trim().split("\n");
-    return code === 0 && /^[0-9a-f]{40,64}$/.test(head!) ? { head: head!, dirty: changes.length > 0 } : undefined;
+    const dirty = changes.length > 0 || (this.#note.leftAside ?? []).some((path) => statOf(join(this.path, path)));
+    return code === 0 && /^[0-9a-f]{40,64}$/.test(head!) ? { head: head!, dirty } : undefined;
   }
 
   async restore(): Promise<void> {
@@ -221,6 +226,20 @@ export class GitWorkspace implements Workspace {
     const { exclude = [], verbatim = [] } = this.#note;
     const confined = sandbox.enclose(this.place, ["sh", "-c", script, "sh", ...args], { env });
     return { ...confined, stdin: [...exclude, ...verbatim.map(verbatimLine)].join(""), limit: GIT_LIMIT, signal };
+  }
+
+  /** Acts on what `SURVEY` printed, so that the workspace is clean and nothing in it is lost. */
+  async #settle(survey: string): Promise<void> {
+    const [untracked = [], modified = []] = survey.split("//\0").map((list) => list.split("\0").filter(Boolean));
+    await this.#leaveAside(untracked);
+    if (modified.length === 0) return;
+    this.remember({ verbatim: [...this.#note.verbatim ?? [], ...modified] });
+    await this.script(scripts.REFRESH, []);
+  }
+
+  async #leaveAside(paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) this.remember({ leftAside: [...this.#note.leftAside ?? [], ...paths] });
+    await this.ignore(paths);
   }
 
   /** Makes a commit of the checkout readable here. If the checkout has lost it, the next script says so. */

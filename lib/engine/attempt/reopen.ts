@@ -33,6 +33,7 @@ export async function leftover(
   const after = snapshot.pulls.get(workspace.branch)?.findLast(({ state }) => state !== "open")?.number;
   // A workspace whose first checkout was cut short holds nothing.
   if (workspace.note.disposable && !workspace.note.start) await workspace.remove();
+  if (workspace.exists) await workspace.reopen();
   const head = workspace.exists ? (await collect(tools.emit, assignment, fallback)).head : undefined;
   const isCurrent = workspace.memo.after === after;
   if (head && !isCurrent) {

@@ -28,6 +28,8 @@ export interface Workspace {
   markIgnored(): Promise<() => Promise<void>>;
   /** A rebase onto, or a merge of, `commit` by git alone. Returns the files in conflict, with nothing changed, if there are any. */
   combine(args: readonly string[], commit: string): Promise<string[] | undefined>;
+  /** Takes in what a person may have done since: their ignore rules hold, and a repository that they cloned here stays out. */
+  reopen(): Promise<void>;
   /** Turns what is uncommitted into a commit, and copies the new objects into the checkout, which checks each one. */
   collect(fallback: string, message: string, leftovers?: "commit" | "shelve"): Promise<Collected>;
   /** Throws if the workspace holds work inside a submodule, which no push would carry. */
@@ -55,6 +57,8 @@ export interface Note {
   collected?: string;
   config?: string;
   exclude?: string[];
+  /** Paths that no commit can hold or should. The workspace is kept for as long as one of them exists. */
+  leftAside?: string[];
   /** The files that were committed against their attributes, which git is told to take byte for byte. */
   verbatim?: string[];
   /** Uncommitted changes may be setup's, and do not belong on the branch. */
