@@ -57,7 +57,7 @@ linuxTest("wherever the operator keeps a key, the gateway adds it and the run ne
   await using model = listener(({ headers }) =>
     ["x-api-key", "authorization", "team"].map((name) => headers.get(name)).join()
   );
-  const ask = `curl -sS -XPOST -H "x-api-key: $ANTHROPIC_API_KEY" $ANTHROPIC_BASE_URL/v1/messages`;
+  const ask = `curl -sS -d {} -H "x-api-key: $ANTHROPIC_API_KEY" $ANTHROPIC_BASE_URL/v1/messages`;
   const ways = [
     [{ ANTHROPIC_AUTH_TOKEN: API_KEY, ANTHROPIC_CUSTOM_HEADERS: `Team: ${API_KEY}` }, {}, ",Bearer KEY,KEY"],
     [{ ANTHROPIC_API_KEY: API_KEY, APP_COPY: API_KEY }, {}, "KEY,,"],

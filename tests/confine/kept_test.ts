@@ -17,6 +17,7 @@ const PLANTS = {
   hooks: ['printf "#!/bin/sh\\n$RUN" > pre-commit; chmod +x pre-commit; git config core.hooksPath "$PWD"'],
   filter: ['echo "* filter=a" > .gitattributes; git config filter.a.clean "$RUN"'],
   nested: ['git clone -q . "in ner"; git add "in ner"; git -C "in ner" config core.fsmonitor "$RUN"; chmod 300 "in ner"'],
+  barehook: ['git clone -q --bare . src; printf "#!/bin/sh\\n$RUN" > src/hooks/reference-transaction; chmod +x src/hooks/*', "src"],
   bare: ['git clone -q --bare . bare; git -C bare config core.bare false; git -C bare config core.worktree .; git -C bare config core.fsmonitor "$RUN"', "bare"],
 };
 
@@ -38,7 +39,7 @@ for (const release of [true, false]) {
         `git init -q; git config user.name 'A "B"'; git config user.email me@example.com; git clone -q --bare . fixture`;
       await machine.sh(`${own}; cp fixture/config before; ${plants.join("\n")}`, { release });
       const visits = Object.entries(PLANTS).map(([name, [, where = "."]]) =>
-        `(cd ${name}/${where}; git status; git add -A; ${COMMIT})`
+        `(cd ${name}/${where}; git status; git add -A; ${COMMIT}; git branch visited)`
       );
       const look = `(${visits.join("\n")}) >&2; cmp before fixture/config && git config user.email`;
       assert.equal(

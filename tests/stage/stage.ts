@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { removeFolder } from "../../lib/base/system/remove_folder.ts";
 import { environment, type Layout, makeLayout, originUrl } from "./environment.ts";
-import { furnishHome, writeLaunchers } from "./furnish.ts";
+import { writeHome, writeLaunchers } from "./home.ts";
 import { type GitHub, openGitHub } from "./github/github.ts";
 import { openModel } from "./model/server.ts";
 import { type Handle, type Result, type RunOptions, start } from "./process.ts";
@@ -32,7 +32,7 @@ export async function openStage(given: Scenario = {}): Promise<Stage> {
   const server = stack.use(await openGitHub(layout, scenario));
   const model = stack.use(openModel(scenario.agent ?? {}, Object.keys(scenario.repo?.files ?? {})[0]));
   const env = environment(layout, scenario, { proxy: server.proxy, model: model.url });
-  furnishHome(layout);
+  writeHome(layout);
   writeLaunchers(layout, scenario);
   for (const hub of server.hub.world) {
     const checkout = hub === server.hub ? layout.checkout : `${layout.root}/${hub.name}`;

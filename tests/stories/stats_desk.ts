@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { environment, makeLayout } from "../stage/environment.ts";
-import { writeLaunchers } from "../stage/furnish.ts";
+import { writeLaunchers } from "../stage/home.ts";
 import { start } from "../stage/process.ts";
 
 /** A home with a records folder, and `polako-stats` under its own permissions. It needs no GitHub and no model. */

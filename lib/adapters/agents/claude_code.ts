@@ -20,7 +20,7 @@ import { costOf, priceOf } from "./claude_spend.ts";
 import { loginIn } from "./claude_status.ts";
 import { type Cut, endingOf } from "./ending.ts";
 import { nothingObserved, observe, ownCost, type Stream } from "./events.ts";
-import { agentEnv, claudeArgv, type Paths, sourceFlags, userMessage } from "./invocation.ts";
+import { agentEnv, claudeArgv, type Paths, sourceFlags, toolFlags, userMessage } from "./invocation.ts";
 import { pluginFolder, writePlugin } from "./plugin.ts";
 
 /** What an agent's runs need. */
@@ -40,7 +40,12 @@ export function claudeCode(host: Host): Agent {
     checkLogin: (place) => checkLogin(host, place, needsOf(place)),
     handOver(place, session) {
       const needs = withPlugin(needsOf(place), state);
-      const argv = [located(settings.claude), ...sourceFlags(pathsOf(place, state)), `--resume=${session}`];
+      const argv = [
+        located(settings.claude),
+        ...sourceFlags(pathsOf(place, state)),
+        ...toolFlags(settings, {}),
+        `--resume=${session}`,
+      ];
       return sandbox.attach({ place, argv, env: agentEnv(settings, {}), needs });
     },
     defaults: () => defaults ??= inheritedChoices(),

@@ -2,7 +2,7 @@
 import { homeFolder } from "../../base/system/folders.ts";
 import { located, which } from "../../base/system/which.ts";
 import type { Settings } from "../../config/options.ts";
-import { isModelKey } from "../../core/network/credentials.ts";
+import { isModelKey, isRegistryToken } from "../../core/network/credentials.ts";
 import type { ApiShape, Usage } from "../../core/network/metering.ts";
 import { PROXY_VARIABLES } from "../../core/network/upstream.ts";
 import type { Place } from "../../core/place.ts";
@@ -25,12 +25,19 @@ const VARIABLES = ["ANTHROPIC_*", "CLAUDE_CODE_*", "DISABLE_*", "API_TIMEOUT_MS"
 const CLIENT_CERTIFICATE = ["CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY"];
 /** An organisation's rules hold in the sandbox too. */
 const MANAGED_SETTINGS = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+/** These would go to hosts that are closed, and each would be reported. */
+const QUIET = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+};
 const FIRST_PARTY = "https://api.anthropic.com";
 
 const inEither = (name: string): string[] => [`message.usage.${name}`, `usage.${name}`];
 
 const MESSAGES_API: Omit<ApiShape, "url" | "keyHeader"> = {
   routes: ["POST /v1/messages", "POST /v1/messages/count_tokens"],
+  // An image, a document and an MCP server are each given by the type `url`.
+  remoteTools: ["url", "web_fetch"],
   metering: {
     model: ["message.model", "model"],
     in: inEither("input_tokens"),
@@ -56,7 +63,7 @@ export function claudeNeeds({ claude, unconfined }: Pick<Settings, "claude" | "u
 
     const own = named(operator, [...VARIABLES, ...cloud?.variables ?? []]);
     const isKept = (name: string): boolean =>
-      !isModelKey(name) || (!gated && name in own && !(cloud && isFirstParty(name)));
+      (!isModelKey(name) && !isRegistryToken(name)) || (!gated && name in own && !(cloud && isFirstParty(name)));
     const env = { ...filtered({ ...own, ...fromSettings }, isKept), ...gated?.env };
     if (unconfined) return { env: { ...env, ...named(operator, ["CLAUDE_CONFIG_DIR"]) } };
 
@@ -65,8 +72,7 @@ export function claudeNeeds({ claude, unconfined }: Pick<Settings, "claude" | "u
     const url = operator.ANTHROPIC_BASE_URL || FIRST_PARTY;
     return {
       billing: gated?.billing,
-      // What is not essential would go to hosts that are closed, and each would be reported.
-      env: { ...env, CLAUDE_CONFIG_DIR: home.folder, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+      env: { ...env, CLAUDE_CONFIG_DIR: home.folder, ...QUIET },
       programs: [which(claude)].filter((path) => path !== undefined),
       read: [file, ...MANAGED_SETTINGS, ...certificate, ...cloud?.files ?? []],
       write: [home.folder, home.transcripts],

@@ -64,7 +64,7 @@ export function sourceFlags({ plugin, settings, workspace }: Paths): string[] {
   ];
 }
 
-function toolFlags(settings: Settings, task: Task): string[] {
+export function toolFlags(settings: Settings, task: Pick<Task, "readOnly">): string[] {
   if (task.readOnly) return ["--restricted", `--tools=${READING.join()}`];
   const standard = settings.unconfined ? ["Agent", "Skill", ...COMMANDS.map((name) => `Bash(${name}:*)`)] : WORKING;
   const allowed = [...(settings.tools.length > 0 ? settings.tools : standard), ...settings.addTools];

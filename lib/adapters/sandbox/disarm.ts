@@ -5,8 +5,13 @@
 const KEPT =
   String.raw`core\.(repositoryformatversion|bare|filemode|ignorecase|precomposeunicode|logallrefupdates|symlinks)` +
   String.raw`|extensions\.(objectformat|refstorage)|user\.(name|email)`;
-/** A test's fixture may be a bare repository, and is part of the project. It is left as it is if it has only these. */
+/** A test's fixture may be a bare repository, and is part of the project. It is left as it is if it has no hook and only these. */
 const HARMLESS = String.raw`${KEPT}|remote\..*\.(url|fetch|mirror)|branch\..*\.(remote|merge)`;
+
+const LFS = `[filter "lfs"]
+clean = git-lfs clean -- %f
+smudge = git-lfs smudge -- %f
+process = git-lfs filter-process`;
 
 /** PATH…: each a `.git`, or a `HEAD` that may lie in a repository. git runs in the root folder, so that it obeys none of them. */
 const EACH = String.raw`cd /
@@ -16,12 +21,16 @@ for repo; do
   if [ -n "$own" ] && { [ -L "$repo" ] || [ ! -d "$repo" ]; }; then rm -f "$repo"; continue; fi
   [ -n "$own" ] || [ -e "$repo/objects" ] || [ -e "$repo/commondir" ] || continue
   chmod u+rwx "$repo"
+  # A linked worktree takes its settings from the repository that it lies in.
+  case ${"${repo%/*}"} in */.git/worktrees) [ -f "$repo/commondir" ] && [ "$(cat "$repo/commondir")" = ../.. ] && continue; esac
   rm -rf "$repo/commondir" "$repo/config.worktree"
   settings=$([ -f "$repo/config" ] && git config -f "$repo/config" --list 2>/dev/null)
-  [ -n "$own" ] || [ -L "$repo/config" ] || printf %s "$settings" | grep -Evq '^(${HARMLESS})=' || continue
+  hooks=$(ls "$repo/hooks/" 2>&1 | grep -v -e '\.sample$' -e 'No such file')
+  [ -n "$own$hooks" ] || [ -L "$repo/config" ] || printf %s "$settings" | grep -Evq '^(${HARMLESS})=' || continue
   [ -L "$repo/config" ] || chmod -R u+rwX "$repo/config" 2>/dev/null
   rm -rf "$repo/config"
   { printf '%s\n' "$settings" | grep -E '^(${KEPT})=[^"\\]*$' | sed -E 's/^([a-z]+)\.([a-z]+)=(.*)/[\1] \2 = "\3"/'
+    case $settings in *filter.lfs.*) echo '${LFS}' ;; esac
     echo '[core] hooksPath = /dev/null'; } >"$repo/config"
 done`;
 

@@ -6,7 +6,7 @@ import { parseAllowedHost } from "../../core/network/allowlist.ts";
 import { tokenVariablesIn } from "../../core/network/credentials.ts";
 import type { Endpoint } from "../../core/network/endpoint.ts";
 import type { ProjectFiles } from "../../core/network/registries.ts";
-import { tokenLeftOut } from "../../core/wording/network.ts";
+import { tokenLeftOut } from "../../core/wording/registry_token.ts";
 import { type Env, withoutGitHub } from "../../core/trust/variables.ts";
 import { holdsGitHubToken } from "../../core/trust/secrets.ts";
 import type { Enclosed, Launch } from "../../engine/ports/sandbox.ts";

@@ -19,7 +19,9 @@ const LIMIT = 10_000;
 export const SET_LIMITS =
   `{ echo 1000 >/proc/self/oom_score_adj; ulimit -u ${MAX_PROCESSES} || ulimit -p ${MAX_PROCESSES}; } 2>/dev/null`;
 
-const REPORT = `df -Pk "$1"; [ ! -r /proc/meminfo ] || while read -r line; do echo "$line"; done </proc/meminfo`;
+/** MemAvailable is the third line. */
+const REPORT =
+  `df -Pk "$1"; [ ! -r /proc/meminfo ] || { read -r _; read -r _; read -r line; echo "$line"; } </proc/meminfo`;
 
 /** The start of a command line that puts the rest under limits, and the variables that this takes. */
 export interface ControlGroup {
@@ -55,25 +57,28 @@ export async function findControlGroup(operator: Env): Promise<ControlGroup | un
 export interface Watch extends Disposable {
   /** Aborts once a resource is running out. */
   signal: AbortSignal;
-  /** Looks a last time, and says which one is. */
-  finish(): Promise<Resource | undefined>;
+  /** Says which one is. A command that has failed gets a last look, as that may be why. */
+  finish(hasFailed: boolean): Promise<Resource | undefined>;
 }
 
 /** Watches the free memory, and the free space on the disk of a folder, while a command runs. */
-export async function watchHeadroom(folder: string): Promise<Watch> {
-  const measure = async (): Promise<Headroom> =>
-    headroomIn((await run({ argv: ["sh", "-c", REPORT, "sh", folder], limit: LIMIT, signal: regardless })).stdout);
-  const atStart = await measure();
+export function watchHeadroom(folder: string): Watch {
+  // A machine that is short of memory may fail to start a look. The next one may work.
+  const measure = (): Promise<Headroom> =>
+    run({ argv: ["sh", "-c", REPORT, "sh", folder], limit: LIMIT, signal: regardless }).then(
+      ({ stdout }) => headroomIn(stdout),
+      () => ({}),
+    );
+  const atStart = measure();
   const stop = new AbortController();
   const look = async (): Promise<void> => {
-    const resource = exhausted(atStart, await measure());
+    const resource = exhausted(await atStart, await measure());
     if (resource) stop.abort(resource);
   };
-  // A machine that is short of memory may fail to start the look. The next one may work.
-  const timer = setInterval(() => look().catch(() => {}), LOOK_EVERY);
+  const timer = setInterval(look, LOOK_EVERY);
   return {
     signal: stop.signal,
-    finish: () => look().then(() => stop.signal.reason),
+    finish: (hasFailed) => (hasFailed ? look() : atStart).then(() => stop.signal.reason),
     [Symbol.dispose]: () => clearInterval(timer),
   };
 }

@@ -104,12 +104,12 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     const { place, stdin, limit, signal = interrupted } = launch;
     const started = new Date();
     await using ready = await prepared(launch);
-    using watch = await watchHeadroom(place.workspace);
+    using watch = watchHeadroom(place.workspace);
     const command = { ...ready.command, stdin, limit, signal: AbortSignal.any([signal, watch.signal]) };
     const exit = await stream(command, stdout, stderr).catch((error) =>
       watch.signal.aborted && !signal.aborted ? { code: 137, timedOut: false } : Promise.reject(error)
     );
-    const exhausted = await watch.finish();
+    const exhausted = await watch.finish(exit.code !== 0);
     if (exhausted === "disk") await deleteHugeFiles(place, started);
     return { ...exit, exhausted };
   }

@@ -1,4 +1,5 @@
 /** The rows about this machine: its tools and the sandbox. */
+import { namedHosts } from "../../adapters/sandbox/hosts.ts";
 import type { Settings } from "../../config/options.ts";
 import { toolProblems } from "../shift/preflight.ts";
 import type { Project } from "../shift/project.ts";
@@ -21,7 +22,12 @@ export async function sandboxRows(project: Project): Promise<Row[]> {
   const { problems: sandbox, login: { billing, problem } } = await probeProject(project);
   const holds = settings.unconfined
     ? advice("sandbox", "Off (--unconfined): the agent can reach all that you can.\nUse that only inside a container.")
-    : ok("sandbox", "no GitHub login inside, and the checkout cannot be written");
+    : ok(
+      "sandbox",
+      `no GitHub login inside, the checkout cannot be written, and the network is ${
+        namedHosts(settings) ? "closed" : "open"
+      }`,
+    );
   const confinement = sandbox.length > 0 ? sandbox.map((problem) => missing("sandbox", problem)) : [holds];
   return [
     ...confinement,

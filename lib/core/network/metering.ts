@@ -18,6 +18,8 @@ export interface ApiShape {
   routes: readonly string[];
   /** The header in which the agent sends its key. */
   keyHeader: string;
+  /** How the `type` starts of each tool or source with which the API itself would fetch a URL. */
+  remoteTools: readonly string[];
   metering: Metering;
 }
 

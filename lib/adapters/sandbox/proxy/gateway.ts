@@ -1,6 +1,7 @@
 /** Stands between an agent and its model: it puts the real key on each request, and meters each reply. */
 import { lineSplitter } from "../../../base/system/lines.ts";
 import { type ApiShape, replyMeter, type Usage } from "../../../core/network/metering.ts";
+import { remoteToolIn } from "../../../core/network/remote_tools.ts";
 
 export interface GatewayRules extends ApiShape {
   /** The headers to set on a request that bears this key, or none to refuse it. */
@@ -31,9 +32,11 @@ export async function serveGateway(request: Request, rules: GatewayRules): Promi
   if (!login) return failure(401, "authentication_error", "this is not the key of this run.");
   const headers = without(request.headers, [...PER_HOP, ...LOGINS]);
   for (const [name, value] of Object.entries(login)) headers.set(name, value);
+  const { method } = request;
+  const body = method === "GET" ? undefined : await request.arrayBuffer();
+  const objection = body && await objectionTo(body, headers, rules);
+  if (objection) return failure(400, "invalid_request_error", objection);
   try {
-    const { method } = request;
-    const body = method === "GET" ? undefined : await request.arrayBuffer();
     // A redirect would take the key along.
     const reply = await fetch(rules.url.replace(/\/*$/, pathname) + search, {
       method,
@@ -46,6 +49,21 @@ export async function serveGateway(request: Request, rules: GatewayRules): Promi
   } catch (error) {
     const { message, cause } = error as Error;
     return failure(502, "api_error", `cannot reach the model: ${(cause as Error | undefined)?.message ?? message}`);
+  }
+}
+
+async function objectionTo(
+  body: ArrayBuffer,
+  headers: Headers,
+  { remoteTools }: ApiShape,
+): Promise<string | undefined> {
+  try {
+    const encoding = headers.get("content-encoding") as CompressionFormat | null;
+    const plain = encoding ? new Blob([body]).stream().pipeThrough(new DecompressionStream(encoding)) : body;
+    const tool = remoteToolIn(await new Response(plain).text(), remoteTools);
+    return tool && `a request with the type ${tool} could reach any host.`;
+  } catch {
+    return "a request has to be JSON.";
   }
 }
 

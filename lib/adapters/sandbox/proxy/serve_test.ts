@@ -145,19 +145,21 @@ Deno.test("the gateway passes its routes alone, under the real key alone, and fo
     url: `http://127.0.0.1:${model.addr.port}/base/`,
     routes: ["POST /v1/responses"],
     keyHeader: "authorization",
+    remoteTools: ["url"],
     metering: { model: [], in: ["usage.in"], out: [], cache_read: [], cache_write: [] },
     admit: (key) => Promise.resolve(key === "Bearer dummy" ? { authorization: "Bearer real" } : undefined),
     onUsage: (usage) => used.push(usage.in),
   };
-  const status = async (path, authorization = "Bearer dummy") => {
+  const status = async (path, authorization = "Bearer dummy", body = "{}") => {
     const headers = { authorization, "x-api-key": "someone else's", beta: "on" };
     const reply = await serveGateway(
-      new Request(`http://gateway${path}`, { method: "POST", headers, body: "hi" }),
+      new Request(`http://gateway${path}`, { method: "POST", headers, body }),
       rules,
     );
     await reply.text();
     return reply.status;
   };
+  for (const body of ['{"type": "url"}', "no JSON"]) assert.equal(await status("/v1/responses", undefined, body), 400);
   const refused = ["/v1/files", "/v1/responses/../files", "/v1/responses/%2e%2e/files", "//elsewhere/v1/responses"];
   for (const path of refused) assert.equal(await status(path), 404, path);
   assert.deepEqual([
@@ -165,7 +167,7 @@ Deno.test("the gateway passes its routes alone, under the real key alone, and fo
     await status("/v1/responses?a"),
     await status("/v1/responses"),
   ], [401, 200, 307]);
-  assert.deepEqual(heard, ["?a", ""].map((query) => [`/base/v1/responses${query}`, "Bearer real", null, "on", "hi"]));
+  assert.deepEqual(heard, ["?a", ""].map((query) => [`/base/v1/responses${query}`, "Bearer real", null, "on", "{}"]));
   assert.deepEqual(used, [5]);
 });
 

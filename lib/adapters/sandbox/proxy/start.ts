@@ -32,8 +32,8 @@ export const FORWARDER = "/run/polako-forwarder";
 const MAX_LINE_BYTES = 100_000;
 
 export function startProxy({ hosts, sockets, api, onRefused }: ProxyPlan, operator: Env): Proxy {
-  const shape = api && { url: api.url, routes: api.routes, keyHeader: api.keyHeader, metering: api.metering };
-  const config: ProxyConfig = { hosts, sockets, api: shape, upstream: named(operator, PROXY_VARIABLES) };
+  // As JSON, the API loses its functions.
+  const config: ProxyConfig = { hosts, sockets, api, upstream: named(operator, PROXY_VARIABLES) };
   const { readable, writable } = new TransformStream<Uint8Array>();
   const input = writable.getWriter();
   const tell = (line: ProxyConfig | Answer): void =>
@@ -70,7 +70,7 @@ export function startProxy({ hosts, sockets, api, onRefused }: ProxyPlan, operat
 
 /** Writes the forwarder into the folder of the sockets. Returns its command line for where that folder shows inside. */
 export function writeForwarder(sockets: string, inside: string, bell: string, ports: readonly number[]): string[] {
-  const start = ["env", "-i", "DENO_NO_UPDATE_CHECK=1", "DENO_DIR=/dev/null", FORWARDER];
+  const start = ["env", "-i", "DENO_NO_UPDATE_CHECK=1", `DENO_DIR=${FORWARDER}-cache`, FORWARDER];
   const args = [inside, bell, ...ports.map(String)];
   if (Deno.build.standalone) return [...start, HELPER, "forwarder", ...args];
   Deno.writeTextFileSync(join(sockets, "forward.js"), forwarderScript());

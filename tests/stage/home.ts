@@ -5,7 +5,7 @@ import { type Layout, PROJECT } from "./environment.ts";
 import { OPERATOR } from "./github/state.ts";
 import type { Scenario } from "./scenario.ts";
 
-export function furnishHome({ home, socket }: Layout): void {
+export function writeHome({ home, socket }: Layout): void {
   const gh = `version: "1"\nhttp_unix_socket: ${socket}\ntelemetry: disabled\n`;
   Deno.writeTextFileSync(join(home, ".config/gh/config.yml"), gh);
   Deno.writeTextFileSync(

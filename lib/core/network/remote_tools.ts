@@ -1,0 +1,19 @@
+/** A model's API can fetch a URL for its caller, which would lead past the proxy. */
+
+/** Every string of a JSON text, in order. Unlike a parser, this also sees a key that is given twice. */
+const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+/** Longer than any `type`, even with each of its characters escaped. */
+const MAX_TYPE = 1_000;
+
+/** The first `type` in a request's JSON that starts with one of these words. Throws if the text is not JSON. */
+export function remoteToolIn(body: string, types: readonly string[]): string | undefined {
+  JSON.parse(body);
+  let end = -1;
+  for (const { 0: token, 1: colon, index } of body.matchAll(STRINGS)) {
+    const text: string = token.length < MAX_TYPE ? JSON.parse(token.replace(/\s*:$/, "")) : "";
+    const isType = end >= 0 && !colon && body.slice(end, index).trim() === "";
+    if (isType && types.some((type) => text.startsWith(type))) return text;
+    end = colon && text === "type" ? index + token.length : -1;
+  }
+  return undefined;
+}
