@@ -23,9 +23,12 @@ const WEIGHTS: Finding["weight"][] = ["doubt", "gap", "note", "holds"];
 
 export const NO_GATE = findingsOf("gate").gap("No gate is set, so nothing was run on this change.");
 
-export function redGateFinding({ name, command, how, tail, hint }: CommandResult): Finding {
+export function redGateFinding({ name, command, how, tail, hint }: CommandResult, isBaseRed: boolean): Finding {
   const what = name === "gate" ? "The gate" : `Before the gate, ${name}`;
-  return findingsOf("gate").doubt(`${what} fails: ${codeSpan(command)} ${how}.`, { output: lines(tail, hint) });
+  return findingsOf("gate").doubt(
+    `${what} fails: ${codeSpan(command)} ${how}${isBaseRed ? ", and it fails on the base too" : ""}.`,
+    { output: lines(tail, hint) },
+  );
 }
 
 export function proofOf(findings: readonly Finding[], size: Size, criteria: Criterion[] = []): Proof {

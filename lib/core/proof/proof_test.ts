@@ -24,6 +24,7 @@ const CHANGES = [
   ["a fix whose tests hang on the base", FIX, { ...HONEST, newTests: aRun("timed_out") }, "proven", /do not end/],
   ["a fix under a gate that says nothing", FIX, { ...UNCOUNTED, newTests: aRun("failed") }, "proven", /does not say which/],
   ["a fix whose old tests were only tidied", { ...FIX, ...edited(OLD.replace("equal", "same")) }, { ...HONEST, oldTests: base }, "proven", /high/],
+  ["a fix whose inner tests are not counted", { ...CODE, "test/high.test.js": [null, aTest("high", 't.test("one", f)', 't.test("two", f)')] }, { ...HONEST, newTests: aTapRun("!one", "!two", "!high") }, "proven", /high/],
   ["a linter that fails on the base", FIX, { ...HONEST, newTests: aRun("failed", "1 problem") }, "unproven", /reports no failed test/],
   ["a base that is red by itself", FIX, { ...HONEST, newTests: LOW_FAILS, control: LOW_FAILS }, "unproven", /even without/],
   ["setup that fails on the base", FIX, { ...HONEST, newTests: aRun("no_setup") }, "unproven", /setup fails/],

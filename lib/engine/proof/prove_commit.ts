@@ -18,14 +18,15 @@ export async function proveCommit(tools: CheckTools, base: Base, head: string): 
 
   const clone = { name: "_gate", id: ID, commit: head, base };
   const gated = gate ? (await gateTwice(tools, clone, gate)).result : undefined;
-  if (gate && gated?.name !== "gate") {
-    // Setup that fails on the base too says nothing of the branch.
-    const onBase = await gateTree(tools, { ...clone, commit: base.commit }, gate);
-    if (onBase.name !== "gate") throw cannotSetUpError(base, onBase);
-  }
+  const isRed = gate && gated && !gated.ok;
+  const onBase = isRed
+    ? await gateTree(tools, { ...clone, commit: base.commit }, gate, { name: "gate on the base" })
+    : undefined;
+  // Setup that fails on the base too says nothing of the branch.
+  if (onBase && onBase.name !== "gate" && gated?.name !== "gate") throw cannotSetUpError(base, onBase);
 
-  const findings = gated?.ok === false
-    ? [redGateFinding(gated)]
+  const findings = isRed
+    ? [redGateFinding(gated, onBase?.ok === false)]
     : await checkChange(tools, { id: ID, base, head, change, gated });
   return proofOf([...findings, ...junk.length > 0 ? [junkFinding(junk)] : []], sizeOf(change));
 }

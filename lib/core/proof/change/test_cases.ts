@@ -6,6 +6,8 @@ export interface TestCase {
   name: string;
   /** Its code, with the decorators or attributes above it. */
   lines: string[];
+  /** It lies inside another test, so a runner may not count it. */
+  isNested: boolean;
 }
 
 /** The first group that matched is the name. */
@@ -27,13 +29,16 @@ export function testCases(source: string): TestCase[] {
   const cases: TestCase[] = [];
   let open: { lines: string[]; indent: number } | undefined;
   let decorators: string[] = [];
+  let outerIndent = Infinity;
   for (const { text, indent } of codeLines(source)) {
     const start = text.slice(0, MAX_LINE);
     const isAnnotated = [...decorators, start].some((line) => ANNOTATION.test(line));
     const name = (isAnnotated && FUNCTION_NAME.exec(start) || DECLARATION.exec(start))?.slice(1).find(Boolean);
+    const isNested = indent > outerIndent;
+    if (!isNested) outerIndent = name ? indent : Infinity;
     if (name) {
       open = { lines: [...decorators, text], indent };
-      cases.push({ name: name.replace(/\\(.)/g, "$1"), lines: open.lines });
+      cases.push({ name: name.replace(/\\(.)/g, "$1"), lines: open.lines, isNested });
     } else if (open && (indent > open.indent || (indent === open.indent && /^[{)]/.test(text)))) open.lines.push(text);
     else open = undefined;
     decorators = !open && DECORATOR.test(text) ? [...decorators.slice(-20), text] : [];

@@ -51,7 +51,9 @@ function fewerThanBefore(evidence: Evidence): Finding | undefined {
   const [now, before] = [ranIn(commit.tests), earlier && ranIn(earlier.tests)];
   if (now === undefined || before === undefined) return undefined;
   const gone = cases.filter(({ kind }) => kind === "gone");
-  const lost = before + (gone.length > 0 ? 0 : confirmed(evidence).length) - now;
+  // New tests must not make up for old ones that are left out.
+  const gained = gone.length > 0 ? [] : confirmed(evidence).filter(({ isNested }) => !isNested);
+  const lost = before + gained.length - now;
   if (lost <= 0) return undefined;
 
   const fewer = `${count(lost, "test")} of the base no longer ${lost === 1 ? "runs" : "run"}`;
