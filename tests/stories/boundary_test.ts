@@ -149,16 +149,23 @@ for (const [how, flags] of [["in the sandbox", []], ["under --unconfined", ["--u
 linuxTest(
   "a refused host is named once, by setup and in a park, and resume visits the kept workspace inside the sandbox",
   async () => {
-    await using service = listener();
+    await using registry = listener();
     const verify =
-      `curl -sSf localhost:${service.port}; curl -sf https://fonts.test/; curl -sf http://fonts.test/; true`;
+      `curl -sSf localhost:${registry.port}; curl -sf https://fonts.test/; curl -sf http://fonts.test/; true`;
     await using stage = await openBacklog({
-      repo: { files: { ".polako.jsonc": JSON.stringify({ verify, sandbox: { ports: [service.port] } }) } },
+      repo: {
+        files: {
+          ".polako.jsonc": JSON.stringify({ verify }),
+          "web/.npmrc": `registry=http://localhost:${registry.port}/\r\n`,
+        },
+      },
       issues: [{ number: 1 }],
       agent: {
         1: [
           {
-            bash: [`curl -s https://docs.test/; git config core.fsmonitor "touch $HOME/planted"`],
+            bash: [
+              `curl -s https://docs.test/; git config core.fsmonitor "touch $HOME/planted"`,
+            ],
             output: { outcome: "blocked" },
           },
         ],
@@ -169,7 +176,7 @@ linuxTest(
     assert.deepEqual(report.stderr.match(/(?<=sandbox refused )\S+/g), ["fonts.test.", "docs.test."]);
     assert.match(numbered(report, 1).comments[0].body, /refused `docs\.test`[^]*`"sandbox.hosts": \["docs.test"\]`/);
     assert.match(report.stderr, /The work is kept: polako resume 1$/m);
-    assert.equal(service.heard.length, 2);
+    assert.equal(registry.heard.length, 2);
 
     const typed =
       `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"; exit 3`;

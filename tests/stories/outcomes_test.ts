@@ -105,5 +105,5 @@ Deno.test("a crash or an early end resumes the conversation, a lost one starts a
   assert.match(report.runs[2].prompt, /An earlier conversation on this was lost/);
   assert.equal(report.pulls[0].draft, true);
   assert.match(report.pulls[0].body, /^\*\*Doubted\*\* .* because the agent ended its turn without a verdict/);
-  assert.match(report.stdout, /#1 +parked .*doubted.* of unknown cost/);
+  assert.match(report.stdout, /#1 +parked .*doubted, 6 runs, \$0\.\d\d$/m);
 });

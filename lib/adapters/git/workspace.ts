@@ -224,7 +224,10 @@ export class GitWorkspace implements Workspace {
       POLAKO_GIT_SHALLOW: ifPresent(() => Deno.readTextFileSync(join(checkout.gitDir, "shallow"))) ?? "",
     };
     const { exclude = [], verbatim = [] } = this.#note;
-    const confined = sandbox.enclose(this.place, ["sh", "-c", script, "sh", ...args], { env });
+    const confined = sandbox.enclose(this.place, ["sh", "-c", script, "sh", ...args], {
+      env,
+      onlyLooks: script === scripts.INSPECT,
+    });
     return { ...confined, stdin: [...exclude, ...verbatim.map(verbatimLine)].join(""), limit: GIT_LIMIT, signal };
   }
 

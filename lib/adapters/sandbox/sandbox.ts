@@ -9,7 +9,7 @@ import { keysOfCommand } from "../../core/network/credentials.ts";
 import type { ProjectFiles } from "../../core/network/registries.ts";
 import { issueOfWorkspace, type Place } from "../../core/place.ts";
 import { type Env, filtered, named, withoutGitHub } from "../../core/trust/variables.ts";
-import type { Enclosed, Ended, Launch, Sandbox } from "../../engine/ports/sandbox.ts";
+import type { Enclosed, Ended, Launch, Sandbox, StepOptions } from "../../engine/ports/sandbox.ts";
 import { confine, interiorOf, MAC, SHORT_TEMP, tempOf } from "./confine.ts";
 import { type Rule, settle } from "./description.ts";
 import { DISARM } from "./disarm.ts";
@@ -28,7 +28,7 @@ import { atTerminal, findPseudoTerminal } from "./terminal.ts";
 export interface SandboxOptions extends Repository {
   /** Reads what the project's base says of its packages. */
   projectFiles?(): Promise<ProjectFiles>;
-  /** The mark of the shift's reaper. Without one, polako's own steps only look, and leave nothing to release. */
+  /** The mark of the shift's reaper. */
   mark?: Env;
   /** Tells the operator what was refused or left out. Each text comes once. */
   warn?(text: string): void;
@@ -70,8 +70,8 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     Deno.writeTextFileSync(cleanUpOf(state, place), script, { mode: 0o600 });
   }
 
-  function enclose(place: Place, argv: string[], { env }: { env?: Env } = {}): Enclosed {
-    if (options.mark) occupy(place);
+  function enclose(place: Place, argv: string[], { env, onlyLooks }: StepOptions = {}): Enclosed {
+    if (!onlyLooks) occupy(place);
     return offline(place, argv, withoutRegistryTokens(generalEnv(Deno.env.toObject()), []), env);
   }
 

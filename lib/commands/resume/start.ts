@@ -23,7 +23,7 @@ export async function startResume(invocation: Invocation): Promise<number> {
   const { settings, state } = project;
   // They wait until the visit is over, or they would be written across the command's own screen.
   const warnings: string[] = [];
-  const sandbox = projectSandbox(project, { mark: {}, warn: (text) => warnings.push(text) });
+  const sandbox = projectSandbox(project, { warn: (text) => warnings.push(text) });
   const kept = keptWorkspaces({ git: gitOf(project, sandbox), settings });
   const workspace = kept.get(issue);
   if (!workspace) {

@@ -11,7 +11,7 @@ export interface Sandbox {
   /** For the shift's commands that run outside it: with these variables, they too end with the shift. */
   mark: Env;
   /** A step of polako's own, such as git: it gets the workspace, which has to exist, and no network. */
-  enclose(place: Place, argv: string[], options?: { env?: Env }): Enclosed;
+  enclose(place: Place, argv: string[], options?: StepOptions): Enclosed;
   /** Runs an agent or a command of the project, with the hosts that are open to it and under the machine's limits. */
   run(launch: Launch, stdout: Sink, stderr: Sink): Promise<Ended>;
   /** The same for a person, at this terminal. Returns the exit code. */
@@ -24,6 +24,12 @@ export interface Sandbox {
   tempOf(place: Place): Temp;
   /** For the output of a failed command: the setting that opens what it missed. */
   hint(output: string): string | undefined;
+}
+
+export interface StepOptions {
+  env?: Env;
+  /** It changes nothing, so the workspace needs no `release` after it. */
+  onlyLooks?: boolean;
 }
 
 export interface Launch extends Pick<Command, "argv" | "env" | "stdin" | "limit" | "signal"> {
