@@ -44,6 +44,10 @@ linuxTest("a named host is reached through the operator's own proxy, whose passw
     HTTPS_PROXY: own.url.replace("//", "//me:made-up@"),
     CURL_CA_BUNDLE: `${machine.home}/ca.pem`,
   });
+  assert.match(
+    (await machine.drive({ script: "curl -sS --noproxy '*' https://docs.test/" })).hint,
+    /has no name server/,
+  );
   const script = "! env | grep made-up && curl -sS https://docs.test/";
   assert.match(
     (await machine.drive({ script })).warnings.join(),

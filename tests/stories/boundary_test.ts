@@ -203,3 +203,19 @@ linuxTest("what an agent spends by itself counts against its limit, and a run th
     "0.006",
   ]);
 });
+
+linuxTest(
+  "rule 18: a commit that is taken out of origin's history is gone for later agents, and a kept workspace goes on",
+  async () => {
+    await using stage = await openBacklog({ issues: [{ number: 1 }, { number: 2, labels: ["needs-human"] }] });
+    stage.github.push("main", { "leak.txt": "made-up-leak\n" });
+    const agent = builtBy("git cat-file --batch-all-objects --batch | grep -ac made-up-leak >&2; exit 1");
+    assert.match((await drain(stage, ["--no-wait", ...agent])).stderr, /│ 1$/m);
+    await sh(
+      stage,
+      "git push -qf origin origin/main~:main; gh api -X DELETE repos/acme/app/issues/2/labels/needs-human",
+    );
+    assert.match((await drain(stage, ["--no-wait", ...agent])).stderr, /│ 0$/m);
+    assert.equal(await sh(stage, "polako resume 1 --shell", { stdin: "git show HEAD:leak.txt" }), "made-up-leak");
+  },
+);

@@ -2,12 +2,14 @@
  * What workspaces borrow in the place of the checkout's objects, among which lie stashes and unpushed commits. All of them
  * share a copy of their bases' history, and each has a small store for the commits that it was put on.
  */
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { regardless } from "../../base/system/interrupt.ts";
 import { entriesOf, ifPresent, statOf } from "../../base/system/look.ts";
+import { removeFolder } from "../../base/system/remove_folder.ts";
 import type { Checkout } from "./checkout.ts";
 import { largeFilesOf } from "./lfs.ts";
+import { type Origin, trackingRef } from "./origin.ts";
 
 /** Folders that are laid out as a git folder is. */
 export interface Stores {
@@ -27,12 +29,35 @@ export async function share(checkout: Checkout, { shared }: Stores, commit: stri
   await copyLateFiles(checkout, shared, [`${commit}^{tree}`]);
 }
 
-/** Makes a commit readable to one workspace alone. `base` is one that origin has. */
-export async function lend(checkout: Checkout, stores: Stores, commit: string, base: string): Promise<void> {
-  await share(checkout, stores, base);
+/** Makes a commit readable to one workspace alone. `base` is one that origin has: by default, its default branch. */
+export async function lend(origin: Origin, stores: Stores, commit: string, base?: string): Promise<void> {
+  const { checkout } = origin;
+  const tip = await checkout.commit(trackingRef(origin.defaultBranch));
+  base ??= tip ?? commit;
+  await checkout.inTurn(async () => {
+    if (tip) await forgetIfRewritten(checkout, stores, tip);
+    await share(checkout, stores, base);
+  });
   if (commit === base) return noteAsLent(checkout, stores.own, commit);
   await copy(checkout, stores.own, commit, [base]);
   await copyLateFiles(checkout, stores.own, [`${commit}^{tree}`, `^${base}^{tree}`]);
+}
+
+/** What a person has taken out of the default branch's history may be a secret, so the shared store starts afresh. */
+async function forgetIfRewritten(checkout: Checkout, { shared, own }: Stores, tip: string): Promise<void> {
+  const file = join(makePrivateFolder(shared), "tip");
+  const last = ifPresent(() => Deno.readTextFileSync(file));
+  if (last === tip) return;
+  if (last && !await checkout.contains(tip, last)) {
+    const asides = dirname(dirname(own));
+    const stores = entriesOf(asides).map(({ name }) => join(asides, name, basename(own)));
+    // The shared folder itself stays, as running commands have it mounted. Each workspace borrows again what it needs.
+    for (const store of [...stores, shared]) {
+      const stale = entriesOf(store).filter(({ name }) => store === shared || name.startsWith("commits-"));
+      for (const { name } of stale) await removeFolder(join(store, name));
+    }
+  }
+  Deno.writeTextFileSync(file, tip);
 }
 
 export function isLent(checkout: Checkout, { own }: Stores, commit: string): boolean {

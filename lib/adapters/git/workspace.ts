@@ -15,7 +15,7 @@ import type { Checkout } from "./checkout.ts";
 import { complaintOf, GIT_LIMIT, gitEnv } from "./git.ts";
 import { isLent, lend, share, type Stores, storesOf } from "./lend.ts";
 import { fetchLargeFiles, takeLargeFiles } from "./lfs.ts";
-import { type Origin, trackingRef } from "./origin.ts";
+import type { Origin } from "./origin.ts";
 import { copySeedsAndHooks } from "./seed.ts";
 import { fetchSubmodules, refuseSubmoduleWork } from "./submodules.ts";
 import { excludeLine, type Identity, verbatimLine, workspaceConfig } from "./workspace_config.ts";
@@ -87,7 +87,7 @@ export class GitWorkspace implements Workspace {
       await origin.fetchFiles(wanted);
       await fetchLargeFiles(origin, wanted);
     }
-    await lend(this.sources.checkout, this.#stores, commit, base.commit);
+    await lend(origin, this.#stores, commit, base.commit);
     this.remember({ disposable: true, verbatim: undefined });
     makePrivateFolder(this.path);
     const args = [commit, base.name, base.commit];
@@ -249,8 +249,7 @@ export class GitWorkspace implements Workspace {
   async #borrow(commit: string | undefined): Promise<void> {
     const { checkout, origin } = this.sources;
     if (!commit || isLent(checkout, this.#stores, commit)) return;
-    if (!await checkout.commit(commit)) return;
-    await lend(checkout, this.#stores, commit, await checkout.commit(trackingRef(origin.defaultBranch)) ?? commit);
+    if (await checkout.commit(commit)) await lend(origin, this.#stores, commit);
   }
 
   get #noteFile(): string {

@@ -34,6 +34,7 @@ const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH/;
 const NO_CONNECTION = /refused|(failed|unable|could ?not|couldn't|can't|cannot) (to )?connect/i;
 /** As Node, curl, psql and Go name a port of this machine. */
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)[\]"')]*(?::|,? port |, )(\d{4,5})\b/;
+const NO_NAME_SERVER = /EAI_AGAIN|temporary failure in name resolution|could not resolve host|UnknownHostException/i;
 const MAX_PATHS = 200;
 
 /** For the output of a failed command: the setting that opens what it missed. */
@@ -52,6 +53,10 @@ export function hintFor(output: string, scene: Scene): string | undefined {
   if (port && scene.ports?.includes(Number(port)) === false) {
     return `In the sandbox, localhost is the command's own. If port ${port} is a service of this machine, ` +
       `add ${port} to sandbox.ports in your config.`;
+  }
+  if (scene.ports && NO_NAME_SERVER.test(output)) {
+    return "The sandbox has no name server: a program reaches a host only through the proxy in https_proxy. " +
+      'If it cannot use one, "sandbox.hosts": ["*"] in your config leaves the network open.';
   }
   const name = lines.flatMap((line) => line.match(VARIABLE) ?? [])
     .find((word) => Object.hasOwn(scene.withheld, word));

@@ -18,14 +18,10 @@ const PROVIDERS: Record<string, readonly string[]> = {
   CEREBRAS: ["api.cerebras.ai"],
   COHERE: ["api.cohere.com"],
   MOONSHOT: ["api.moonshot.ai"],
-  AZURE_OPENAI: [],
-  AWS_BEARER: [],
-  DASHSCOPE: [],
-  CURSOR: [],
-  AMP: [],
-  AIDER: [],
-  LLM: [],
 };
+/** The names of other keys that are plainly a model's or an agent's. */
+const OTHER_MODELS =
+  /^(GOOGLE_API|AWS_BEARER|DASHSCOPE|QWEN|KIMI|ZAI|PERPLEXITY|OLLAMA|CURSOR|AMP|AIDER|OPENCODE)_|(^|_)(AGENT|MODEL|\w*LLM|AI|OPENAI)_/i;
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|AUTH|AUTHTOKEN|PASSWORD|SECRET|CUSTOM_HEADERS)(_|$)/i;
 const REGISTRY_NAME =
@@ -40,7 +36,7 @@ function providerOf(name: string): string | undefined {
 }
 
 export function isModelKey(name: string): boolean {
-  return providerOf(name) !== undefined && SECRET_NAME.test(name);
+  return (providerOf(name) !== undefined || OTHER_MODELS.test(name)) && SECRET_NAME.test(name);
 }
 
 /** Whether a path, from the home folder on, is where a coding agent keeps its login. */

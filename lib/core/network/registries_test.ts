@@ -57,6 +57,7 @@ Deno.test("keys and tokens are known by their names, and a config keeps only its
   ];
   assert.deepEqual(names.filter(isModelKey), names.slice(0, 2));
   assert.deepEqual(names.filter(isRegistryToken), names.slice(5, 7));
+  assert.ok(["GOOGLE_API_KEY", "AZURE_OPENAI_API_KEY", "LITELLM_API_KEY", "MY_AGENT_TOKEN"].every(isModelKey));
   assert.deepEqual(keysOfCommand('tool --key "${MY_KEY}" < $POLAKO_PROMPT_FILE'), ["MY_KEY"]);
   const npmrc = "@co:registry=https://me:secret@npm.test/\r\n//npm.test/:_authToken=${CO}\r\nprefix=${HOME}/npm\r\n";
   assert.deepEqual([registryLinesOf(npmrc), tokenVariablesIn(npmrc)], ["@co:registry=https://npm.test/\n", ["CO"]]);
