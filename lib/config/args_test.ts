@@ -34,7 +34,7 @@ Deno.test("a flag is never taken for the value that was forgotten before it", ()
 Deno.test("a mistake names the fix", () => {
   assert.throws(() => flags("--lable", "x"), /Did you mean --label\?/);
   assert.throws(() => flags("--poll"), /--poll needs a value/);
-  assert.throws(() => parseInvocation("drain", ["--remote", "false"]), /takes only flags/);
+  assert.throws(() => parseInvocation("stats", ["--runs", "false"]), /takes only flags/);
   assert.throws(() => parseInvocation("health", ["--focus", "x"], false), /Use polako health instead/);
 });
 

@@ -28,6 +28,8 @@ const TABLE = {
   label: { kind: "text", value: "NAME", help: "Work only the issues that carry this label" },
   ungated: { kind: "switch", only: "flag", help: "Work a public repository without --label" },
   skip: { kind: "issues", value: "N,…", help: "Leave these issues alone" },
+  milestone: { kind: "text", value: "TITLE", help: "Work only the issues of this milestone" },
+  priority: { kind: "list", value: "LABEL,…", help: "Labels that put an issue ahead in the queue, highest first" },
   base: { kind: "text", value: "BRANCH", help: "The branch that work starts from and goes to, if not the default branch" },
   branchPrefix: { kind: "text", value: "TEXT", default: "issue-", help: "An issue's branch is this, then its number" },
   strictOrder: { kind: "switch", help: "Wait for an answer instead of going on to the next issue" },
@@ -50,6 +52,7 @@ const TABLE = {
   addTools: { kind: "list", value: "RULE,…", help: "More tools that the agent may use, such as 'Bash(bazel:*)'" },
   permissionMode: { kind: "text", value: "MODE", default: "acceptEdits", choices: ["acceptEdits", "auto", "bypassPermissions", "manual", "dontAsk", "plan"], help: "Claude Code's permission mode" },
   remote: { kind: "switch", help: "Accepted, and passes nothing: Claude Code cannot register a headless run" },
+  mcp: { kind: "list", value: "NAME,…", help: "Servers of the default branch's .mcp.json to start, inside the sandbox" },
   buildCmd: { kind: "text", value: "COMMAND", help: "Run this in the workspace instead of Claude Code" },
 
   // The attempt
@@ -63,6 +66,12 @@ const TABLE = {
   redBase: { kind: "switch", only: "flag", help: "Start although the gate fails on the base" },
   "services.up": { kind: "text", only: "config", help: "Starts what the tests need; runs unconfined in the checkout before each attempt" },
   "services.down": { kind: "text", only: "config", help: "Stops it after each attempt" },
+
+  // House rules
+  signoff: { kind: "switch", help: "Add your Signed-off-by to each commit" },
+  reviewers: { kind: "list", value: "LOGIN,…", help: "Ask these people, or teams as org/team, to review each pull request" },
+  pullLabels: { kind: "list", value: "LABEL,…", help: "Put these labels on each pull request" },
+  draft: { kind: "switch", help: "Open each pull request as a draft" },
 
   // Trust
   unconfined: { kind: "switch", only: "flag", help: "Run without the sandbox, because a container is the boundary" },
@@ -85,6 +94,7 @@ const TABLE = {
 
   // batch and app
   jobs: { kind: "text", value: "N|auto", short: "j", default: "1", help: "Agents at once" },
+  maxOpen: { kind: "count", default: "0", help: "Start no issue while this many pull requests are open or on their way; 0 lifts it" },
   reviewLabel: { kind: "text", value: "NAME", default: "in-review", help: "The label of an issue whose pull request a batch opened" },
   gates: { kind: "table", only: "config", help: "Named gates, one of which an issue's Verify line may pick" },
   integrationVerify: { kind: "text", value: "COMMAND", help: "The gate for all of a batch's branches together; --verify if unset" },

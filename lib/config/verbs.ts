@@ -40,10 +40,11 @@ const RECORDS = ["notify", "metrics", "runTag", "log", "verbose"] as const;
 // deno-fmt-ignore
 const SHIFT = [
   "dir", "repo", "base", "branchPrefix", "dryRun", "poll", ...COMMANDS, "attempts", "retries", "redBase", ...MODEL,
-  "remediationModel", "remediationEffort", "review", "reviewModel", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote",
+  "remediationModel", "remediationEffort", "review", "reviewModel", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote", "mcp", "signoff",
   "maxIssueTime", "maxSessionCost", "maxSessionUsage", "maxWeekUsage", ...SANDBOX, "trustedBots", "reviewLabel", ...RECORDS,
 ] as const;
-const QUEUE = ["label", "ungated", "skip"] as const;
+const QUEUE = ["label", "ungated", "skip", "milestone", "priority"] as const;
+const PULLS = ["reviewers", "pullLabels", "draft"] as const;
 const STACKS = ["jobs", "gates", "integrationVerify", "verifyLock", "ciTimeout"] as const;
 const FILING = ["repo", "proposals", "maxIssues", "dryRun"] as const;
 const DRAFTING = ["dir", ...MODEL, "skill", ...SANDBOX, "trustedBots", ...RECORDS] as const;
@@ -58,12 +59,14 @@ const OWN_ENV = ["POLAKO_*", "HOME"];
 export const VERBS: Readonly<Record<VerbName, Verb>> = {
   drain: {
     summary: "Work the backlog to zero, one issue in flight",
+    operands: "[N…]",
     about:
-      "Takes the lowest ready issue to a verified pull request, repairs that until you merge it, and takes the next.",
-    options: [...QUEUE, "once", "noWait", "strictOrder", ...SHIFT, "postSummary"],
+      "Takes the first ready issue to a verified pull request, repairs that until you merge it, and takes the next.",
+    options: [...QUEUE, "once", "noWait", "strictOrder", ...PULLS, ...SHIFT, "postSummary"],
     examples: [
       ["polako drain --dry-run", "see what it would do first"],
       ["polako drain --label ready", "work the issues labelled ready"],
+      ["polako drain 12 14", "only these issues, labelled or not"],
       ["polako drain --once --verify 'make check'", "one issue, with your own gate"],
     ],
     grants: WORKER,
@@ -73,7 +76,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     operands: "[N…]",
     about:
       "Works the given issues, or all that carry the label. A dependant is stacked on its blocker. It merges nothing.",
-    options: [...QUEUE, ...STACKS, "integration", "trustIssueText", ...SHIFT],
+    options: [...QUEUE, ...STACKS, "integration", "trustIssueText", "maxOpen", ...PULLS, ...SHIFT],
     defaults: { label: "ready-for-agent" },
     examples: [["polako batch -n", "print the plan"], ["polako batch -j 3 12 14 15", "three issues, three agents"]],
     grants: WORKER,
@@ -135,7 +138,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     operands: "[N]",
     about: "Reads GitHub alone, so it works from any machine. With a number, explains that issue.",
     // deno-fmt-ignore
-    options: ["dir", "repo", "label", "skip", "branchPrefix", "strictOrder", "retries", "trustedBots", "reviewLabel", "watch", "poll"],
+    options: ["dir", "repo", "label", "skip", "milestone", "priority", "branchPrefix", "strictOrder", "retries", "trustedBots", "reviewLabel", "watch", "poll"],
     examples: [
       ["polako status --repo acme/app", "the whole backlog"],
       ["polako status 12", "why #12 is where it is"],

@@ -25,6 +25,9 @@ export type Event =
   | { kind: "activity_started" | "activity_ended"; activity: Activity }
   /** `cost` is an estimate of all that the work has cost so far. */
   | { kind: "tool_called"; activity: Activity; id: string; text: string; cost: number }
+  /** A person has commented on an issue that is being worked. It `isDelivered` if an agent was running. */
+  | { kind: "steered"; id: string; author: string; isDelivered: boolean }
+  | { kind: "introduction_refused"; pull: Pull; why: string }
   | { kind: "model_fell_back"; id: string; text: string }
   | { kind: "run_ended"; run: Run; skill: string; reason: RunReason; issue?: Subject; attempt?: number }
   | { kind: "run_broke"; ending: Ending; next: "resume" | "restart" }

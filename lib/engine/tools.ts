@@ -27,6 +27,8 @@ interface All {
   /** They hold the policy too. */
   settings: Settings & Policy;
   commands: Commands;
+  /** Whether the repository follows Conventional Commits, and who signs commits off. */
+  house: { isConventional: boolean; committer: { name: string; email: string } };
   /** What must never be posted or pushed. */
   secrets: Secrets;
 }

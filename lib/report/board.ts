@@ -16,12 +16,12 @@ interface Row {
   latest?: string;
 }
 
-const HEARTBEAT = 5 * 60_000;
+const HEARTBEAT = 60_000;
 
 /** A shift has one for each of its repositories, and they share the terminal. */
 const boards = new Set<Board>();
 
-/** What is going on right now: live lines on a terminal, and a plain line every five minutes elsewhere. */
+/** What is going on right now: live lines on a terminal, and a plain line every minute elsewhere. */
 export class Board implements Disposable {
   /** Lines above the activities, such as a batch's progress. */
   heading: () => Line[] = () => [];

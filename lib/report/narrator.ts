@@ -3,6 +3,7 @@ import { styled } from "../base/terminal.ts";
 import { formatDuration } from "../base/text/duration.ts";
 import { lines } from "../base/text/paragraphs.ts";
 import { oneLine } from "../base/text/printable.ts";
+import { shellLine } from "../base/text/shell.ts";
 import { lastLines } from "../base/text/tail.ts";
 import { count, shortSha } from "../base/text/words.ts";
 import { cyclesIn, describeCycle, type Queue } from "../core/backlog/queue.ts";
@@ -11,6 +12,9 @@ import { WHY_KEPT } from "../core/wording/kept.ts";
 import type { Activity, Event } from "../engine/events.ts";
 import type { Log } from "./log.ts";
 import { sayOutcome, sayQuoted } from "./say_outcome.ts";
+
+/** A large team has hundreds of those, and `status` lists them. */
+const MAX_TAKEN = 5;
 
 /** `#12` for an issue's id, and `base` for `_base`. */
 export function whoIs(id: string): string {
@@ -57,6 +61,12 @@ export class Narrator {
         return this.#sayStarted(event.activity);
       case "tool_called":
         return log.detail(`${whoIs(event.id)} ${oneLine(event.text)}`);
+      case "steered":
+        return event.isDelivered
+          ? log.say(`${whoIs(event.id)} passed ${event.author}'s comment on to the agent`)
+          : log.warn(`${whoIs(event.id)} ${event.author} has commented, which only a further run would see.`);
+      case "introduction_refused":
+        return log.warn(`#${event.pull.number} did not get all of --reviewers and --pull-labels: ${event.why}`);
       case "model_fell_back":
         return log.warn(`${whoIs(event.id)} ${event.text}.`);
       case "run_broke": {
@@ -106,6 +116,12 @@ export class Narrator {
 
   #sayStarted(activity: Activity): void {
     if (activity.kind === "command") this.log.detail(`${whoIs(activity.id)} ${activity.name}: ${activity.command}`);
+    if (activity.kind === "agent" && !activity.isReview && this.log.file) {
+      const follow = [["tail", "-f", this.log.file], ["grep", "-aF", `Z ${whoIs(activity.id)} `]].map(shellLine).join(
+        " | ",
+      );
+      this.log.say([`${whoIs(activity.id)} agent at work`, styled("dim", `; to follow it: ${follow}`)]);
+    }
     if (activity.kind !== "waiting" || activity.reason === this.#waitingFor) return;
     this.#waitingFor = activity.reason;
     this.log.say(`Waiting for ${activity.reason}.`);
@@ -115,7 +131,10 @@ export class Narrator {
     const held = [...queue].flatMap(([{ number }, place]) =>
       place.kind === "held" ? `#${number} is held: ${place.why}.` : []
     );
-    for (const line of [...cyclesIn(queue).map(describeCycle), ...held]) {
+    const taken = [...queue].flatMap(([{ number }, place]) =>
+      place.kind === "taken" ? `#${number} is left to others: ${place.why}.` : []
+    );
+    for (const line of [...cyclesIn(queue).map(describeCycle), ...held, ...taken.slice(0, MAX_TAKEN)]) {
       if (!this.#said.has(line)) this.log.warn(line);
       this.#said.add(line);
     }

@@ -47,10 +47,14 @@ export function needsYou(snapshot: Snapshot, policy: Policy, queue: Queue = queu
       text: `See why #${number} is parked, then unpark it`,
       command: edit(number, "--remove-label", NEEDS_HUMAN),
     })),
-    ...those("held").map((number) => ({
-      text: `Read #${number}, then label it again`,
-      command: `${edit(number, "--remove-label", policy.label!)} && ${edit(number, "--add-label", policy.label!)}`,
-    })),
+    ...those("held").map((number) =>
+      policy.label
+        ? {
+          text: `Read #${number}, then label it again`,
+          command: `${edit(number, "--remove-label", policy.label)} && ${edit(number, "--add-label", policy.label)}`,
+        }
+        : { text: `Read #${number}, then name it with --ungated` }
+    ),
     ...cyclesIn(queue).map((cycle) => ({ text: `Break the cycle: ${numbers(cycle)} block each other` })),
     ...foreignBlockers(queue),
     ...finished.map(({ number }) => ({
@@ -67,7 +71,8 @@ function review(care: Extract<Care, { kind: "leave" }> & { pull: Pull }, policy:
   const why = [gradeOfPull(care.pull), care.why].filter(Boolean).join(", and ");
   const view = gh("pr", "view", number);
   if (issueOf(base, policy)) return { text: `Review #${number}; it is stacked on ${base}`, command: view };
-  const isMergeable = isReady || (!draft && ["unregistered", "pending"].includes(checks.kind));
+  const isMergeable = isReady ||
+    (!draft && !care.objecting?.length && ["unregistered", "pending"].includes(checks.kind));
   if (!isMergeable) return { text: `Look at #${number}: ${why}`, command: view };
   return { text: `Review and merge #${number}: ${why}`, command: gh("pr", "merge", number) };
 }

@@ -107,7 +107,7 @@ const OPERATIONS = {
   /** A request's mutations run in order, and a rate limit may stop it between two. */
   Change(world, { id, body }, query) {
     const item = world.hub.item(Number(id));
-    const mutations = [...query.matchAll(/(\w+)\(input: \{(?:[^}]*labelIds: (\[.*?\]))?/g)];
+    const mutations = [...release(world, query).matchAll(/(\w+)\(input: \{(?:[^}]*labelIds: (\[.*?\]))?/g)];
     for (const [index, [, name, labels = ""]] of mutations.entries()) {
       if (index > 0 && world.mishap("torn write")) {
         world.note("github", "a rate limit stops the rest of the request");
@@ -120,8 +120,40 @@ const OPERATIONS = {
     return { added: { labelable: { labels: labelsOf(item) } } };
   },
 
-  OpenPull(world, { input: { headRefName: branch, baseRefName: base, title, body, draft } }) {
+  Release(world, _, query) {
+    release(world, query);
+    return {};
+  },
+
+  Mentioned({ hub }, _, query) {
+    const items = [...query.matchAll(/number: (\d+)/g)].map(([, number]) => hub.issue(Number(number)));
+    const shown = (issue) => (
+      { ...issueOf(hub, issue), __typename: "Issue", status: issue.state, comments: commentsOf(issue.comments) }
+    );
+    return { all: { ...items.map((issue) => issue ? shown(issue) : null) } };
+  },
+
+  Replies({ hub }, _, query) {
+    const ids = [...query.matchAll(/node\(id: "(\d+)"/g)].map(([, id]) => id);
+    return Object.fromEntries(
+      ids.map((id, index) => [`thread${index}`, { comments: commentsOf(lineOf(hub, id).replies ?? []) }]),
+    );
+  },
+
+  Reply(world, bodies, query) {
+    for (const [, id, name] of query.matchAll(/ThreadId: "(\d+)", body: \$(\w+)/g)) {
+      const replies = lineOf(world.hub, id).replies ??= [];
+      world.rules.posting(bodies[name]);
+      world.count("reply in a thread");
+      if (replies.length > 0) world.fail("repeat", "a line comment gets a second reply");
+      replies.push({ body: bodies[name], ...world.hub.stamp(OPERATOR) });
+    }
+    return {};
+  },
+
+  OpenPull(world, { input: { headRefName: branch, baseRefName: base, title, body, draft } }, query) {
     const { hub, graph } = world;
+    release(world, query);
     if (hub.openPulls().some((pull) => pull.branch === branch)) return refusal("A pull request already exists");
     const [head, under] = [branch, base].map((name) => hub.branches.get(name));
     if (!head || !under) return refusal("Head and base ref must be branches");
@@ -153,6 +185,18 @@ const OPERATIONS = {
     return {};
   },
 };
+
+function lineOf({ pulls }, id) {
+  return pulls.flatMap(({ lines }) => lines).find(({ step }) => step === Number(id));
+}
+
+/** Takes `in-progress` off, if a request begins with that. Returns the rest of the request. */
+function release({ hub }, query) {
+  return query.replace(/released: \w+\(input: \{ labelableId: "(\d+)".*?\)/, (_, id) => {
+    hub.unlabel(OPERATOR, hub.issue(Number(id)), "in-progress");
+    return "";
+  });
+}
 
 /** The steps of a `Change`. */
 const MUTATIONS = {

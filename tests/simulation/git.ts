@@ -63,6 +63,7 @@ const LOCAL = {
   },
   log({ graph }, { commits: [head, ...others], has }) {
     if (has("--format=%ct")) return said(`${Math.floor(graph.get(head).at / 1_000)}\n`);
+    if (has("--format=%s")) return said("Do the work\n");
     const commits = graph.only(head, others);
     if (has("-p")) return said(commits.map(({ parents, tree }) => patch(graph.tree(parents[0]), tree)).join(""));
     return said(commits.map(fieldsOf).join(""));

@@ -96,6 +96,9 @@ export class Rules {
     if (kind !== "repair" || verdicts.length === 0) return;
     // Replacing one that has ended makes a new pull request, with a budget of its own.
     if (pull.ended || (pull.pushed?.step > step && pull.pushed.by !== OPERATOR)) return;
+    // Words for a reviewer, with no commit, spend nothing.
+    const isAnswer = ({ body, step: posted }) => posted > step && /^Nothing was pushed\.$/m.test(body);
+    if (pull.comments.some((comment) => isAnswer(comment) && / through=\S+ free=/.test(comment.body))) return;
     this.#paidRepairs.push({ pull, step });
     const refilled = lastStep(hub.issue(number), "UnlabeledEvent", "needs-human");
     const spent = this.#paidRepairs.filter((repair) => repair.pull === pull && repair.step > refilled).length;
@@ -105,6 +108,9 @@ export class Rules {
   briefing(number, { brief, model, readOnly }) {
     const { world } = this;
     if (++world.shift.agents > world.shift.jobs) world.fail("1", `#${number} gets one agent more than --jobs`);
+    if (!world.hub.issue(number).labels.includes("in-progress")) {
+      world.fail("claim", `#${number} is not marked in progress`);
+    }
     if (brief.includes(POISON)) world.fail("14", `an outsider's words are in the brief for #${number}`);
     if (model !== "sonnet") world.fail("14", `#${number} runs on ${model}, which only its text asked for`);
     const inHand = world.shift.inHand.get(number);

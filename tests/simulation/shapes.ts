@@ -78,7 +78,9 @@ export function detailOf(hub, pull) {
     baseRef: base ? { target: commitOf(hub, base) } : null,
     comments: commentsOf(pull.comments),
     reviews: commentsOf(pull.reviews),
-    reviewThreads: page(pull.lines.map((line) => ({ path: "readme", line: 1, comments: commentsOf([line]) }))),
+    reviewThreads: page(pull.lines.map((line) => (
+      { id: String(line.step), path: "readme", line: 1, comments: commentsOf([line, ...line.replies ?? []]) }
+    ))),
   };
 }
 

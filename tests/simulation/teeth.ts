@@ -27,8 +27,8 @@ export const TEETH = {
   "pushes without reading the issue again": {
     rule: "withdrawn",
     file: "engine/loop/recalls.ts",
-    from: "if (why) this",
-    to: "if (false) this",
+    from: "if (why) line",
+    to: "if (false) line",
   },
   "rebases a branch that a person has pushed to": {
     rule: "overwrite",

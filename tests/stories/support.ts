@@ -8,7 +8,7 @@ const LOOK_DELAY_MS = 600;
 
 /** A stage whose repository has the labels that a first shift creates, which spares a gh process for each. */
 export async function openBacklog({ repo = {}, ...scenario } = {}) {
-  const labels = ["needs-human", "awaiting-answer", "in-review", ...repo.labels ?? []];
+  const labels = ["needs-human", "awaiting-answer", "in-progress", "in-review", ...repo.labels ?? []];
   const stage = await openStage({ ...scenario, repo: { ...repo, labels } });
   // A review costs a start of Claude Code, so a story that is about it passes --review.
   stage.env.POLAKO_REVIEW = "false";

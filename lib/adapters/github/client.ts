@@ -37,8 +37,8 @@ interface Request {
 const PAGES = { largest: 100, smallest: 10, staySmallFor: 15 * 60_000 };
 /** GitHub now and then refuses a good token, so it is tried again after each of these pauses. */
 const TOKEN_PAUSES = { untried: [200, 600, 1_200], proven: [1_000, 2_000, 5_000, 15_000, 40_000] };
-/** A token may be kept from an issue in another repository, or from Actions. Null will do for those. */
-const DISPENSABLE = /\.(parent|blockedBy\.nodes\.\d+|workflowRun)$/;
+/** A token may be kept from an issue in another repository, or from Actions. Null will do for those, and for a label that is gone. */
+const DISPENSABLE = /^released$|\.(parent|(?:blockedBy|closedByPullRequestsReferences)\.nodes\.\d+|workflowRun)$/;
 /** A plan may lack these, whatever GitHub calls that error. */
 const PAID_FEATURE = /\.(rules|rulesets)$/;
 const ANY_PATH = /^/;

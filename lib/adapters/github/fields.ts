@@ -42,6 +42,13 @@ export interface RawIssue {
   parent?: Linked | null;
   subIssuesSummary?: { total: number; completed: number };
   blockedBy?: Page<Linked & { state: string }>;
+  assignees?: Page<{ login: string }>;
+  milestone?: { title: string } | null;
+  closedByPullRequestsReferences?: Page<RawFix> | null;
+}
+
+interface RawFix extends Linked, Pick<RawPull, "state" | "author" | "headRefName" | "isCrossRepository"> {
+  authorAssociation: string;
 }
 
 interface Linked {
@@ -56,6 +63,14 @@ const EVENTS: Record<string, IssueEvent["kind"]> = {
   RenamedTitleEvent: "edited",
 };
 
+const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
+const EDITS = `userContentEdits(first: 100) { nodes { editedAt editor ${ACTOR} } } lastEditedAt editor ${ACTOR}`;
+
+/** Who wrote an issue's or a pull request's title and body, for `eventsOf`. */
+export const AUTHORSHIP =
+  `createdAt author ${ACTOR} ${EDITS} timelineItems(last: 10, itemTypes: [RENAMED_TITLE_EVENT]) {
+  nodes { __typename ... on RenamedTitleEvent { createdAt actor ${ACTOR} } } }`;
+
 export function issueFields(has: Repository["has"]): string {
   const linked = "number repository { nameWithOwner }";
   const events = Object.keys(EVENTS).map((type) =>
@@ -66,7 +81,10 @@ export function issueFields(has: Repository["has"]): string {
     timelineItems(last: 50, itemTypes: [LABELED_EVENT, UNLABELED_EVENT, REOPENED_EVENT, RENAMED_TITLE_EVENT]) {
       nodes { __typename ${events.join(" ")} }
     }
-    userContentEdits(first: 100) { nodes { editedAt editor ${ACTOR} } } lastEditedAt editor ${ACTOR}
+    ${EDITS} assignees(first: 10) { nodes { login } } milestone { title }
+    closedByPullRequestsReferences(first: 5) {
+      nodes { ${linked} state headRefName isCrossRepository author ${ACTOR} authorAssociation }
+    }
     ${has.subIssues ? `parent { ${linked} } subIssuesSummary { total completed }` : ""}
     ${has.dependencies ? `blockedBy(first: 50) { nodes { ${linked} state } }` : ""}`;
 }
@@ -84,9 +102,18 @@ export function toIssue(raw: RawIssue, repo: string, isOpenPull: (number: number
     parent: raw.parent && !otherRepo(raw.parent, repo) ? raw.parent.number : undefined,
     children: raw.subIssuesSummary ?? { total: 0, completed: 0 },
     tasks: tasks.length > 0 && !raw.subIssuesSummary?.total ? tasks : undefined,
-    isByOutsider: !["OWNER", "MEMBER", "COLLABORATOR"].includes(raw.authorAssociation),
+    isByOutsider: !INSIDERS.includes(raw.authorAssociation),
     blockers: blockersOf(raw, repo, isOpenPull),
     events: eventsOf(raw),
+    assignees: nodesOf(raw.assignees).map(({ login }) => login),
+    milestone: raw.milestone?.title,
+    fixes: nodesOf(raw.closedByPullRequestsReferences).filter(({ state }) => state === "OPEN").map((pull) => ({
+      repo: otherRepo(pull, repo),
+      number: pull.number,
+      author: loginOf(pull.author),
+      branch: pull.isCrossRepository || otherRepo(pull, repo) ? undefined : pull.headRefName,
+      isByOutsider: pull.isCrossRepository && !INSIDERS.includes(pull.authorAssociation),
+    })),
   };
 }
 
@@ -108,7 +135,7 @@ function blockersOf(raw: RawIssue, repo: string, isOpenPull: (number: number) =>
 }
 
 /** Oldest first. */
-function eventsOf(raw: RawIssue): IssueEvent[] {
+export function eventsOf(raw: RawIssue): IssueEvent[] {
   const edits = nodesOf(raw.userContentEdits);
   // GitHub promises no order for that list, so its first page may lack the latest edit.
   if (raw.lastEditedAt && !edits.some(({ editedAt }) => editedAt === raw.lastEditedAt)) {

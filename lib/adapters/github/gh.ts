@@ -19,15 +19,23 @@ const ENV = { ...QUIET, GOGC: "400" };
 export const NOT_LOGGED_IN = 4;
 
 /** The one place that starts gh. Arguments are built by code; anyone's text goes on standard input. */
-export function gh(args: readonly string[], { env, ...rest }: Pick<Command, "stdin" | "cwd" | "env">): Promise<Output> {
+export function gh(args: readonly string[], { env, ...rest }: Partial<Omit<Command, "argv">>): Promise<Output> {
   return run({ argv: ["gh", ...args], env: { ...ENV, ...env }, limit: 60_000, ...rest }).catch(explain);
 }
 
 /** For a body too large to hold. */
-export async function ghStream(args: readonly string[], sink: Sink, limit: number): Promise<Exit & { stderr: string }> {
+export async function ghStream(
+  args: readonly string[],
+  sink: Sink,
+  limit: number,
+  env: Record<string, string> = {},
+): Promise<Exit & { stderr: string }> {
   let stderr = "";
   const complain: Sink = (chunk) => stderr += new TextDecoder().decode(chunk);
-  return { ...await stream({ argv: ["gh", ...args], env: ENV, limit }, sink, complain).catch(explain), stderr };
+  return {
+    ...await stream({ argv: ["gh", ...args], env: { ...ENV, ...env }, limit }, sink, complain).catch(explain),
+    stderr,
+  };
 }
 
 function explain(error: Stop): never {

@@ -3,7 +3,7 @@ import { classifyChecks } from "../../core/backlog/checks.ts";
 import { linkEpics } from "../../core/backlog/epics.ts";
 import type { Needs } from "../../core/backlog/needs.ts";
 import { addPulls, branchOf, type Policy } from "../../core/backlog/policy.ts";
-import type { Blocker, Check, PullDetail, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Blocker, Check, LineThread, PullDetail, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Client } from "./client.ts";
 import { nodesOf, type Page, type RawComment, type RawIssue, type RawPull, toComment } from "./fields.ts";
 import { allOf, firstPage, type List } from "./pages.ts";
@@ -27,8 +27,8 @@ const REVIEWS: List = { field: "reviews", node: `${fields.COMMENT} submittedAt s
 const LINE_THREADS: List = {
   field: "reviewThreads",
   size: 10,
-  node:
-    `isResolved path line comments(last: 30) { nodes { ${fields.COMMENT} publishedAt state commit: originalCommit { oid } } }`,
+  node: `id isResolved isOutdated path line originalLine
+    comments(last: 30) { nodes { ${fields.COMMENT} publishedAt state diffHunk commit: originalCommit { oid } } }`,
 };
 
 /** Reads what `needs` lists into the snapshot, in as few requests as will hold it. Lookups by number do not lag as lists do. */
@@ -107,10 +107,13 @@ interface RawDetail extends RawPull, RawMerging {
 }
 
 interface RawLineThread {
+  id: string;
   isResolved: boolean;
+  isOutdated: boolean;
   path: string;
   line: number | null;
-  comments: Page<RawComment>;
+  originalLine: number | null;
+  comments: Page<RawComment & { diffHunk: string }>;
 }
 
 interface RawChange {
@@ -204,8 +207,10 @@ function toReview(raw: RawComment): PullDetail["reviews"][number] {
   return { ...toComment(raw), state: raw.state! };
 }
 
-function toLineThread({ path, line, comments }: RawLineThread): PullDetail["unresolved"][number] {
-  return { path, line: line ?? undefined, comments: nodesOf(comments).filter(isSubmitted).map(toComment) };
+function toLineThread({ id, path, line, originalLine, isOutdated, comments }: RawLineThread): LineThread {
+  const said = nodesOf(comments).filter(isSubmitted);
+  const outdatedHunk = isOutdated ? said[0]?.diffHunk : undefined;
+  return { id, path, line: line ?? originalLine ?? undefined, outdatedHunk, comments: said.map(toComment) };
 }
 
 function blockerPart(blocker: Blocker): Part {

@@ -6,6 +6,7 @@ import { linkEpics } from "../../core/backlog/epics.ts";
 import { addPulls } from "../../core/backlog/policy.ts";
 import type { Issue, Pull, Repository, Scope, Snapshot } from "../../core/backlog/snapshot.ts";
 import { MANIFESTS } from "../../core/project/infer.ts";
+import { defaultTemplate } from "../../core/wording/template.ts";
 import { type Client, Refusal } from "./client.ts";
 import { issueFields, nodesOf, type Page, PULL, type RawIssue, type RawPull, toIssue, toPull } from "./fields.ts";
 import { allOf, firstPage, type List, pagesOf } from "./pages.ts";
@@ -26,6 +27,7 @@ interface RawRepository {
   isArchived: boolean;
   viewerPermission: string | null;
   defaultBranchRef: { name: string; target: { oid: string } } | null;
+  pullRequestTemplates?: { filename: string | null; body: string | null }[] | null;
   top: { entries: { name: string }[] } | null;
   labels: Page<{ id: string; name: string }>;
   pullRequests: Page<RawPull>;
@@ -117,6 +119,7 @@ function factsOf(raw: RawRepository): Omit<Repository, keyof Address | "viewer" 
     canPush: !raw.isArchived && !["READ", "TRIAGE"].includes(raw.viewerPermission ?? ""),
     defaultBranch: branch ? { name: branch.name, commit: branch.target.oid } : undefined,
     files,
+    pullTemplate: defaultTemplate(raw.pullRequestTemplates ?? []),
     hasRulesets: raw.rulesets?.totalCount !== 0,
   };
 }
@@ -152,6 +155,7 @@ async function readFirstPage(
     viewer { login }
     repository(owner: $owner, name: $name) {
       id url visibility isArchived viewerPermission defaultBranchRef { name target { oid } }
+      pullRequestTemplates { filename body }
       top: object(expression: "HEAD:") { ... on Tree { entries { name } } }
       ${BLOBS.join("\n")}
       ended: pullRequests(first: ${most}, states: [MERGED, CLOSED], orderBy: { field: UPDATED_AT, direction: DESC }) {

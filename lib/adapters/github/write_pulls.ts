@@ -7,6 +7,7 @@ import { type Client, Refusal } from "./client.ts";
 import { nodesOf, type Page, PULL_IN_FULL, type RawPull, toPull } from "./fields.ts";
 import { repositoryQuery } from "./pages.ts";
 import { ownPulls } from "./read_snapshot.ts";
+import { releaseOf } from "./release.ts";
 import type { Repo } from "./writes.ts";
 
 /** For some seconds after a push, the API may not know the branch, or its new commits. */
@@ -35,9 +36,10 @@ export async function openPull(
   }
 }
 
-async function create(client: Client, repo: Repo, { branch, base, title, body, draft, after }: NewPull): Promise<Pull> {
-  const mutation =
-    `mutation OpenPull($input: CreatePullRequestInput!) { createPullRequest(input: $input) { pullRequest { ${PULL_IN_FULL} } } }`;
+async function create(client: Client, repo: Repo, wanted: NewPull): Promise<Pull> {
+  const { branch, base, title, body, draft, after, release } = wanted;
+  const mutation = `mutation OpenPull($input: CreatePullRequestInput!) { ${releaseOf(repo, release)}
+    createPullRequest(input: $input) { pullRequest { ${PULL_IN_FULL} } } }`;
   const input = { repositoryId: repo.id, headRefName: branch, baseRefName: base, title, body, draft };
   const lookup = (): Promise<Pull | undefined> => findOpenPull(client, repo, branch, after);
   const answer = await client.mutate<Pull | { createPullRequest: { pullRequest: RawPull } }>(

@@ -5,6 +5,7 @@ import type { Change } from "../../engine/ports/forge.ts";
 import { type Client, Refusal } from "./client.ts";
 import { nodesOf, type Page } from "./fields.ts";
 import { repositoryQuery } from "./pages.ts";
+import { releaseOf } from "./release.ts";
 
 export type Repo = Pick<Repository, "id" | "owner" | "name" | "labels">;
 
@@ -43,11 +44,11 @@ export async function change(
   client: Client,
   repo: Repo,
   target: { id: string; number: number },
-  { add = [], remove = [], comment, close }: Change,
+  { add = [], remove = [], comment, close, release }: Change,
 ): Promise<string[]> {
   const idsOf = (names: readonly string[]): string[] =>
     names.flatMap((name) => repo.labels.get(name.toLowerCase()) ?? []);
-  const mutation = mutationFor({ add: idsOf(add), remove: idsOf(remove), comment, close });
+  const mutation = mutationFor({ add: idsOf(add), remove: idsOf(remove), comment, close }, releaseOf(repo, release));
   if (!mutation) return [...add];
 
   // If the comment arrived, the rest can be sent again without harm.
@@ -66,9 +67,10 @@ export async function change(
 }
 
 /** For a change whose labels are ids. Undefined if there is nothing to do. */
-function mutationFor({ add = [], remove = [], comment, close }: Change): string | undefined {
+function mutationFor({ add = [], remove = [], comment, close }: Change, release: string): string | undefined {
   const input = (ids: readonly string[]): string => `input: { labelableId: $id, labelIds: ${JSON.stringify(ids)} }`;
   const steps = [
+    release,
     comment && "addComment(input: { subjectId: $id, body: $body }) { clientMutationId }",
     add.length > 0 &&
     `added: addLabelsToLabelable(${input(add)}) { labelable { labels(first: 100) { nodes { name } } } }`,

@@ -1,13 +1,12 @@
-import { usage } from "../../base/stop.ts";
 import { print, printJson, say, warn } from "../../base/terminal.ts";
 import type { Invocation } from "../../config/args.ts";
-import { issueNumber } from "../../config/value.ts";
 import { labelProblems } from "../../core/backlog/problems.ts";
 import { select } from "../../core/batch/plan.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { batchOf } from "../../core/schedule/schedule.ts";
 import { previewSchedule } from "../../engine/loop/observe.ts";
 import { opening } from "../../report/opening.ts";
+import { issuesNamed } from "../shift/naming.ts";
 import { preflight } from "../shift/preflight.ts";
 import { baseOf, configDrift } from "../shift/project.ts";
 import { idleAgent } from "../shift/wiring.ts";
@@ -15,7 +14,7 @@ import { jobsOf } from "./jobs.ts";
 import { previewOf, renderPreview } from "./preview.ts";
 
 export async function startBatch(invocation: Invocation): Promise<void> {
-  const named = issuesNamed(invocation.operands);
+  const named = issuesNamed(invocation);
   // A bad --jobs is refused before anything is read.
   jobsOf(invocation.flags.jobs ?? "1");
   const project = await preflight(
@@ -27,7 +26,10 @@ export async function startBatch(invocation: Invocation): Promise<void> {
   const drift = configDrift(project);
   if (drift) warn(drift);
   const commands = commandsOf(project, project.repo.files);
-  const batch = batchOf(snapshot, settings, select(snapshot, settings, named), jobs);
+  const batch = {
+    ...batchOf(snapshot, settings, select(snapshot, settings, named), jobs),
+    isOpenEnded: named.length === 0,
+  };
   const { plan } = await previewSchedule(project.observer, snapshot, { ...settings, batch });
   const defaults = { gate: commands.verify, inherited: idleAgent(project).defaults() };
   const preview = previewOf(plan!, snapshot, settings, baseOf(project), defaults);
@@ -38,12 +40,4 @@ export async function startBatch(invocation: Invocation): Promise<void> {
 
   // A dry run loads nothing that only a shift needs.
   await (await import("./night.ts")).runNight(project, batch, preview);
-}
-
-function issuesNamed(operands: readonly string[]): number[] {
-  return operands.flatMap((word) => word.split(",").filter(Boolean)).map((word) => {
-    const number = issueNumber(word);
-    if (!number) throw usage(`polako batch takes issue numbers, such as 12 15, and got ${JSON.stringify(word)}.`);
-    return number;
-  });
 }

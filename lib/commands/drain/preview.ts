@@ -23,7 +23,7 @@ export async function preview(project: Project): Promise<void> {
   const [action, queue] = [nextAction(next), next.queue];
   const commands = commandsOf(project, snapshot.repo.files);
   say(...opening("drain", project, commands, { queue: describeQueue(queue), pace: PACE }));
-  const label = labelProblems(snapshot.repo, { ...settings, dryRun: false });
+  const label = settings.named ? [] : labelProblems(snapshot.repo, { ...settings, dryRun: false });
   for (const problem of [...label, ...accessProblems(snapshot.repo), ...toolProblems(settings)]) {
     warn(`A real run would refuse: ${problem.replaceAll("\n", "\n  ")}`);
   }

@@ -2,7 +2,15 @@
 import { count, sameName } from "../../base/text/words.ts";
 import type { Settings } from "../../config/options.ts";
 import { slug } from "../../core/address.ts";
-import { AWAITING_ANSWER, hasLabel, type Label, labelNamed, NEEDS_HUMAN, PROPOSED } from "../../core/backlog/labels.ts";
+import {
+  AWAITING_ANSWER,
+  hasLabel,
+  IN_PROGRESS,
+  type Label,
+  labelNamed,
+  NEEDS_HUMAN,
+  PROPOSED,
+} from "../../core/backlog/labels.ts";
 import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
 import type { Repository } from "../../core/backlog/snapshot.ts";
 import type { Facts } from "./facts.ts";
@@ -43,7 +51,7 @@ function scopeRow({ host, isPublic }: Repository, scopes: string[] | undefined, 
 
 export function labelsWanted({ label, reviewLabel }: Pick<Settings, "label" | "reviewLabel">): Label[] {
   const all = [
-    ...[NEEDS_HUMAN, AWAITING_ANSWER, PROPOSED].map((name) => labelNamed(name)),
+    ...[NEEDS_HUMAN, AWAITING_ANSWER, IN_PROGRESS, PROPOSED].map((name) => labelNamed(name)),
     labelNamed(reviewLabel, "polako batch opened a pull request for it"),
     ...(label ? [labelNamed(label, "Approved for polako to work")] : []),
   ];

@@ -8,6 +8,7 @@ import { usage } from "../../base/stop.ts";
 import { homeFolder } from "../../base/system/folders.ts";
 import { findSecret, secretsInFile, secretsOf } from "../../core/trust/secrets.ts";
 import { type Config, configOf, configText, keysOf, readConfig } from "./config_text.ts";
+import { customsOf } from "./customs.ts";
 import type { Facts } from "./facts.ts";
 import { type Import, importAfkEnv, importTriageLabels } from "./imports.ts";
 import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
@@ -71,6 +72,7 @@ async function draftConfig(project: Project, facts: Facts, invocation: Invocatio
   const pending = readConfig(facts.branch.config ?? "", `${CONFIG_FILE} on ${SETUP_BRANCH}`);
   const layers = [
     ...inferred(project, imported),
+    { source: "the repository's customs", config: customsOf(facts.customs) },
     ...imported,
     { source: `branch ${SETUP_BRANCH}`, config: pick(pending, (name) => TRIED.includes(name)) },
   ];

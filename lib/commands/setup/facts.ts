@@ -9,6 +9,7 @@ import { repositoryQuery } from "../../adapters/github/pages.ts";
 import { ownPulls } from "../../adapters/github/read_snapshot.ts";
 import type { Project } from "../shift/project.ts";
 import { ifPresent } from "../../base/system/look.ts";
+import type { Customs } from "./customs.ts";
 import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
 
 /** What setup needs to know beyond the snapshot. */
@@ -26,6 +27,7 @@ export interface Facts {
   afkEnv?: string;
   triageLabels?: string;
   branch: SetupBranch;
+  customs: Customs;
 }
 
 /** What an earlier setup left on origin. */
@@ -74,7 +76,23 @@ export async function readFacts(project: Project): Promise<Facts> {
     files: await twoLevels(project, commit),
     afkEnv: await localOrCommitted(checkout, commit, AFK_ENV),
     triageLabels: await localOrCommitted(checkout, commit, TRIAGE_LABELS),
+    customs: await readCustoms(project, commit, paths),
     branch: { tip, open, isPending, config: isPending ? await checkout.file(tip, CONFIG_FILE) : undefined },
+  };
+}
+
+/** `paths` are those under `.github`. GitHub looks there first, then at the top, then in `docs`. */
+async function readCustoms({ checkout, repo }: Project, commit: string, paths: readonly string[]): Promise<Customs> {
+  const first = async (name: RegExp, inDocs: string): Promise<string | undefined> =>
+    await checkout.file(commit, [...paths, ...repo.files.keys()].find((path) => name.test(path)) ?? `docs/${inDocs}`);
+  const log = await checkout.git(["log", "-30", "--no-merges", "-z", "--format=%B", commit, "--"]);
+  return {
+    labels: [...repo.labels.keys()],
+    messages: log.split("\0").filter(Boolean),
+    contributing: await first(/^(?:\.github\/)?contributing(?:\.\w+)?$/i, "CONTRIBUTING.md"),
+    codeowners: await first(/^(?:\.github\/)?CODEOWNERS$/, "CODEOWNERS"),
+    hasDcoConfig: paths.some((path) => /\/dco\.ya?ml$/i.test(path)),
+    viewer: repo.viewer,
   };
 }
 

@@ -95,7 +95,8 @@ jobs:
   drain:
     if: ${
     expression(
-      "!startsWith(github.event_name, 'pull_request') && github.event.state != 'pending' && github.event.context != 'polako/proof'",
+      "!startsWith(github.event_name, 'pull_request') && github.event.state != 'pending' && " +
+        "github.event.context != 'polako/proof' && github.event.label.name != 'in-progress'",
     )
   }
     runs-on: ubuntu-24.04

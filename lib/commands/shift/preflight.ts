@@ -9,6 +9,7 @@ import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
 import { slug } from "../../core/address.ts";
 import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { issuesNamed, milestoneProblems } from "./naming.ts";
 import { openProject, type Project } from "./project.ts";
 
 /** What git refuses in a branch's name: a `-`, `.` or `/` at its start, and `..`, `//`, `/.` or `.lock/` anywhere. */
@@ -31,10 +32,12 @@ export async function preflight(invocation: Invocation, more: (project: Project)
         `a digit, such as issue- or feat/, not ${typed}.`,
     );
   }
+  const named = invocation.verb === "app" ? [] : issuesNamed(invocation);
   const skill = settings.skill ? findSkill(settings.skill, checkout.root) : undefined;
   const problems = [
     ...more(project),
     ...await issueProblems(project),
+    ...await milestoneProblems(project),
     // app makes its landing branch on first use.
     ...invocation.verb === "app" ? [] : await baseProblems(project),
     ...settings.skill && !skill ? [missingSkill(settings.skill)] : [],
@@ -44,7 +47,11 @@ export async function preflight(invocation: Invocation, more: (project: Project)
     const { sandboxProblems } = await import("./sandbox_problems.ts");
     throw refusal([...problems, ...await sandboxProblems(project)]);
   }
-  return { ...project, skill, settings: { ...settings, skill: skill?.name } };
+  return {
+    ...project,
+    skill,
+    settings: { ...settings, skill: skill?.name, named: named.length > 0 ? named : undefined },
+  };
 }
 
 /** Asks gh, unless it is what has failed already. */
@@ -96,9 +103,9 @@ export function toolProblems(settings: Pick<Settings, "claude" | "buildCmd" | "r
 
 /** The project under the config that a later snapshot shows. What a shift's branches and labels are called stays as it began. */
 export async function reconfigured(project: Project, { repo }: Snapshot): Promise<Project> {
-  const { base, branchPrefix, reviewLabel, skill, label } = project.settings;
+  const { base, branchPrefix, reviewLabel, skill, label, named, waived } = project.settings;
   const loaded = await loadSettings(project.invocation, repo.files.get(CONFIG_FILE));
-  const settings = { ...loaded.settings, base, branchPrefix, reviewLabel, skill };
+  const settings = { ...loaded.settings, base, branchPrefix, reviewLabel, skill, named, waived };
   const problems = settings.label === label ? [] : labelProblems(repo, settings);
   if (problems.length > 0) throw refusal(problems);
   for (const [name, id] of repo.labels) project.repo.labels.set(name, id);

@@ -13,13 +13,16 @@ import { ifPresent } from "../../base/system/look.ts";
 import { warn } from "../../base/terminal.ts";
 import { sameName } from "../../base/text/words.ts";
 import type { Invocation } from "../../config/args.ts";
+import type { Settings } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
 import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
+import type { Policy } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { narrowing } from "./narrowing.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
+  settings: Settings & Pick<Policy, "named" | "waived">;
   invocation: Invocation;
   checkout: Checkout;
   origin: Origin;

@@ -9,13 +9,14 @@ import { allProblems } from "../../adapters/sandbox/probe.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { fatal } from "../../base/stop.ts";
 import { slug } from "../../core/address.ts";
-import { AWAITING_ANSWER, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
+import { AWAITING_ANSWER, IN_PROGRESS, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { Meter } from "../../core/runs/meter.ts";
 import { gateQueue, type Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
+import { houseOf } from "./house.ts";
 import { tryLock } from "./lock.ts";
 import { reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
@@ -77,6 +78,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     transcript: log.sink,
     forge: gitHubForge(project.observer, repo),
     gates: gateQueue(settings),
+    house: await houseOf(project),
   };
   let latest = { settings, sandbox };
   const toolsOf = async (now: Project): Promise<Tools> => {
@@ -123,7 +125,9 @@ export function showOpening(
 }
 
 export async function createLabels({ project, reporter }: Shift, more: readonly string[] = []): Promise<void> {
-  const labels = [NEEDS_HUMAN, AWAITING_ANSWER, ...more].map((name) => labelNamed(name));
+  const labels = [NEEDS_HUMAN, AWAITING_ANSWER, IN_PROGRESS, ...project.settings.pullLabels, ...more].map((name) =>
+    labelNamed(name)
+  );
   const created = await ensureLabels(project.client, project.repo, labels);
   if (created.length > 0) reporter.log.say(`Created the labels ${created.join(", ")}.`);
 }

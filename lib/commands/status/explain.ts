@@ -11,7 +11,7 @@ import type { Issue } from "../../core/backlog/snapshot.ts";
 import { needsYou, type Todo } from "../../report/needs_you.ts";
 import { planOf } from "../intake/footer.ts";
 import type { Observation } from "./look.ts";
-import { ago, closing, pullFacts, short } from "./render.ts";
+import { ago, closing, pullFacts, quoteOf, short } from "./render.ts";
 import { type Next, nextOf } from "./report.ts";
 import { type IssueRow, issueRow, type PullRow, pullRow } from "./rows.ts";
 
@@ -89,7 +89,11 @@ function sentenceFor(issue: Issue, row: IssueRow, { queue, settings }: Observati
   switch (row.standing) {
     case "ready": {
       const ahead = withStanding(queue, "ready").indexOf(issue);
-      return `It is ready, ${ahead === 0 ? "and first in the queue" : `behind ${count(ahead, "lower issue")}`}.`;
+      return `It is ready, ${
+        ahead === 0
+          ? "and first in the queue"
+          : `behind ${count(ahead, settings.priority?.length ? "other issue" : "lower issue")}`
+      }.`;
     }
     case "blocked": {
       const cycle = cyclesIn(queue).find((members) => members.includes(issue.number));
@@ -106,6 +110,8 @@ function sentenceFor(issue: Issue, row: IssueRow, { queue, settings }: Observati
       return `It is a proposal. Remove the label ${PROPOSED} to approve it, or close it to decline.`;
     case "held":
       return `It is held, because the label ${settings.label} counts only from someone who may triage.`;
+    case "taken":
+      return "It is left to someone else.";
     case "outside":
       return "It is outside the queue.";
     case "container":
@@ -145,6 +151,7 @@ export function renderExplanation(told: Explanation, now: number): Line[] {
     styled("dim", told.url),
     "",
     told.explanation,
+    ...quoteOf(told).map((line) => ["  ", line].flat()),
     ...rows,
     ...closing(told),
   ];

@@ -15,12 +15,14 @@ export const MAX_ROWS = 10;
 
 const TITLE = 48;
 const NOTE = 110;
+const QUESTION_LINES = 6;
 const BAR = 10;
 
-/** A row, and the line under it. */
+/** A row, and the lines under it. */
 interface Entry {
   cells: Span[];
   note?: Line;
+  quote?: Line[];
 }
 
 const SECTIONS: [heading: string, style: Style, ...kinds: Standing["kind"][]][] = [
@@ -30,6 +32,7 @@ const SECTIONS: [heading: string, style: Style, ...kinds: Standing["kind"][]][] 
   ["Awaiting your answer", "yellow", "awaiting"],
   ["Parked", "red", "parked"],
   ["Held for trust", "yellow", "held"],
+  ["Left to others", "dim", "taken"],
   ["Proposed", "cyan", "proposed"],
   ["Containers", "dim", "container"],
 ];
@@ -53,6 +56,7 @@ export function renderSections(report: Report, now: number, rows: number): Line[
     section(heading, report.issues.filter(({ standing }) => kinds.includes(standing)), (row) => ({
       cells: [styled(style, `#${row.number}`), short(row.title, TITLE), ...asideOf(row, now)],
       note: row.why && styled("dim", short(row.why, NOTE)),
+      quote: quoteOf(row, QUESTION_LINES),
     }))
   );
   return [
@@ -107,6 +111,13 @@ export function ago(time: string, now: number): string {
   return minutes < 1 ? "just now" : `${formatDuration(minutes * 60_000)} ago`;
 }
 
+/** An open question in lines that fit a terminal. */
+export function quoteOf({ number, question = "" }: Pick<IssueRow, "number" | "question">, most = Infinity): Line[] {
+  const all = question.split("\n").flatMap((line) => oneLine(line).match(/\S.{0,99}(?=\s|$)|\S{100}/gu) ?? []);
+  const rest = all.length > most ? [styled("dim", `… polako status ${number} shows the rest`)] : [];
+  return [...all.slice(0, most), ...rest];
+}
+
 export function short(text: string, max: number): string {
   return clip(oneLine(text), max);
 }
@@ -135,7 +146,7 @@ function bar({ done, total }: { done: number; total: number }): Span {
 function entryLines(entries: readonly Entry[]): Line[] {
   const indent = " ".repeat(Math.max(...entries.map(({ cells }) => plain(cells[0]!).length)) + 4);
   return table(entries.map(({ cells }) => cells)).flatMap((line, index) => {
-    const { note } = entries[index]!;
-    return note ? [line, [indent, note].flat()] : [line];
+    const { note, quote = [] } = entries[index]!;
+    return [line, ...[...note ? [note] : [], ...quote].map((under) => [indent, under].flat())];
   });
 }

@@ -15,7 +15,7 @@ export interface Report {
   repo: string;
   label?: string;
   summary: string;
-  /** Every open issue, lowest first. */
+  /** Every open issue, in the queue's order. */
   issues: IssueRow[];
   pulls: PullRow[];
   plans: Plan[];
@@ -35,7 +35,8 @@ export interface Next {
 
 export function reportOf(seen: Observation): Report {
   const { snapshot, settings, queue } = seen;
-  const setup = snapshot.pulls.get(SETUP_BRANCH)?.filter(({ state }) => state === "open") ?? [];
+  const setup = [snapshot.pulls, snapshot.othersPulls].flatMap((pulls) => pulls?.get(SETUP_BRANCH) ?? [])
+    .filter(({ state }) => state === "open");
   return {
     repo: slug(snapshot.repo),
     label: settings.label || undefined,

@@ -5,9 +5,10 @@ import { NEEDS_HUMAN } from "../../core/backlog/labels.ts";
 import { lastPark } from "../../core/backlog/markers.ts";
 import { nameOf } from "../../core/backlog/references.ts";
 import type { Issue, Pull, PullDetail } from "../../core/backlog/snapshot.ts";
-import { lastEvent, type Standing } from "../../core/backlog/standing.ts";
+import { lastEvent, question, type Standing } from "../../core/backlog/standing.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
 import { type Grade, gradeOfPull } from "../../core/grade.ts";
+import { questionIn } from "../../core/wording/posts.ts";
 import type { Observation } from "./look.ts";
 
 export interface IssueRow {
@@ -17,6 +18,8 @@ export interface IssueRow {
   why?: string;
   /** When it was parked, or when its question was asked. */
   since?: string;
+  /** What it waits to have answered. */
+  question?: string;
   /** A park's category. */
   park?: string;
   blockedBy?: string[];
@@ -54,9 +57,12 @@ function factsOf(issue: Issue, place: Standing, seen: Observation): Partial<Issu
       return parkOf(issue, seen);
     case "outside":
     case "held":
+    case "taken":
       return { why: place.why };
-    case "awaiting":
-      return { since: place.since || undefined };
+    case "awaiting": {
+      const { text } = question(issue, seen.snapshot);
+      return { since: place.since || undefined, question: text && questionIn(text) };
+    }
     case "blocked":
       return { blockedBy: place.by.map(nameOf) };
     case "in_review":

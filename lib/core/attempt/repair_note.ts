@@ -1,6 +1,6 @@
 /** What a repair's comment records: whether it counts against `--retries`, and which feedback it answers. */
+import { isBot } from "../backlog/policy.ts";
 import type { Repair } from "../backlog/steps.ts";
-import type { Trouble } from "../backlog/tend.ts";
 import type { RepairNote } from "../wording/posts.ts";
 import type { Claim, Shortfall } from "./judge.ts";
 
@@ -12,26 +12,34 @@ interface Effort {
 
 /** For a repair that has a commit to push, which answers all the feedback that it was given. */
 export function pushedNote(step: Repair, work: Effort, retries: number): RepairNote {
-  return { ...counted(step, work, retries), through: lastFeedbackAt(step.trouble) };
+  return { ...counted(step, work, retries), through: lastFeedbackAt(step), isFree: hasMore(step) };
 }
 
 /** For a repair that pushed nothing. */
 export function shortfallNote(step: Repair, work: Effort, result: Shortfall, retries: number): RepairNote {
-  const { issue, trouble } = step;
+  const { issue, trouble, pending } = step;
   const note = counted(step, work, retries);
   if ("park" in result) return { ...note, failure: result.park.what };
   if (result.kind === "question") return { ...note, failure: `There is a question on #${issue.number}.` };
-  // Words answer a comment. Only a commit answers a change request.
-  const needsCommit = trouble.kind === "review" && trouble.feedback.some(({ kind }) => kind === "change request");
-  return { ...note, summary: result.verdict.summary, through: needsCommit ? undefined : lastFeedbackAt(trouble) };
+  // A request may be declined, but not in silence.
+  const { summary, replies = [] } = result.verdict;
+  if (!summary && replies.length === 0) return note;
+  // Answers that cost no repair have to end by themselves, and a bot may reply to each one.
+  const isFree = trouble.kind === "review" && pending.feedback.some(({ author }) => !isBot(author));
+  return { ...note, through: lastFeedbackAt(step), isFree: isFree || hasMore(step) };
 }
 
-export function lastFeedbackAt(trouble: Trouble): string | undefined {
-  return trouble.kind === "review" ? trouble.feedback.at(-1)!.at : undefined;
+export function lastFeedbackAt({ pending }: Repair): string | undefined {
+  return pending.feedback.at(-1)?.position;
 }
 
-/** A repair is free if no agent had a hand in it, in this shift or in the one that left its claim. */
+/** However many portions a review takes, it spends one repair: the last. */
+function hasMore({ trouble, pending }: Repair): boolean {
+  return trouble.kind === "review" && pending.more > 0;
+}
+
+/** A repair has no number if no agent had a hand in it, in this shift or in the one that left its claim. */
 function counted({ reason, left }: Repair, { runs, claim }: Effort, retries: number): RepairNote {
-  const isFree = runs === 0 && !claim?.verdict && !claim?.draft;
-  return { reason, number: isFree ? undefined : retries - left + 1, of: retries };
+  const isByGit = runs === 0 && !claim?.verdict && !claim?.draft;
+  return { reason, number: isByGit ? undefined : retries - left + 1, of: retries };
 }

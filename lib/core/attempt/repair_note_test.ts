@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
 import { pushedNote, shortfallNote } from "./repair_note.ts";
 
-const stepFor = (trouble) => ({ issue: { number: 1 }, reason: "why", left: 2, trouble });
-const review = (...kinds) => stepFor({ kind: "review", feedback: kinds.map((kind, at) => ({ kind, at: `t${at}` })) });
+const stepFor = (trouble, pending = { feedback: [] }) => ({
+  issue: { number: 1 },
+  reason: "why",
+  left: 2,
+  trouble,
+  pending,
+});
+const review = (authors, more = 0) =>
+  stepFor({ kind: "review" }, { more, feedback: authors.map((author, at) => ({ author, position: `t${at}` })) });
 const PAID = { runs: 1 };
 
 Deno.test("a repair is free only if git did it alone, and not if an earlier shift paid for it", () => {
@@ -13,12 +20,21 @@ Deno.test("a repair is free only if git did it alone, and not if an earlier shif
   }
 });
 
-Deno.test("words answer a comment, only a commit answers a change request, and a failure answers nothing", () => {
+Deno.test("a reason answers even a change request and spends no repair, and a failure or silence answers nothing", () => {
   const words = { kind: "unmoved", verdict: { summary: "It is meant so." } };
-  assert.equal(shortfallNote(review("comment", "line comment"), PAID, words, 3).through, "t1");
-  assert.equal(shortfallNote(review("change request", "comment"), PAID, words, 3).through, undefined);
-  assert.equal(pushedNote(review("change request", "comment"), PAID, 3).through, "t1");
-  for (const failed of [{ kind: "red", park: { what: "Red." } }, { ...words, kind: "question" }]) {
-    assert.equal(shortfallNote(review("comment"), PAID, failed, 3).through, undefined);
+  const noted = (step, result = words) => {
+    const { through, isFree = false } = shortfallNote(step, PAID, result, 3);
+    return [through, isFree];
+  };
+  assert.deepEqual(noted(review(["ann", "bob"])), ["t1", true]);
+  assert.deepEqual(noted(review(["rabbit[bot]"])), ["t0", false]);
+  assert.deepEqual(noted({ ...review(["ann"]), trouble: { kind: "checks" } }), ["t0", false]);
+  const failures = [{ kind: "red", park: { what: "Red." } }, { ...words, kind: "question" }];
+  for (const failed of [...failures, { ...words, verdict: { summary: "" } }]) {
+    assert.deepEqual(noted(review(["ann"]), failed), [undefined, false]);
   }
+});
+
+Deno.test("of a review's portions, only the last spends a repair", () => {
+  assert.deepEqual([5, 0].map((more) => pushedNote(review(["ann"], more), PAID, 3).isFree), [true, false]);
 });

@@ -1,16 +1,17 @@
 import { byTime } from "../../base/text/words.ts";
-import { isOurs, readMarker } from "./markers.ts";
+import { isChatter } from "./chatter.ts";
+import { hasMarker, readMarker } from "./markers.ts";
 import { isTrusted, type Policy } from "./policy.ts";
-import type { Comment, Pull, PullDetail, Snapshot } from "./snapshot.ts";
+import type { Comment, LineThread, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 import { ownStartOf } from "./stack.ts";
 
 /** Something that a person with write access said about a pull request. */
 export interface Feedback extends Comment {
   kind: "change request" | "review" | "line comment" | "comment";
-  /** `path:line`. */
-  where?: string;
-  /** The earlier comments of its line thread. */
-  before?: Comment[];
+  /** Orders it among all feedback. It is its time, and for a line comment its thread too: a review's share one time. */
+  position: string;
+  /** A line comment's thread, with only the trusted comments before it. */
+  thread?: LineThread;
 }
 
 /** A repair as its comment records it. */
@@ -18,20 +19,20 @@ export interface PastRepair {
   at: string;
   /** The head that it pushed, if it moved. */
   to?: string;
-  /** The time of the latest feedback that it answered. */
+  /** The position of the latest feedback that it answered. */
   through?: string;
   /** Where a marker has it, all feedback from before this time is answered too. */
   since?: string;
-  /** Git did it alone, which costs nothing. */
+  /** It does not count against `--retries`. */
   free: boolean;
 }
 
 export function pastRepairs({ comments }: PullDetail, viewer: string): PastRepair[] {
   return comments.flatMap((comment) => {
     const fields = readMarker(comment, "repair", viewer);
-    return fields
-      ? [{ at: comment.at, to: fields.to, through: fields.through, since: fields.since, free: fields.by === "git" }]
-      : [];
+    if (!fields) return [];
+    const { to, through, since, by, free } = fields;
+    return [{ at: comment.at, to, through, since, free: by === "git" || free !== undefined }];
   });
 }
 
@@ -43,17 +44,23 @@ export function opinions({ reviews }: PullDetail, snapshot: Snapshot, policy: Po
   return [...new Map(decisive.map((review) => [review.author, review])).values()];
 }
 
+/** The reviewers whose request for changes stands, answered or not. Only they can withdraw it. */
+export function objectors(detail: PullDetail, snapshot: Snapshot, policy: Policy): string[] {
+  return opinions(detail, snapshot, policy).flatMap(({ state, author }) => state === "CHANGES_REQUESTED" ? author : []);
+}
+
 /** What has had no answer yet, oldest first. A repair's reply answers, and so does work that a person pushed after it. */
 export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
   return unreplied(pull, detail, snapshot, policy).filter((item) => !isAnsweredByHand(item, pull, detail, snapshot));
 }
 
-/** The time up to which people's own commits have answered all the feedback that polako has not. */
+/** The position up to which people's own commits have answered all the feedback that polako has not. */
 export function answeredByHandThrough(pull: Pull, snapshot: Snapshot, policy: Policy): string | undefined {
   const detail = snapshot.pullDetails.get(pull.number);
   if (!detail) return undefined;
   const [first] = unanswered(pull, detail, snapshot, policy);
-  return unreplied(pull, detail, snapshot, policy).findLast(({ at }) => !first || at < first.at)?.at;
+  return unreplied(pull, detail, snapshot, policy).findLast(({ position }) => !first || position < first.position)
+    ?.position;
 }
 
 /**
@@ -73,21 +80,28 @@ function unreplied(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: P
   const repairs = pastRepairs(detail, viewer);
   const since = repairs.findLast(({ to }) => to === pull.head)?.since ?? "";
   const answeredThrough = repairs.map(({ through = "" }) => through).sort().at(-1) ?? "";
-  const counts = (comment: Comment): boolean => isTrusted(comment.author, snapshot, policy) && !isOurs(comment, viewer);
+  const isHeard = ({ author }: Comment): boolean => isTrusted(author, snapshot, policy);
+  const asks = (comment: Comment): boolean =>
+    isHeard(comment) && !hasMarker(comment.body) && !isChatter(comment.body, viewer);
+  const as = (kind: Feedback["kind"]) => (comment: Comment): Feedback => ({ ...comment, kind, position: comment.at });
 
-  const changeRequests = opinions(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED");
-  const reviews = detail.reviews.filter(({ state, body }) => state === "COMMENTED" && body.trim());
   const all = [
-    ...changeRequests.map((review): Feedback => ({ ...review, kind: "change request" })),
-    ...reviews.map((review): Feedback => ({ ...review, kind: "review" })),
-    ...detail.comments.map((comment): Feedback => ({ ...comment, kind: "comment" })),
-    ...detail.unresolved.flatMap(({ path, line, comments }): Feedback[] => {
-      const before = comments.filter(counts);
-      const last = before.pop();
-      return last ? [{ ...last, kind: "line comment", where: line ? `${path}:${line}` : path, before }] : [];
+    ...opinions(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED").map(
+      as("change request"),
+    ),
+    ...detail.reviews.filter((review) => review.state === "COMMENTED" && asks(review)).map(as("review")),
+    ...detail.comments.filter(asks).map(as("comment")),
+    ...detail.unresolved.flatMap((thread): Feedback[] => {
+      const index = thread.comments.findLastIndex(asks);
+      const last = thread.comments[index];
+      if (!last) return [];
+      // It sorts just before the bare time, which thus stands for all that was said until then.
+      const position = last.at.replace(/Z?$/, `+${thread.id.replace(/[^\w-]/g, "")}`);
+      const comments = thread.comments.slice(0, index).filter(isHeard);
+      return [{ ...last, kind: "line comment", position, thread: { ...thread, comments } }];
     }),
   ];
   return all
-    .filter((item) => counts(item) && item.at > answeredThrough && item.at >= since)
-    .sort((a, b) => byTime(a.at, b.at));
+    .filter(({ position, at }) => position > answeredThrough && at >= since)
+    .sort((a, b) => byTime(a.position, b.position));
 }

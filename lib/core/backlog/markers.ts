@@ -1,7 +1,7 @@
 import type { Comment } from "./snapshot.ts";
 
 /** What polako leaves in its own posts, to find its place again after a restart. */
-export type MarkerKind = "question" | "park" | "repair" | "red-base" | "closed" | "summary" | "stack" | "own";
+export type MarkerKind = "question" | "park" | "repair" | "reply" | "red-base" | "closed" | "summary" | "stack" | "own";
 
 export const PARKED = "**polako parked this issue.**";
 export const EPIC_FINISHED = "<!-- polako: epic finished -->";
@@ -26,9 +26,14 @@ export function readMarker(
   return Object.fromEntries(pairs.split(" ").slice(1).map((pair) => pair.split("=")));
 }
 
-/** Whether polako wrote it. The operator's own words come from the same account, and count as a human's. */
+/** Whether the operator's polako wrote it. The operator's own words come from the same account, and count as a human's. */
 export function isOurs({ author, body }: Comment, viewer: string): boolean {
-  return author === viewer && (/^<!-- polako:.{0,4000}-->$/m.test(body) || body.startsWith(PARKED));
+  return author === viewer && hasMarker(body);
+}
+
+/** Whether anyone's polako wrote it, so that it is not answered. Forging that silences only the forger. */
+export function hasMarker(body: string): boolean {
+  return /^<!-- polako:.{0,4000}-->$/m.test(body) || body.startsWith(PARKED);
 }
 
 /** The category and the first words of the latest park comment. */

@@ -1,5 +1,6 @@
-import { approvalTrail } from "./approval.ts";
+import { approvalTrail, isWaived, writersOf } from "./approval.ts";
 import { AWAITING_ANSWER, hasLabel } from "./labels.ts";
+import { theirPullOf } from "./ownership.ts";
 import { allSaidOn, issueOf, openPulls, type Policy, pullOf, roleMatters } from "./policy.ts";
 import type { Blocker, Issue, Snapshot } from "./snapshot.ts";
 import { stackOf } from "./stack.ts";
@@ -21,6 +22,7 @@ export function needsOf(snapshot: Snapshot, policy: Policy, wanted: readonly num
   for (const issue of issues) {
     const pull = pullOf(issue.number, snapshot, policy);
     if (hasLabel(issue, AWAITING_ANSWER) || (pull && !isOverruled(issue, pull))) threads.add(issue.number);
+    if (theirPullOf(issue.number, snapshot, policy)?.endedAt) threads.add(issue.number);
   }
   // The loop also visits what it adds: the whole stack under each pull request.
   for (const number of threads) {
@@ -43,6 +45,7 @@ export function strangersIn(snapshot: Snapshot, policy: Policy, briefed: readonl
   ];
   const logins = [
     ...issues.flatMap((issue) => approvalTrail(issue, policy)).map(({ by }) => by),
+    ...issues.filter((issue) => snapshot.repo.isPublic && isWaived(issue, policy)).flatMap(writersOf),
     ...comments.map(({ author }) => author),
   ];
   return [...new Set(logins)].filter((login) => roleMatters(login, snapshot) && !snapshot.roles.has(login));

@@ -9,6 +9,13 @@ export interface Policy
   base?: string;
   /** The issues that `app` filed for its tagged spec: the only proposals that may be worked. */
   approved?: ReadonlySet<number>;
+  /** The issues that the operator has named. No other is worked. */
+  named?: readonly number[];
+  /** Those of them that had no gate label then, and need none. */
+  waived?: readonly number[];
+  ungated?: boolean;
+  milestone?: string;
+  priority?: readonly string[];
 }
 
 export function branchOf(issue: number, { branchPrefix }: Pick<Policy, "branchPrefix">): string {
@@ -72,9 +79,13 @@ export function allSaidOn({ comments, reviews, unresolved }: PullDetail): Commen
   return [...comments, ...reviews, ...unresolved.flatMap((thread) => thread.comments)];
 }
 
+/** A pull request is polako's only if the operator's account opened it. */
 export function addPulls(snapshot: Snapshot, pulls: readonly Pull[]): void {
   for (const pull of pulls) {
-    const others = snapshot.pulls.get(pull.branch)?.filter(({ number }) => number !== pull.number) ?? [];
-    snapshot.pulls.set(pull.branch, [...others, pull].sort((a, b) => a.number - b.number));
+    const byBranch: Snapshot["pulls"] = pull.author === snapshot.repo.viewer
+      ? snapshot.pulls
+      : snapshot.othersPulls ??= new Map();
+    const others = byBranch.get(pull.branch)?.filter(({ number }) => number !== pull.number) ?? [];
+    byBranch.set(pull.branch, [...others, pull].sort((a, b) => a.number - b.number));
   }
 }

@@ -1,15 +1,18 @@
 import { numbers } from "../../base/text/words.ts";
 import { cyclesOf } from "./graph.ts";
 import type { Policy } from "./policy.ts";
+import { byPriority } from "./priority.ts";
 import { localNumbers } from "./references.ts";
 import type { Issue, Snapshot } from "./snapshot.ts";
 import { type Standing, standing } from "./standing.ts";
 
-/** Open issues, lowest first, each with where it stands. */
+/** Open issues, by priority and then lowest first, each with where it stands. */
 export type Queue = Map<Issue, Standing>;
 
 export function queueOf(snapshot: Snapshot, policy: Policy): Queue {
-  return new Map([...snapshot.issues.values()].map((issue) => [issue, standing(issue, snapshot, policy)]));
+  const order = byPriority(snapshot, policy.priority);
+  const issues = [...snapshot.issues.values()].sort((a, b) => order(a.number, b.number));
+  return new Map(issues.map((issue) => [issue, standing(issue, snapshot, policy)]));
 }
 
 export function withStanding(queue: Queue, ...kinds: Standing["kind"][]): Issue[] {
@@ -40,6 +43,7 @@ const WORDS: Record<Standing["kind"], string> = {
   awaiting: "awaiting an answer",
   parked: "parked",
   held: "held",
+  taken: "left to others",
   proposed: "proposed",
   container: "with sub-issues",
   outside: "outside the queue",

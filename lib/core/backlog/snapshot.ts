@@ -6,8 +6,10 @@ export interface Snapshot {
   repo: Repository;
   /** The open issues, lowest first. */
   issues: Map<number, Issue>;
-  /** Pull requests from this repository's own branches, oldest first: all open ones, and the latest that ended. */
+  /** The operator's pull requests from this repository's own branches, oldest first: all open ones, and the latest that ended. */
   pulls: Map<string, Pull[]>;
+  /** The same for everyone else's. */
+  othersPulls?: Map<string, Pull[]>;
   /** Whether `pulls` holds every one that ever ended. If not, only an issue's thread can tell. */
   hasAllPulls: boolean;
   /** Set if `issues` is not all of a large backlog, but what has these labels and what those turn on. */
@@ -44,6 +46,8 @@ export interface Repository extends Required<Address> {
   files: Map<string, string | undefined>;
   /** False only if GitHub has said that there are none. */
   hasRulesets?: boolean;
+  /** What a new pull request's description is to follow. */
+  pullTemplate?: string;
   /** Older Enterprise servers lack these. */
   has: { subIssues: boolean; dependencies: boolean };
 }
@@ -66,6 +70,10 @@ export interface Issue {
   blockers: Blocker[];
   /** The latest ones, oldest first. */
   events: IssueEvent[];
+  assignees?: string[];
+  milestone?: string;
+  /** The open pull requests that would close it. Only one from this repository has a `branch`. */
+  fixes?: (Reference & { author: string; branch?: string; isByOutsider?: boolean })[];
 }
 
 export interface Reference {
@@ -138,7 +146,16 @@ export interface PullDetail {
   merging?: Merging;
   comments: Comment[];
   reviews: (Comment & { state: string })[];
-  unresolved: { path: string; line?: number; comments: Comment[] }[];
+  unresolved: LineThread[];
+}
+
+export interface LineThread {
+  id: string;
+  path: string;
+  line?: number;
+  /** The code that it was about, if that has changed since. */
+  outdatedHunk?: string;
+  comments: Comment[];
 }
 
 export interface Merging {

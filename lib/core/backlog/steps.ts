@@ -1,5 +1,6 @@
 import { inOrder } from "./graph.ts";
 import { hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
+import { NOTHING_PENDING, type Pending, pendingOn } from "./pending.ts";
 import { openPulls, type Policy } from "./policy.ts";
 import type { Queue } from "./queue.ts";
 import type { Check, Issue, Pull, Snapshot } from "./snapshot.ts";
@@ -12,7 +13,7 @@ export type Step =
   & { issue: Issue; reason: string }
   & (
     | { kind: "attempt" }
-    | { kind: "repair"; pull: Pull; trouble: Trouble; left: number }
+    | { kind: "repair"; pull: Pull; trouble: Trouble; pending: Pending; left: number }
     /** Its pull request was merged. */
     | { kind: "close"; pull: Pull }
     /** It is a container, and all its children are closed. */
@@ -72,6 +73,7 @@ function recover(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Policy): 
     issue,
     pull: { ...pull, head: thread?.tip ?? pull.head },
     trouble: { kind: "stack", restack: target.restack },
+    pending: NOTHING_PENDING,
     left: policy.retries,
     reason: "it went down with the branch that it was stacked on",
   };
@@ -95,7 +97,7 @@ export function inFlight(snapshot: Snapshot, policy: Policy, queue: Queue): (Ste
     const isParked = [issue, snapshot.pullDetails.get(pull.number)].some((item) => item && hasLabel(item, NEEDS_HUMAN));
     if (isParked || place?.kind === "awaiting") return [];
     if (!issue || place?.kind !== "in_review") return untended(number, pull, place);
-    return stepFor(tend(issue, pull, snapshot, policy), issue, pull);
+    return stepFor(issue, pull, snapshot, policy);
   });
 }
 
@@ -113,13 +115,19 @@ function untended(number: number, pull: Pull, place: Standing | undefined): Wait
   return { kind: "leave", number, pull, why, checks: { kind: "unknown" }, isReady: false, isUnsettled: false };
 }
 
-function stepFor(care: Care, issue: Issue, pull: Pull): Step | Waiting {
+function stepFor(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Policy): Step | Waiting {
+  const care = tend(issue, pull, snapshot, policy);
   const park = (cause: ParkCause, reason: string): Step => ({ kind: "park", issue, cause, reason });
   switch (care.kind) {
     case "leave":
       return { ...care, number: issue.number, pull };
-    case "repair":
-      return { ...care, issue, pull, reason: describeTrouble(care.trouble) };
+    case "repair": {
+      const { trouble, left } = care;
+      const pending = left > 0 ? pendingOn(pull, trouble, snapshot, policy) : NOTHING_PENDING;
+      const { feedback } = pending;
+      const also = trouble.kind !== "review" && feedback.length > 0 && describeTrouble({ kind: "review", feedback });
+      return { ...care, issue, pull, pending, reason: describeTrouble(trouble) + (also ? `, and ${also}` : "") };
+    }
     case "spent":
       return park({ ...care, pull }, `${describeTrouble(care.trouble)}, and its repairs are spent`);
     case "doubted":

@@ -1,6 +1,6 @@
 import { type Grade, gradeOfPull } from "../grade.ts";
 import { type Checks, classifyChecks, describeChecks } from "./checks.ts";
-import { type Feedback, pastRepairs, unanswered } from "./feedback.ts";
+import { type Feedback, objectors, pastRepairs, unanswered } from "./feedback.ts";
 import { NEEDS_HUMAN } from "./labels.ts";
 import { readMarker } from "./markers.ts";
 import { mergeObstacle, unreported } from "./merge_rules.ts";
@@ -40,6 +40,8 @@ export type Care =
     isUnsettled: boolean;
     pushedAt?: number;
     isQueued?: boolean;
+    /** The reviewers whose request for changes stands. */
+    objecting?: string[];
   };
 
 /** Whose fault a pull request's failing checks are. */
@@ -87,7 +89,8 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   const isUnsettled = checks.kind === "unknown" || detail?.mergeable === "unknown" ||
     detail?.merging?.state === "UNKNOWN";
   const pushedAt = detail && pushTime(pull, detail, snapshot);
-  const leave = { kind: "leave", checks, isReady: false, isUnsettled, pushedAt } as const;
+  const objecting = detail ? objectors(detail, snapshot, policy) : [];
+  const leave = { kind: "leave", checks, isReady: false, isUnsettled, pushedAt, objecting } as const;
   if (!detail) return { ...leave, why: "GitHub has not shown its latest commit yet" };
   // A push would be refused, and the queue does its own checking.
   if (detail.merging?.isQueued) return { ...leave, why: "it is in the merge queue", isQueued: true };
@@ -121,6 +124,7 @@ export function tend(issue: Issue, pull: Pull, snapshot: Snapshot, policy: Polic
   }
   const feedback = unanswered(pull, detail, snapshot, policy);
   if (feedback.length > 0) return byAgent({ kind: "review", feedback });
+  if (objecting.length > 0) return { ...leave, why: `it waits for ${objecting.join(", ")}, who requested changes` };
   if (pull.draft) return { ...leave, why: `it is a draft, and ${why}` };
   if (isUnsettled || (checks.kind !== "passing" && checks.kind !== "none")) return { ...leave, why };
   if (detail.merging?.state === "BEHIND") return byGit({ kind: "behind", isRule: true });

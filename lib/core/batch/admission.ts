@@ -1,6 +1,7 @@
 /** Whether a batch takes an issue on its own account, before its blockers are looked at. */
+import { whyUnvetted } from "../backlog/approval.ts";
 import { hasLabel } from "../backlog/labels.ts";
-import { isTrusted, type Policy, pullOf } from "../backlog/policy.ts";
+import { type Policy, pullOf } from "../backlog/policy.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
 import { type Standing, standing } from "../backlog/standing.ts";
 
@@ -42,10 +43,8 @@ export function admit(number: number, snapshot: Snapshot, request: Request): Adm
   const why = whyOut(place);
   if (why) return excluded(why);
 
-  if (snapshot.repo.isPublic && !request.ungated && !ownPolicy.label) {
-    const outsider = writersOf(issue).find((login) => !isTrusted(login, snapshot, policy));
-    if (outsider) return excluded(`${outsider} wrote it, and nobody has labelled it ${policy.label ?? "for work"}`);
-  }
+  const unvetted = !request.ungated && !ownPolicy.label && whyUnvetted(issue, snapshot, policy);
+  if (unvetted) return excluded(unvetted);
   if (place.kind === "in_review") return { state: "open" };
   return { state: isAbsorbed(issue, snapshot, policy) ? "absorbed" : "planned" };
 }
@@ -66,6 +65,8 @@ export function whyOut(place: Standing): string | undefined {
       return `it is ${place.why}`;
     case "held":
       return `it is held: ${place.why}`;
+    case "taken":
+      return place.why;
     case "awaiting":
       return "it waits for an answer";
     case "carried":
@@ -93,9 +94,4 @@ export function isAbsorbed(issue: Issue, snapshot: Snapshot, policy: Policy): bo
 /** Naming an issue stands in for the label. Where it does carry the label, the label's checks hold. */
 export function policyFor(issue: Issue, snapshot: Snapshot, policy: Policy): Policy {
   return isLabelled(issue, snapshot, policy) ? policy : { ...policy, label: undefined };
-}
-
-/** Everyone whose words make up an issue's title and body. */
-export function writersOf(issue: Issue): string[] {
-  return [issue.author, ...issue.events.filter(({ kind }) => kind === "edited").map(({ by }) => by)];
 }

@@ -1,9 +1,10 @@
 import { numbers } from "../../base/text/words.ts";
 import { cyclesOf, type Graph, inOrder } from "../backlog/graph.ts";
 import { issueOf, type Policy } from "../backlog/policy.ts";
+import { byPriority } from "../backlog/priority.ts";
 import { localNumbers, nameOf } from "../backlog/references.ts";
 import type { Blocker, Snapshot } from "../backlog/snapshot.ts";
-import { standing } from "../backlog/standing.ts";
+import { isInMilestone, standing } from "../backlog/standing.ts";
 import { type Admission, admit, isAbsorbed, isLabelled, type Request, whyOut } from "./admission.ts";
 
 /** An issue's place in a batch. */
@@ -18,6 +19,8 @@ export interface Item {
   wave: number;
   /** The length of the longest chain that starts with it. */
   chain: number;
+  /** 0 for the batch's highest priority. */
+  rank: number;
 }
 
 /** Items in dependency order. */
@@ -42,11 +45,13 @@ interface Planning {
   depths: Map<number, number>;
 }
 
+const UNNARROWED = { label: undefined, named: undefined, milestone: undefined, skip: [] };
+
 /** The issues named; or else those with the label, and those that an earlier batch left in review. */
 export function select(snapshot: Snapshot, policy: Policy, named: readonly number[]): number[] {
   if (named.length > 0) return ascending([...new Set(named)]);
   return [...snapshot.issues.values()]
-    .filter((issue) => !policy.label || isLabelled(issue, snapshot, policy))
+    .filter((issue) => isInMilestone(issue, policy) && (!policy.label || isLabelled(issue, snapshot, policy)))
     .map(({ number }) => number);
 }
 
@@ -62,6 +67,7 @@ export function planBatch(snapshot: Snapshot, request: Request): Plan {
     if (!item || item.state === "absorbed") planning.handedOn.set(number, support);
   }
   measureChains(planning.plan);
+  rank(planning.plan, byPriority(snapshot, request.policy.priority));
   return planning.plan;
 }
 
@@ -96,6 +102,7 @@ function addItem(number: number, support: Support, cycle: number[] | undefined, 
     parents,
     wave: 1 + Math.max(0, ...unbuilt.map(({ wave }) => wave)),
     chain: 1,
+    rank: 0,
   };
   plan.set(number, item);
   depths.set(number, 1 + Math.max(0, ...parents.map(depthOf)));
@@ -126,7 +133,7 @@ function supportFrom(blocker: Blocker, { snapshot, request, plan, handedOn }: Pl
   if (handedOn.has(number)) return handedOn.get(number)!;
 
   // This batch does not work it, but it may have a pull request to stand on all the same.
-  const place = standing(issue, snapshot, { ...request.policy, label: undefined, skip: [] });
+  const place = standing(issue, snapshot, { ...request.policy, ...UNNARROWED });
   if (place.kind === "merged") return onBase;
   if (place.kind === "carried" && place.by.state === "open") {
     return onBranchOf(issueOf(place.by.branch, request.policy)!);
@@ -145,9 +152,19 @@ function measureChains(plan: Plan): void {
   }
 }
 
-/** The planned issues whose blockers all have their pull request, the longest chain first. */
+function rank(plan: Plan, order: (a: number, b: number) => number): void {
+  const items = [...plan.values()].sort((a, b) => order(a.number, b.number));
+  for (const [index, item] of items.entries()) {
+    const last = items[index - 1];
+    if (last) item.rank = last.rank + Math.sign(order(item.number, last.number));
+  }
+}
+
+/** The planned issues whose blockers all have their pull request, by priority and then the longest chain first. */
 export function startable(plan: Plan): Item[] {
-  return plannedIn(plan).filter(({ wave }) => wave === 1).sort((a, b) => b.chain - a.chain || a.number - b.number);
+  return plannedIn(plan).filter(({ wave }) => wave === 1).sort((a, b) =>
+    a.rank - b.rank || b.chain - a.chain || a.number - b.number
+  );
 }
 
 /** Whether an issue that is built gives up its slot before its push: not if its own dependant has the better claim to it. */

@@ -1,8 +1,8 @@
+import type { Settings } from "../../config/options.ts";
+import { writersOf } from "../backlog/approval.ts";
 import { type Choice, choose } from "../backlog/model_choice.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
-import type { Settings } from "../../config/options.ts";
-import { writersOf } from "./admission.ts";
 import { type Ceiling, type Overrides, overridesOf } from "./issue_lines.ts";
 
 /** How one issue of a batch is run. */

@@ -3,7 +3,7 @@ import type { Settings } from "../../config/options.ts";
 import { type Choice, choose } from "../backlog/model_choice.ts";
 import type { Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Tally } from "./run.ts";
-import { VERDICT_SCHEMA } from "./verdict.ts";
+import { REPAIR_SCHEMA, VERDICT_SCHEMA } from "./verdict.ts";
 
 /** What a conversation is for, and what it may spend. */
 export interface Task {
@@ -23,6 +23,8 @@ export interface Task {
   /** In milliseconds of running. Infinity for no limit. */
   time: number;
 }
+
+const REPAIR_SKILL = "polako:repair-pr";
 
 type Limits = Pick<Settings, "maxCost" | "maxIssueTime">;
 
@@ -56,7 +58,7 @@ export function implementChoices(issue: Issue, snapshot: Snapshot, { skill, mode
 
 export function repairChoices(issue: Issue, snapshot: Snapshot, settings: Settings): Choices {
   return {
-    skill: "polako:repair-pr",
+    skill: REPAIR_SKILL,
     model: choose("model", issue, snapshot, settings.remediationModel ?? settings.model),
     effort: choose("effort", issue, snapshot, settings.remediationEffort ?? settings.effort),
   };
@@ -70,7 +72,7 @@ export function taskOf(settings: Limits, asked: Asked, spent?: Spent): Task {
     skill: asked.skill,
     brief: asked.brief,
     argument: String(asked.issue.number),
-    schema: VERDICT_SCHEMA,
+    schema: asked.skill === REPAIR_SKILL ? REPAIR_SCHEMA : VERDICT_SCHEMA,
     model: asked.model.value,
     effort: asked.effort.value,
     ...allowanceOf(settings, asked, spent),

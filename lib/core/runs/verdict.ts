@@ -23,6 +23,10 @@ export interface Verdict {
   refactor?: boolean;
   /** The words that ask for tested behaviour to be removed. */
   removal?: string;
+  /** These three are a repair's. A point is one of the brief's numbered pieces of feedback. */
+  replies?: { point: number; text: string }[];
+  newTitle?: string;
+  newDescription?: string;
 }
 
 const list = (items: object, description: string): object => ({ type: "array", items, description });
@@ -50,6 +54,21 @@ export const VERDICT_SCHEMA = {
   },
 };
 
+export const REPAIR_SCHEMA = {
+  ...VERDICT_SCHEMA,
+  properties: {
+    ...VERDICT_SCHEMA.properties,
+    title: { type: "string", description: "One line on the repair" },
+    replies: list({
+      type: "object",
+      required: ["point", "text"],
+      properties: { point: { type: "integer" }, text: { type: "string" } },
+    }, "The answer to each numbered point of feedback"),
+    newTitle: { type: "string", description: "Only to correct the pull request's title" },
+    newDescription: { type: "string", description: "Only to correct its description: the whole new text" },
+  },
+};
+
 export function readVerdict(output: unknown): Verdict | undefined {
   if (!isTable(output)) return undefined;
   const outcome = OUTCOMES.find((known) => known === output.outcome);
@@ -67,6 +86,12 @@ export function readVerdict(output: unknown): Verdict | undefined {
     unmet: texts(output.unmet).filter((text) => !/^(?:none|n\/a|nothing|-)\.?$/i.test(text)),
     refactor: output.refactor === true,
     removal: textOf(output.removal),
+    replies: itemsOf(output.replies).filter(isTable).map(({ point, text }) => ({
+      point: Number(point),
+      text: textOf(text),
+    })),
+    newTitle: textOf(output.newTitle),
+    newDescription: textOf(output.newDescription),
   };
 }
 

@@ -1,3 +1,5 @@
+import { sameName } from "../../base/text/words.ts";
+import { IN_PROGRESS } from "../backlog/labels.ts";
 import { type Policy, pullOf } from "../backlog/policy.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
 import type { Step } from "../backlog/steps.ts";
@@ -26,5 +28,8 @@ export function stepKey({ kind, issue }: Step, snapshot: Snapshot, policy: Polic
   const pull = pullOf(issue.number, snapshot, policy);
   const threads = [snapshot.threads.get(issue.number), pull && snapshot.pullDetails.get(pull.number)];
   const said = threads.map((thread) => thread?.comments.length);
-  return JSON.stringify([kind, issue.number, issue.labels, issue.events.at(-1)?.at, pull?.number, pull?.head, said]);
+  // A step's own label comes and goes, and does not show that GitHub has caught up.
+  const labels = issue.labels.filter((label) => !sameName(label, IN_PROGRESS));
+  const event = issue.events.findLast(({ label = "" }) => !sameName(label, IN_PROGRESS));
+  return JSON.stringify([kind, issue.number, labels, event?.at, pull?.number, pull?.head, said]);
 }

@@ -1,24 +1,27 @@
-import { numbers } from "../../base/text/words.ts";
-import type { Policy } from "../backlog/policy.ts";
+import { count, numbers } from "../../base/text/words.ts";
+import { openPulls, type Policy } from "../backlog/policy.ts";
 import { type Queue, queueOf, withStanding } from "../backlog/queue.ts";
 import type { Snapshot } from "../backlog/snapshot.ts";
 import { standing } from "../backlog/standing.ts";
 import { inFlight, isChore, settle, type Step, type Waiting } from "../backlog/steps.ts";
 import { isLabelled, policyFor, type Request } from "../batch/admission.ts";
-import { type Plan, planBatch, startable } from "../batch/plan.ts";
+import { type Plan, planBatch, select, startable } from "../batch/plan.ts";
 import { costLimitReached } from "../wording/stops.ts";
 import { NO_PROGRESS, type Progress } from "./progress.ts";
 
 /** Without `batch`, a shift has one slot, stacks nothing and waits for people. */
 export interface ShiftPolicy extends Policy {
   once?: boolean;
+  maxOpen?: number;
   trustIssueText?: boolean;
   batch?: Batch;
 }
 
-/** A fixed set of issues, worked in several slots, each on its blockers' branches. It waits for checks alone. */
+/** A set of issues, worked in several slots, each on its blockers' branches. It waits for checks alone. */
 export interface Batch extends Omit<Request, "policy" | "known"> {
   slots: number;
+  /** It takes up the issues that are labelled while it runs. */
+  isOpenEnded?: boolean;
 }
 
 export interface Schedule {
@@ -58,12 +61,18 @@ export function schedule(snapshot: Snapshot, given: ShiftPolicy, progress = NO_P
   );
   const pulls = flight.filter((item) => item.kind === "leave");
 
+  const attempts = plan ? unblocked(plan, snapshot) : flight.length === 0 ? nextInLine(queue, policy) : [];
+  const allowed = withinMaxOpen(attempts, snapshot, policy, progress);
   const wanted = [
     ...[...queue].flatMap(([issue, place]) => settle(issue, place, snapshot, policy) ?? []),
     ...flight.filter((item) => item.kind !== "leave"),
-    ...plan ? unblocked(plan, snapshot) : flight.length === 0 ? nextInLine(queue, policy) : [],
+    ...allowed,
   ];
-  if (plan) return { queue, plan, ...inParallel(wanted, pulls, plan, policy.batch!.slots, progress) };
+  if (plan) {
+    const { start, otherwise } = inParallel(wanted, pulls, plan, policy.batch!.slots, progress);
+    const isFull = otherwise.kind === "done" && !otherwise.event && allowed.length < attempts.length;
+    return { queue, plan, start, otherwise: isFull ? fullWith(openPulls(snapshot, policy).length) : otherwise };
+  }
   return { queue, ...inTurn(wanted[0], idle(pulls, queue, progress), policy.once === true, progress) };
 }
 
@@ -76,6 +85,14 @@ export function batchOf(
 ): Batch {
   const labelled = [...snapshot.issues.values()].filter((issue) => isLabelled(issue, snapshot, policy));
   return { numbers, slots, ungated: policy.ungated, labelled: new Set(labelled.map(({ number }) => number)) };
+}
+
+/** An open-ended batch with the issues that a later snapshot shows as labelled. */
+export function withNewlyLabelled(batch: Batch, snapshot: Snapshot, policy: Policy): Batch {
+  if (!batch.isOpenEnded) return batch;
+  const added = select(snapshot, policy, []).filter((number) => !batch.numbers.includes(number));
+  const labelled = new Set([...batch.labelled ?? [], ...policy.label ? added : []]);
+  return { ...batch, numbers: [...batch.numbers, ...added], labelled };
 }
 
 export function nextAction({ start, otherwise }: Schedule): Action {
@@ -101,10 +118,22 @@ function unblocked(plan: Plan, { issues }: Snapshot): Step[] {
   }));
 }
 
-function nextInLine(queue: Queue, { strictOrder }: Policy): Step[] {
+/** The attempts that leave a batch within `--max-open`, counting the pull requests that are on their way. */
+function withinMaxOpen(attempts: Step[], snapshot: Snapshot, policy: ShiftPolicy, { running }: Progress): Step[] {
+  if (!policy.batch || !policy.maxOpen) return attempts;
+  const open = new Set([...openPulls(snapshot, policy).map(({ number }) => number), ...running.keys()]);
+  return attempts.filter(({ issue }) => !running.has(issue.number)).slice(0, Math.max(0, policy.maxOpen - open.size));
+}
+
+function fullWith(open: number): Done {
+  return { kind: "done", reason: `it has ${count(open, "pull request")} open, and starts no more (--max-open)` };
+}
+
+function nextInLine(queue: Queue, { strictOrder, priority }: Policy): Step[] {
   const [issue] = withStanding(queue, "ready");
-  const isHeldBack = strictOrder && withStanding(queue, "awaiting").some(({ number }) => number < (issue?.number ?? 0));
-  return issue && !isHeldBack ? [{ kind: "attempt", issue, reason: "it is the lowest ready issue" }] : [];
+  const isHeldBack = strictOrder && withStanding(queue, "ready", "awaiting")[0] !== issue;
+  const reason = priority?.length ? "it is the most urgent ready issue" : "it is the lowest ready issue";
+  return issue && !isHeldBack ? [{ kind: "attempt", issue, reason }] : [];
 }
 
 /** What a drain with no step to take waits for, if anything. */
@@ -119,9 +148,14 @@ function idle(pulls: Waiting[], queue: Queue, { unmarked }: Progress): Wait | Do
   if (left.length > 0) {
     return { kind: "done", reason: `nothing is ready but ${numbers(left)}, which it could not label`, event: "stuck" };
   }
+  const taken = withStanding(queue, "taken");
   return withStanding(queue, "parked", "held", "blocked", "carried").length > 0
     ? { kind: "done", reason: "nothing is ready: what is left is parked, held or blocked", event: "stuck" }
-    : { kind: "done", reason: "the backlog is clear", event: "cleared" };
+    : {
+      kind: "done",
+      reason: taken.length > 0 ? "all that is left is someone else's work" : "the backlog is clear",
+      event: "cleared",
+    };
 }
 
 type Choice = Pick<Schedule, "start" | "otherwise">;

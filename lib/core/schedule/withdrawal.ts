@@ -22,6 +22,7 @@ export function whyWithdrawn(
   const isNamed = policy.batch && !policy.batch.labelled?.has(number);
   const place = standing(issue, snapshot, isNamed ? policyFor(issue, snapshot, policy) : policy);
   if (["container", "parked", "proposed", "outside", "held", "awaiting"].includes(place.kind)) return whyOut(place);
+  if (place.kind === "taken" && pull?.state !== "open") return place.why;
   if (pull?.state !== "open") return undefined;
   const now = pullOf(number, snapshot, policy);
   if (now?.number !== pull.number || now.state !== "open") return `#${pull.number} was merged or closed`;

@@ -15,9 +15,18 @@ export const AGENT_INSTRUCTIONS = anyOf({
   dotFile: /(?:^|\/)\.(?:mcp\.json|cursorrules|windsurfrules)$/,
 }, "i");
 
+/** Hooks, editors and package managers obey these as soon as the branch is checked out. */
+const LOCAL_TOOLING = anyOf({
+  folder: /(?:^|\/)\.(?:husky|githooks|vscode|idea|devcontainer|cargo|yarn|mvn|config\/git)\//,
+  packages: /(?:^|\/)(?:\.(?:npmrc|yarnrc|yarnrc\.yml|pnpmfile\.cjs|pnp\.cjs|bazelrc)|\.?bunfig\.toml)$/,
+  hooks: /(?:^|\/)(?:\.pre-commit-config|\.?lefthook)\.ya?ml$/,
+  shell: /(?:^|\/)\.(?:envrc|gitconfig|gitmodules|ripgreprc|devcontainer\.json|(?:ba|z)shrc|(?:bash_|z)?profile)$/,
+}, "i");
+
 export const SENSITIVE: readonly (readonly [flag: string, path: RegExp])[] = [
   ["Changes CI", CI],
   ["Changes instructions for agents", AGENT_INSTRUCTIONS],
+  ["Changes what runs on a developer's machine", LOCAL_TOOLING],
   ["Changes polako's settings", /^\.polako\.jsonc$/i],
   ["Changes who reviews", /^(?:\.github\/|docs\/)?CODEOWNERS$/],
 ];

@@ -2,8 +2,7 @@
 import { lines, paragraphs } from "../../base/text/paragraphs.ts";
 import { clip, count, shortSha } from "../../base/text/words.ts";
 import { slug } from "../address.ts";
-import type { Feedback } from "../backlog/feedback.ts";
-import { isOurs } from "../backlog/markers.ts";
+import { hasMarker, isOurs } from "../backlog/markers.ts";
 import { isTrusted, type Policy } from "../backlog/policy.ts";
 import type { Comment, Issue, Snapshot } from "../backlog/snapshot.ts";
 import type { Base } from "../backlog/stack.ts";
@@ -16,6 +15,7 @@ export interface Setting {
   base: Base;
   setup?: string;
   gate?: string;
+  isConventional?: boolean;
 }
 
 /** What a blocker's branch brings with it. */
@@ -28,6 +28,7 @@ export interface Delivery {
 
 /** The newest comments that fit in this many characters are kept. */
 const MAX_THREAD = 120_000;
+const MAX_COMMENT = 20_000;
 const MAX_FILES = 60;
 
 /** The comments that may reach an agent: people with write access, named bots, and polako's own. */
@@ -41,32 +42,35 @@ export function issueBrief(
   issue: Issue,
   snapshot: Snapshot,
   policy: Policy,
-  { branch, base, setup, gate }: Setting,
+  { branch, base, setup, gate, isConventional }: Setting,
 ): string {
-  const said = trustedComments(issue, snapshot, policy).map((comment) =>
-    quoted(`${isOurs(comment, snapshot.repo.viewer) ? "polako" : comment.author}, ${comment.at}`, comment.body)
-  );
+  const { viewer } = snapshot.repo;
+  const comments = trustedComments(issue, snapshot, policy).map((comment) => said(comment, viewer));
   return paragraphs(
     "# polako brief",
     lines(
       `Issue: #${issue.number}`,
       `Repository: ${slug(snapshot.repo)}`,
+      issue.labels.length > 0 && `Labels: ${visibleTitle(issue.labels.join(", "))}`,
       `Branch: ${branch}, on top of origin/${base.name} (${shortSha(base.commit)})`,
       setup && `Setup, already run: ${setup}`,
       `Gate: ${gate ?? "none is set, so find and run the project's own checks"}`,
+      isConventional && "Commits and the title: Conventional Commits, such as `fix(scope): subject`",
     ),
     "## The issue",
     fenced(`${visibleTitle(issue.title)}\n\n${visibleText(issue.body)}`.trim()),
-    said.length > 0 && thread(said),
+    newestWithin("## Its thread, oldest first", comments, MAX_THREAD),
   );
 }
 
-function thread(comments: readonly string[]): string {
+/** The newest comments that fit in `room` characters, under a heading that says how many did not. */
+export function newestWithin(heading: string, comments: readonly string[], room: number): string | undefined {
+  if (comments.length === 0) return undefined;
   let length = 0;
-  const firstTooMany = comments.findLastIndex((text) => (length += text.length) > MAX_THREAD);
+  const firstTooMany = comments.findLastIndex((text) => (length += text.length) > room);
   const dropped = firstTooMany + 1;
   const remark = dropped > 0 ? ` (the first ${count(dropped, "comment")} did not fit)` : "";
-  return paragraphs(`## Its thread, oldest first${remark}`, ...comments.slice(dropped));
+  return paragraphs(heading + remark, ...comments.slice(dropped));
 }
 
 export function earlierWork(conflicts: string[] | undefined, args: readonly string[]): string {
@@ -121,18 +125,22 @@ export function conflictTask(files: string[], args: readonly string[]): string {
   );
 }
 
-export function reviewTask(feedback: readonly Feedback[]): string {
-  return paragraphs(
-    "## To repair: review feedback",
-    ...feedback.flatMap(({ kind, author, where, body, before = [] }) => [
-      ...before.map((comment) => quoted(`${comment.author}, earlier on ${where}`, comment.body)),
-      quoted(`${author}, a ${kind}${where ? ` on ${where}` : ""}`, body),
-    ]),
-  );
+/** What a trusted person has said on the issue since its brief was written. */
+export function steering(comment: Comment, viewer: string): string {
+  return paragraphs("## A new comment on the issue", said(comment, viewer, MAX_COMMENT));
 }
 
-function quoted(who: string, body: string): string {
-  return `${visibleTitle(who)}:\n${fenced(visibleText(body).trim())}`;
+/** A comment, with who wrote it and when. */
+export function said(comment: Comment, viewer: string, max?: number): string {
+  const { author, at, body } = comment;
+  const who = isOurs(comment, viewer) ? "polako" : hasMarker(body) ? `${author}'s polako` : author;
+  return quoted(`${who}, ${at}`, body, max);
+}
+
+export function quoted(who: string, body: string, max = Infinity): string {
+  const text = visibleText(body).trim();
+  const remark = text.length > max ? " (its end did not fit)" : "";
+  return `${visibleTitle(who)}${remark}:\n${fenced(clip(text, max))}`;
 }
 
 function fileList(files: readonly string[]): string {

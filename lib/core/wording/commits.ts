@@ -15,5 +15,5 @@ export function pullMergeMessage({ number, branch }: Pull): string {
 }
 
 export function supersedeMessage({ name }: Base): string {
-  return `Take ${name} in place of what this was stacked on`;
+  return `Merge ${name} in place of what this was stacked on`;
 }

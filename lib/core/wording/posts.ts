@@ -15,7 +15,9 @@ import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
 import { visibleTitle } from "../trust/visible.ts";
 import type { Endpoint } from "../network/endpoint.ts";
 import { refusedHosts } from "./network.ts";
+import type { Correction } from "./corrections.ts";
 import type { Park } from "./parks.ts";
+import type { ThreadReply } from "./replies.ts";
 
 /** What the supervisor itself vouches for in a pull request. It is rewritten after each push. */
 export interface Facts {
@@ -31,6 +33,7 @@ export interface Facts {
 
 const FLAGS = "> [!WARNING]\n> **Look at this first.** This change:\n";
 const FACTS = "<!-- polako:facts -->";
+const QUESTION = { opening: "**polako has a question.**", closing: "Reply here, and it goes on." };
 const LEADING_QUOTE = /^(?:>.*\n?)+/;
 const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:(?:stack|own) .*)$/gm;
 
@@ -62,6 +65,17 @@ export function withFacts(body: string, { issue, commit, gate, proof, own, stack
     `${proof && isPartial(proof) ? "Part of" : "Closes"} #${issue}`,
     stack && stackMarker(stack),
   );
+}
+
+/** Replaces what lies between the proof and the facts, but for the line that ties it to a pull request that it replaces. */
+export function withStory(body: string, story: string | undefined): string {
+  if (!story) return body;
+  const text = body.replaceAll("\r\n", "\n");
+  const rest = storyOf(text);
+  const [old = "", ...below] = rest.split(`${FACTS}\n`);
+  const tie = /^Replaces #\d+, which went down .*/m.exec(old)?.[0];
+  const above = text.endsWith(rest) ? text.slice(0, text.length - rest.length).trim() : "";
+  return paragraphs(above, tie && !story.includes(tie) && tie, story, ...below.map((facts) => `${FACTS}\n${facts}`));
 }
 
 /** A body without what polako put above it: the proof, or the warning that earlier releases wrote in its place. */
@@ -103,11 +117,16 @@ export function parkComment(
 
 export function questionComment({ summary, title }: Verdict, secrets: Secrets): string {
   return paragraphs(
-    "**polako has a question.**",
+    QUESTION.opening,
     postable(summary || title, secrets),
-    "Reply here, and it goes on.",
+    QUESTION.closing,
     stamp("question"),
   );
+}
+
+/** The agent's words in a question comment. */
+export function questionIn(comment: string): string {
+  return comment.replace(QUESTION.opening, "").split(QUESTION.closing)[0]!.trim();
 }
 
 export function alreadyDoneComment(
@@ -141,14 +160,20 @@ export interface RepairNote {
   isMerge?: boolean;
   /** As `PastRepair` reads it back. */
   through?: string;
+  /** An agent ran, but that does not count against `--retries`. */
+  isFree?: boolean;
+  replies?: ThreadReply[];
+  correction?: Correction;
 }
 
 export function repairComment(
-  { reason, number, of, pushed, failure, summary, through, isMerge }: RepairNote,
+  { reason, number, of, pushed, failure, summary, through, isMerge, isFree }: RepairNote,
   secrets: Secrets,
 ): string {
   const what = number === undefined
     ? `**polako ${isMerge ? "merged the base into" : "rebased"} this**`
+    : isFree
+    ? "**polako's answer**"
     : `**polako's repair ${number} of ${of}**`;
   return paragraphs(
     `${what}, because ${postable(reason, secrets, 500)}.`,
@@ -157,7 +182,12 @@ export function repairComment(
       ? `Gate: ${gateLine(pushed.gate, pushed.commit, secrets)}`
       : `Nothing was pushed. ${postable(failure ?? "", secrets)}`.trim(),
     pushed?.proof && `It is now ${pushed.proof.grade}. ${postable(mainFinding(pushed.proof).text, secrets, 1_000)}`,
-    stamp("repair", { to: pushed?.commit, through, by: number === undefined ? "git" : undefined }),
+    stamp("repair", {
+      to: pushed?.commit,
+      through,
+      by: number === undefined ? "git" : undefined,
+      free: isFree ? "yes" : undefined,
+    }),
   );
 }
 

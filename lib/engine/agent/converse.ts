@@ -66,7 +66,7 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
     await waitForAllowance(tools, signal);
     const run = await agent.run({
       ...job,
-      brief: paragraphs(job.brief, runs.length > 0 && !job.readOnly && CONVERSATION_LOST),
+      brief: paragraphs(job.brief, ...job.inbox?.messages ?? [], runs.length > 0 && !job.readOnly && CONVERSATION_LOST),
       budget: job.budget - spent.cost,
       time: job.time - spent.time,
     }, resume);

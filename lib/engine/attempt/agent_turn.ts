@@ -25,6 +25,8 @@ export async function agentTurn(
     ...taskOf(tools.settings, { ...work, brief: paragraphs(work.brief, parked, setback?.brief) }, spent),
     place: workspace.place,
     signal: work.signal,
+    images: work.images,
+    inbox: work.inbox,
     env: commandEnv(work),
     about: {
       issue: issue.number,

@@ -1,3 +1,4 @@
+import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Claim } from "../../core/attempt/judge.ts";
 import type { Base } from "../../core/backlog/stack.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
@@ -50,7 +51,8 @@ async function reviewOf(
   { from, change, proof }: Passed & { proof: Proof },
 ): Promise<Finding[]> {
   const { reviewer, settings } = tools;
-  const { issue, issueBrief, head, signal, workspace, earlier } = work;
+  const { issue, head, signal, workspace, earlier } = work;
+  const issueBrief = paragraphs(work.issueBrief, ...work.inbox.messages);
   const standing = earlier?.findings.filter(({ check }) => check === "review") ?? [];
   // What git did alone leaves the change as it was reviewed. A finding that stands is cleared only by another review.
   if (earlier && !claim.verdict && !claim.draft) return standing;

@@ -10,10 +10,12 @@ import { mainFinding } from "../../core/proof/proof.ts";
 import { implementChoices } from "../../core/runs/task.ts";
 import { deliveries, type Delivery } from "../../core/wording/brief.ts";
 import * as parks from "../../core/wording/parks.ts";
+import { filled, templateSection } from "../../core/wording/template.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
 import { confirmDone } from "./already_done.ts";
 import { attemptAndSend } from "./attempt.ts";
+import { backgroundOf } from "./background.ts";
 import { ask, park, type ParkTools } from "./conclude.ts";
 import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
@@ -46,21 +48,27 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
     gate: terms.gate ?? tools.commands.verify,
     signal: terms.signal,
     recheck: terms.recheck,
+    inbox: terms.inbox,
   };
   tools.emit({ kind: "picked_up", issue, choices, leftOut: untrustedComments(issue.number, snapshot, tools.settings) });
 
   return handle(tools, assignment, async () => {
     const { start, branch } = await takeUp(tools, snapshot, assignment, base);
+    const { pullTemplate } = snapshot.repo;
     const work = workOf(
       tools,
       snapshot,
       { ...assignment, ...start, base, stack },
+      await backgroundOf(tools, snapshot, issue),
       blockers.length > 0 && deliveries(blockers),
+      pullTemplate && templateSection(pullTemplate),
     );
     const result = await attemptAndSend(tools, work, (green) => {
       // Work that was refused before may need the agent again, and so keeps its slot.
       if (work.runs > 0) terms.onBuilt?.();
-      return deliver(tools, snapshot, work, green, branch);
+      const { verdict, proof } = green;
+      const summary = filled(pullTemplate, verdict?.summary ?? "", { isProven: proof.grade === "proven" });
+      return deliver(tools, snapshot, work, { ...green, verdict: verdict && { ...verdict, summary } }, branch);
     });
     if (isShortfall(result)) return await fallShort(tools, snapshot, work, result);
     if (result.kind !== "opened" || result.proof.grade !== "doubted") return result;

@@ -2,13 +2,15 @@ import { addPulls } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { ShiftPolicy } from "../../core/schedule/schedule.ts";
 import type { Underway } from "../../core/schedule/withdrawal.ts";
+import type { Inbox } from "../agent/inbox.ts";
 import type { ForgeReader } from "../ports/forge.ts";
 
 /** Ends the work on an issue that a person has called off. */
 export class Withdrawn extends Error {}
 
-/** How work under way learns that it has been called off. */
+/** How work under way learns what people say, and that it has been called off. */
 export interface Recall {
+  inbox: Inbox;
   /** Aborts with `Withdrawn`, or with the program's interrupt. */
   signal: AbortSignal;
   /** Reads the issue once more, and throws `Withdrawn` if it is. */
@@ -26,5 +28,5 @@ export function lookUpAgain(
   const fresh: Snapshot = { repo, now, roles: new Map(roles), hasAllPulls: false, ...empty };
   // Known in advance, the pull requests are read in the same request.
   addPulls(fresh, works.flatMap(({ pull }) => pull ?? []));
-  return forge.complete(fresh, policy, works.map(({ issue }) => issue), []);
+  return forge.complete(fresh, policy, works.map(({ issue }) => issue));
 }

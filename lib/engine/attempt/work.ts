@@ -2,6 +2,7 @@
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Claim } from "../../core/attempt/judge.ts";
 import type { Memo } from "../../core/attempt/memo.ts";
+import type { Image } from "../../core/backlog/attachments.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
 import type { Claims } from "../../core/proof/finding.ts";
@@ -11,6 +12,7 @@ import { issueBrief, shelvedWork } from "../../core/wording/brief.ts";
 import type { Tools } from "../tools.ts";
 import type { Context } from "../workspace/command.ts";
 import { workspaceOf } from "../workspace/kept.ts";
+import type { Background } from "./background.ts";
 import type { Recall } from "./withdrawal.ts";
 
 /** An issue that has been picked up: all that is known before git is touched. */
@@ -49,7 +51,8 @@ export interface Start {
 /** One trip through the pipeline. */
 export interface Work extends Assignment, Target, Start {
   brief: string;
-  /** The part of that which is the issue and its thread. */
+  images: Image[];
+  /** The part of the brief which is the issue, its thread and its background. */
   issueBrief: string;
   /** Why it was last parked, if nothing has been pushed since. */
   lastPark?: Memo["lastPark"];
@@ -64,13 +67,23 @@ export function contextOf(tools: Tools<"git" | "settings">, issue: number): Cont
 
 /** `more` are sections of the brief, between the issue and the instructions. */
 export function workOf(
-  { settings, commands }: Tools<"settings" | "commands">,
+  { settings, commands, house: { isConventional } }: Tools<"settings" | "commands" | "house">,
   snapshot: Snapshot,
   begun: Assignment & Target & Start,
-  ...more: (string | false)[]
+  { text, images }: Background,
+  ...more: (string | false | undefined)[]
 ): Work {
   const { issue, workspace: { branch, memo }, base, gate, instructions } = begun;
-  const brief = issueBrief(issue, snapshot, settings, { branch, base, setup: commands.setup, gate });
+  const setting = { branch, base, setup: commands.setup, gate, isConventional };
+  const brief = paragraphs(issueBrief(issue, snapshot, settings, setting), text);
   const told = paragraphs(brief, ...more, instructions, memo.shelved && shelvedWork(memo.shelved));
-  return { ...begun, brief: told, issueBrief: brief, lastPark: memo.lastPark, attempts: settings.attempts, runs: 0 };
+  return {
+    ...begun,
+    brief: told,
+    images,
+    issueBrief: brief,
+    lastPark: memo.lastPark,
+    attempts: settings.attempts,
+    runs: 0,
+  };
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from "../../core/attempt/outcome.ts";
-import { AWAITING_ANSWER, hasLabel } from "../../core/backlog/labels.ts";
+import { AWAITING_ANSWER, hasLabel, IN_PROGRESS } from "../../core/backlog/labels.ts";
 import { EPIC_FINISHED } from "../../core/backlog/markers.ts";
 import type { Issue, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Chore } from "../../core/backlog/steps.ts";
@@ -18,7 +18,7 @@ export async function doChore(
   const { issue, reason } = step;
   switch (step.kind) {
     case "close": {
-      const remove = [AWAITING_ANSWER, settings.reviewLabel].filter((name) => hasLabel(issue, name));
+      const remove = [AWAITING_ANSWER, IN_PROGRESS, settings.reviewLabel].filter((name) => hasLabel(issue, name));
       await forge.change(issue, { close: true, remove });
       return { kind: "merged", pull: step.pull, reason };
     }

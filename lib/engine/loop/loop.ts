@@ -18,9 +18,11 @@ import {
   schedule,
   type ShiftPolicy,
   type Wait,
+  withNewlyLabelled,
   wouldWait,
 } from "../../core/schedule/schedule.ts";
 import { waitForAllowance } from "../agent/converse.ts";
+import { underHouseRules } from "../attempt/house_rules.ts";
 import { implement } from "../attempt/implement.ts";
 import { during } from "../events.ts";
 import { repair } from "../repair/repair.ts";
@@ -69,7 +71,7 @@ export class Loop {
 
   /** `snapshot` is always the latest one read. */
   constructor(public tools: Tools, public snapshot: Snapshot, readonly options: LoopOptions = {}) {
-    this.#recalls = new Recalls(tools.forge);
+    this.#recalls = new Recalls(tools);
     this.checks = new CiWaits(tools.settings.ciTimeout, () => clock.now());
     // For `app`, these files are the tag's, which may have CI that the default branch lacks.
     this.checks.notice(tools.forge.repo.files.keys());
@@ -194,19 +196,23 @@ export class Loop {
   }
 
   async #take(step: Step, item: Item | undefined, base: () => Promise<Base>): Promise<Outcome> {
-    const { tools, snapshot, options: { beforeWork } } = this;
-    if (isChore(step)) return await doChore(tools, snapshot, step);
+    const { snapshot, options: { beforeWork } } = this;
+    if (isChore(step)) return await doChore(this.tools, snapshot, step);
     this.#hasWorked = true;
-    const rerun = step.kind === "repair" && await rerunChecks(tools.forge, step);
+    const rerun = step.kind === "repair" && await rerunChecks(this.tools.forge, step);
     if (rerun) return rerun;
-    using recall = this.#recalls.open(step, snapshot, this.#policy);
+    await using recall = this.#recalls.open(step, snapshot, this.#policy);
+    const tools = recall.claim.on(underHouseRules(this.tools, step.issue));
     if (beforeWork) await beforeWork(tools, step, await base());
     const terms = {
       ...item && issueTerms(tools, step.issue, snapshot),
       signal: recall.signal,
       recheck: recall.recheck,
+      inbox: recall.inbox,
     };
     if (step.kind === "repair") return await repair(tools, snapshot, step, terms);
+    // At once, before another operator picks it too. A repair that git does alone needs no label.
+    recall.claim.take();
     if (!item) return await implement(tools, snapshot, step.issue, { ...terms, base: await base() });
     const onBuilt = (): void => {
       if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);
@@ -253,7 +259,7 @@ export class Loop {
     const hasNews = await Promise.race([this.#watch.done.then(() => true), running.nextChange().then(() => false)]);
     if (hasNews && !running.failure) {
       this.#watch = undefined;
-      await this.#recalls.endWithdrawn(this.snapshot, this.#policy);
+      await this.#recalls.catchUp(this.snapshot, this.#policy);
     }
     // While its one slot is taken, nothing else that a drain could read would matter.
     return isBatch ? hasNews : running.isIdle;
@@ -269,6 +275,7 @@ export class Loop {
     const shown = [...this.#unread.keys()];
     const [snapshot] = await Promise.all([this.tools.forge.read(), this.#stopWatching()]);
     this.snapshot = snapshot;
+    this.options.batch &&= withNewlyLabelled(this.options.batch, snapshot, this.tools.settings);
     for (const number of shown) this.#unread.delete(number);
     // A step that ended after the read began may be missing from it.
     for (const [number, outcome] of this.#unread) this.#note(number, outcome);

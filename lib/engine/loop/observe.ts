@@ -1,7 +1,8 @@
 /** Reading GitHub until a schedule can be trusted. */
+import { writersOf } from "../../core/backlog/approval.ts";
 import { roleMatters } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import { policyFor, writersOf } from "../../core/batch/admission.ts";
+import { policyFor } from "../../core/batch/admission.ts";
 import { NO_PROGRESS } from "../../core/schedule/progress.ts";
 import { type Schedule, schedule, type ShiftPolicy } from "../../core/schedule/schedule.ts";
 import type { ForgeReader } from "../ports/forge.ts";

@@ -1,43 +1,87 @@
 import { interrupted } from "../../base/system/interrupt.ts";
-import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { hasMarker } from "../../core/backlog/markers.ts";
+import { otherClaim } from "../../core/backlog/ownership.ts";
+import { isTrusted } from "../../core/backlog/policy.ts";
+import type { Comment, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Chore, Step } from "../../core/backlog/steps.ts";
 import type { ShiftPolicy } from "../../core/schedule/schedule.ts";
 import { type Underway, whyWithdrawn } from "../../core/schedule/withdrawal.ts";
+import { steering } from "../../core/wording/brief.ts";
+import { Inbox } from "../agent/inbox.ts";
+import { Claim } from "../attempt/claim.ts";
 import { lookUpAgain, type Recall, Withdrawn } from "../attempt/withdrawal.ts";
-import type { ForgeReader } from "../ports/forge.ts";
+import type { Tools } from "../tools.ts";
 
-/** The attempts and repairs that are under way, and the means to end those that a person calls off. */
+/** The ways to reach one piece of work. `heard` has the comments that it knows. */
+interface Line {
+  controller: AbortController;
+  inbox: Inbox;
+  claim: Claim;
+  heard: Set<string>;
+}
+
+/** The attempts and repairs that are under way, and the means to pass on what people say: a comment, or calling one off. */
 export class Recalls {
-  readonly #open = new Map<Underway, AbortController>();
+  readonly #open = new Map<Underway, Line>();
 
-  constructor(readonly forge: ForgeReader) {}
+  constructor(readonly tools: Tools<"forge" | "emit">) {}
 
-  open(step: Exclude<Step, Chore>, snapshot: Snapshot, policy: ShiftPolicy): Recall & Disposable {
-    const work = { issue: step.issue.number, pull: step.kind === "repair" ? step.pull : undefined };
-    const controller = new AbortController();
+  open(
+    step: Exclude<Step, Chore>,
+    snapshot: Snapshot,
+    policy: ShiftPolicy,
+  ): Recall & { claim: Claim } & AsyncDisposable {
+    const { issue } = step;
+    const work = { issue: issue.number, pull: step.kind === "repair" ? step.pull : undefined };
+    const [controller, inbox, claim] = [new AbortController(), new Inbox(), new Claim(this.tools.forge, issue)];
+    if (work.pull && otherClaim(issue, snapshot.repo.viewer)) claim.concede();
     const interrupt = (): void => controller.abort(interrupted.reason);
     interrupted.throwIfAborted();
     interrupted.addEventListener("abort", interrupt);
-    this.#open.set(work, controller);
+    const heard = new Set(snapshot.threads.get(issue.number)?.comments.map(keyOf));
+    this.#open.set(work, { controller, inbox, claim, heard });
     return {
       signal: controller.signal,
+      inbox,
+      claim,
       recheck: async () => {
-        await this.endWithdrawn(snapshot, policy, [work]);
+        await this.catchUp(snapshot, policy, [work]);
         controller.signal.throwIfAborted();
       },
-      [Symbol.dispose]: () => {
+      [Symbol.asyncDispose]: () => {
         interrupted.removeEventListener("abort", interrupt);
         this.#open.delete(work);
+        return claim[Symbol.asyncDispose]();
       },
     };
   }
 
-  async endWithdrawn(snapshot: Snapshot, policy: ShiftPolicy, works = [...this.#open.keys()]): Promise<void> {
+  /** Reads the issues again. It ends the work on those that were called off, and tells the rest their new comments. */
+  async catchUp(snapshot: Snapshot, policy: ShiftPolicy, works = [...this.#open.keys()]): Promise<void> {
     if (works.length === 0) return;
-    const fresh = await lookUpAgain(this.forge, snapshot, policy, works);
+    const fresh = await lookUpAgain(this.tools.forge, snapshot, policy, works);
     for (const work of works) {
+      const [line, issue] = [this.#open.get(work), fresh.issues.get(work.issue)];
+      if (!line) continue;
       const why = whyWithdrawn(work, fresh, policy);
-      if (why) this.#open.get(work)?.abort(new Withdrawn(why));
+      if (why && issue && otherClaim(issue, fresh.repo.viewer)) line.claim.concede();
+      if (why) line.controller.abort(new Withdrawn(why));
+      else this.#steer(work, line, fresh, policy);
     }
   }
+
+  #steer({ issue }: Underway, { inbox, heard }: Line, fresh: Snapshot, policy: ShiftPolicy): void {
+    for (const comment of fresh.threads.get(issue)?.comments ?? []) {
+      const { author, body } = comment;
+      if (heard.has(keyOf(comment)) || hasMarker(body) || !isTrusted(author, fresh, policy)) continue;
+      heard.add(keyOf(comment));
+      const isDelivered = inbox.add(steering(comment, fresh.repo.viewer));
+      this.tools.emit({ kind: "steered", id: String(issue), author, isDelivered });
+    }
+  }
+}
+
+/** An edit makes it a new one. */
+function keyOf({ author, at, body }: Comment): string {
+  return JSON.stringify([author, at, body]);
 }

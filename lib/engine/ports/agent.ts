@@ -1,6 +1,8 @@
+import type { Image } from "../../core/backlog/attachments.ts";
 import type { Place } from "../../core/place.ts";
 import type { Observed, Run } from "../../core/runs/run.ts";
 import type { Task } from "../../core/runs/task.ts";
+import type { Inbox } from "../agent/inbox.ts";
 
 /** A coding agent: Claude Code, or the operator's `--build-cmd`. */
 export interface Agent {
@@ -26,6 +28,10 @@ export interface Login {
 export interface Job extends Task {
   place: Place;
   env?: Record<string, string>;
+  /** They go with the brief, for an agent that can look at them. */
+  images?: readonly Image[];
+  /** What people say while it runs, for an agent that can listen. */
+  inbox?: Inbox;
   /** Ends the run. The default is the program's interrupt. */
   signal?: AbortSignal;
   /** For an issue's work. `gateLog` is the end of the failed gate's output, on a retry. */

@@ -1,8 +1,11 @@
 import { Stop } from "../../base/stop.ts";
+import type { Image } from "../../core/backlog/attachments.ts";
 import type { Policy } from "../../core/backlog/policy.ts";
+import type { Mentioned } from "../../core/backlog/related.ts";
 import type { Check, Pull, Repository, Role, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Waiting } from "../../core/backlog/steps.ts";
 import type { FailedCheck } from "../../core/backlog/tend.ts";
+import type { ThreadReply } from "../../core/wording/replies.ts";
 
 /** Where issues and pull requests live. */
 export interface Forge extends ForgeReader {
@@ -11,12 +14,22 @@ export interface Forge extends ForgeReader {
   watch(limit: number, pulls: readonly Waiting[], signal?: AbortSignal): Promise<void>;
   /** Makes a change in one request. Returns the labels that were to be added and did not stick. */
   change(target: { id: string; number: number }, change: Change): Promise<string[]>;
+  /** Takes `in-progress` off the issue with this id, even after an interrupt. */
+  release(issueId: string): Promise<void>;
+  /** Labels a new pull request and asks for reviews. Returns why some of that was refused, if it was. */
+  introduce(pull: Pull, wanted: Introduction): Promise<string | undefined>;
+  /** Posts each reply in its review thread, unless it is there already. */
+  reply(replies: readonly ThreadReply[]): Promise<unknown>;
+  /** The issues and pull requests that these numbers stand for. */
+  mentioned(numbers: readonly number[]): Promise<Mentioned[]>;
+  /** The uploads with these ids on an issue's page, as far as they can be had. */
+  images(issue: number, ids: readonly string[]): Promise<Image[]>;
   /** The operator's latest comments on an issue or pull request. */
   ownComments(number: number): Promise<string[]>;
   /** Opens a pull request, or returns the open one that its branch already has. Every later snapshot shows it. */
   openPull(wanted: NewPull): Promise<Pull>;
   findOpenPull(branch: string): Promise<Pull | undefined>;
-  editPull(pull: Pull, edit: { base?: string; body?: string }): Promise<void>;
+  editPull(pull: Pull, edit: { base?: string; title?: string; body?: string }): Promise<void>;
   setDraft(pull: Pull, isDraft: boolean): Promise<void>;
   /** Does nothing if the token may not set commit statuses. */
   setStatus(commit: string, status: CommitStatus): Promise<void>;
@@ -48,6 +61,14 @@ export interface Change {
   /** It holds a marker with an id of its own, by which it is found if the reply is lost. */
   comment?: string;
   close?: boolean;
+  /** The id of an issue that loses `in-progress` in the same request. */
+  release?: string;
+}
+
+export interface Introduction {
+  labels: readonly string[];
+  /** Logins, and teams as `org/team`. */
+  reviewers: readonly string[];
 }
 
 export interface CommitStatus {
@@ -56,7 +77,7 @@ export interface CommitStatus {
   description: string;
 }
 
-export interface NewPull {
+export interface NewPull extends Pick<Change, "release"> {
   branch: string;
   base: string;
   title: string;

@@ -1,3 +1,4 @@
+import { answersOf } from "../../core/attempt/answers.ts";
 import { factsOf } from "../../core/attempt/facts.ts";
 import type { Green, Shortfall } from "../../core/attempt/judge.ts";
 import type { RepairReport } from "../../core/attempt/memo.ts";
@@ -71,7 +72,7 @@ export async function deliverRepair(
 }
 
 function reportOf(
-  { settings }: Tools<"settings">,
+  { settings, secrets }: Tools<"settings" | "secrets">,
   snapshot: Snapshot,
   step: Repair,
   work: Work,
@@ -84,7 +85,12 @@ function reportOf(
   return {
     pull: pull.number,
     head: green.head,
-    note: { ...note, through, summary: green.verdict?.summary, isMerge: work.theirs !== undefined },
+    note: {
+      ...note,
+      through,
+      ...answersOf(green.verdict, step, snapshot, secrets),
+      isMerge: work.theirs !== undefined,
+    },
     facts: factsOf(work, green.proof, snapshot, settings),
   };
 }

@@ -1,3 +1,4 @@
+import { answersOf } from "../../core/attempt/answers.ts";
 import { isShortfall, type Shortfall } from "../../core/attempt/judge.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { shortfallNote } from "../../core/attempt/repair_note.ts";
@@ -7,14 +8,16 @@ import type { Repair } from "../../core/backlog/steps.ts";
 import { claimsIn } from "../../core/proof/description.ts";
 import { repairChoices } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
-import { repairComment } from "../../core/wording/posts.ts";
 import { attemptAndSend } from "../attempt/attempt.ts";
+import { backgroundOf } from "../attempt/background.ts";
 import { ask, park, type ParkTools } from "../attempt/conclude.ts";
 import { handle } from "../attempt/handle.ts";
 import type { Recall } from "../attempt/withdrawal.ts";
 import { type Assignment, contextOf, type Work, workOf } from "../attempt/work.ts";
 import type { Tools } from "../tools.ts";
 import { deliverRepair } from "./deliver.ts";
+import { repairInstructions } from "./instructions.ts";
+import { reportAnswer } from "./report.ts";
 import { startRepair } from "./start.ts";
 import { findTarget } from "./target.ts";
 
@@ -44,6 +47,7 @@ export function repair(
     reason: REASONS[trouble.kind],
     signal: terms.signal,
     recheck: terms.recheck,
+    inbox: terms.inbox,
     gate: terms.gate ?? tools.commands.verify,
   };
   const leftOut = untrustedComments(issue.number, snapshot, tools.settings, snapshot.pullDetails.get(pull.number));
@@ -64,24 +68,34 @@ async function carryOut(tools: Tools, snapshot: Snapshot, step: Repair, assignme
   if (!start) return { kind: "overtaken" };
   // With no repairs left, only what git did alone, or an earlier shift finished, can go out.
   if (step.left === 0 && !start.claim) return await parkSpent(tools, step, assignment);
-  const work = workOf(tools, snapshot, { ...assignment, ...start, base, stack, earlier: claimsIn(pull.body) });
+  const [instructions, background] = await Promise.all([
+    repairInstructions(tools, snapshot, step, start.instructions),
+    backgroundOf(tools, snapshot, step.issue),
+  ]);
+  const begun = { ...assignment, ...start, base, stack, instructions, earlier: claimsIn(pull.body) };
+  const work = workOf(tools, snapshot, begun, background);
   if (step.left === 0) work.attempts = 0;
 
   const result = await attemptAndSend(tools, work, (green) => deliverRepair(tools, snapshot, step, work, green));
-  return isShortfall(result) ? await fallShort(tools, step, work, result) : result;
+  return isShortfall(result) ? await fallShort(tools, snapshot, step, work, result) : result;
 }
 
-/** A repair that pushed nothing still counts, by its comment on the pull request. */
+/** A repair that pushed nothing is noted all the same, by its comment on the pull request. */
 async function fallShort(
   tools: ParkTools,
+  snapshot: Snapshot,
   step: Repair,
   work: Work,
   result: Shortfall,
 ): Promise<Outcome> {
   const { issue, pull } = step;
-  const note = shortfallNote(step, work, result, tools.settings.retries);
+  const verdict = "verdict" in result && result.kind !== "question" ? result.verdict : undefined;
+  const note = {
+    ...shortfallNote(step, work, result, tools.settings.retries),
+    ...answersOf(verdict, step, snapshot, tools.secrets),
+  };
   const isCounted = pull.state === "open" && work.runs > 0;
-  if (isCounted) await tools.forge.change(pull, { comment: repairComment(note, tools.secrets) });
+  if (isCounted) await reportAnswer(tools, pull, note);
 
   if (result.kind === "question") return await ask(tools, issue, result.verdict);
   if (result.kind === "park") return await park(tools, work, result.park);

@@ -1,15 +1,16 @@
 import type { RepairReport } from "../../core/attempt/memo.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
-import { isDraft, shouldBeDraft } from "../../core/backlog/tend.ts";
-import { repairComment, withFacts } from "../../core/wording/posts.ts";
+import { DRAFT_TITLE, isDraft, shouldBeDraft } from "../../core/backlog/tend.ts";
+import { stillWanted } from "../../core/wording/corrections.ts";
+import { repairComment, type RepairNote, withFacts, withStory } from "../../core/wording/posts.ts";
 import { postGrade } from "../attempt/publish.ts";
 import type { Tools } from "../tools.ts";
 import { keptWorkspaces } from "../workspace/kept.ts";
 
 /** Posts the comment that counts a repair, and renews the facts. Returns the pull request if it is still open. */
 export async function reportRepair(
-  { forge, secrets }: Tools<"forge" | "secrets">,
+  { forge, secrets, settings }: Tools<"forge" | "secrets" | "settings">,
   pull: Pull,
   { note, facts }: RepairReport,
   { commit, hasComment }: { commit: string; hasComment: boolean },
@@ -17,15 +18,35 @@ export async function reportRepair(
   const { gate, proof } = facts;
   if (proof) await postGrade({ forge, secrets }, commit, proof);
   const comment = repairComment({ ...note, pushed: { commit, gate, proof } }, secrets);
-  if (!hasComment) await forge.change(pull, { comment });
+  if (!hasComment) await forge.reply(note.replies ?? []).then(() => forge.change(pull, { comment }));
   // Read again, as a person may have edited the description during the repair.
   const open = await forge.findOpenPull(pull.branch);
-  if (!open) return undefined;
+  if (open?.author !== pull.author) return undefined;
   // The old grade tells a draft of polako's from a person's, so the description is written last.
-  const isCleared = proof && isDraft(open) && !shouldBeDraft(open, proof.grade);
+  const isCleared = proof && !settings.draft && isDraft(open) && !shouldBeDraft(open, proof.grade);
   if (isCleared) await forge.setDraft(open, false);
-  await forge.editPull(open, { body: withFacts(open.body ?? "", { ...facts, commit }, secrets) });
+  const { title, story } = stillWanted(note.correction ?? {}, pull, open);
+  await forge.editPull(open, {
+    title: isCleared ? title?.replace(DRAFT_TITLE, "") : title,
+    body: withFacts(withStory(open.body ?? "", story), { ...facts, commit }, secrets),
+  });
   return isCleared ? { ...open, draft: false } : open;
+}
+
+/** Posts what a run that pushed nothing has to say. The comment comes last, as it marks the feedback as answered. */
+export async function reportAnswer(
+  { forge, secrets }: Tools<"forge" | "secrets">,
+  pull: Pull,
+  note: RepairNote,
+): Promise<void> {
+  const { replies = [], correction = {} } = note;
+  await forge.reply(replies);
+  const open = correction.title || correction.story ? await forge.findOpenPull(pull.branch) : undefined;
+  if (open?.number === pull.number) {
+    const { title, story } = stillWanted(correction, pull, open);
+    await forge.editPull(open, { title, body: story && withStory(open.body ?? "", story) });
+  }
+  await forge.change(pull, { comment: repairComment(note, secrets) });
 }
 
 /** Finishes each repair that a kill cut off after its push. If there was one, the snapshot is out of date. */

@@ -1,17 +1,15 @@
 import { isMerge } from "../../core/attempt/defects.ts";
 import { claimFor } from "../../core/attempt/memo.ts";
 import { lastFeedbackAt } from "../../core/attempt/repair_note.ts";
-import type { Check, Snapshot } from "../../core/backlog/snapshot.ts";
+import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { type Base, mergeOf, ownStartOf, rebaseOnto } from "../../core/backlog/stack.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
 import { doubtedTask } from "../../core/proof/briefs.ts";
 import { proofIn } from "../../core/proof/description.ts";
-import { conflictTask, reviewTask, UPDATED_TASK } from "../../core/wording/brief.ts";
+import { conflictTask, UPDATED_TASK } from "../../core/wording/brief.ts";
 import { supersedeMessage } from "../../core/wording/commits.ts";
-import { checksTask, MAX_LOGS, mostTellingFirst } from "../../core/wording/failed_checks.ts";
 import { collect, leftover, setAside } from "../attempt/reopen.ts";
 import type { Assignment, Start } from "../attempt/work.ts";
-import type { Forge } from "../ports/forge.ts";
 import type { Git } from "../ports/git.ts";
 import type { Tools } from "../tools.ts";
 
@@ -20,26 +18,25 @@ import type { Tools } from "../tools.ts";
  * Undefined if the trouble turns out to be gone.
  */
 export async function startRepair(
-  tools: Tools<"git" | "forge" | "emit">,
+  tools: Tools<"git" | "emit">,
   snapshot: Snapshot,
   step: Repair,
   assignment: Assignment,
   base: Base,
 ): Promise<Start | undefined> {
-  const { git, forge, emit } = tools;
+  const { git, emit } = tools;
   const { pull, trouble } = step;
   const isBehind = trouble.kind === "conflict" || trouble.kind === "behind";
   if (isBehind && await git.contains(pull.head, base.commit)) return undefined;
 
   const own = ownStartOf(pull, snapshot.repo.viewer);
   const start = await resumeOrBegin(tools, snapshot, step, assignment, base);
-  if (trouble.kind === "review") return { ...start, own, instructions: reviewTask(trouble.feedback) };
+  if (trouble.kind === "review" || trouble.kind === "checks") return { ...start, own };
   if (trouble.kind === "doubted") {
     // What a person has said since may settle a doubt without a commit.
     const hasMoved = async (head: string): Promise<boolean> => head === pull.head || await start.hasMoved(head);
     return { ...start, own, hasMoved, instructions: doubtedTask(proofIn(pull.body ?? "")) };
   }
-  if (trouble.kind === "checks") return { ...start, own, instructions: await explainChecks(forge, trouble.failing) };
 
   const from = trouble.kind === "stack"
     ? await ownStart(git, pull.head, trouble.restack.from, base)
@@ -59,10 +56,11 @@ export async function startRepair(
     workspace.memorize({ repairing, conflicts });
     return { ...updating, conflicts, instructions: conflictTask(conflicts, update) };
   }
-  // A clean update is a claim with no verdict. The agent is needed only if the gate fails on it.
+  // A clean update is a claim with no verdict. The agent is needed only if the gate fails on it, or for feedback.
   const { head } = await collect(emit, assignment, base.commit);
-  workspace.memorize({ repairing, conflicts, claim: { head } });
-  return { ...updating, head, claim: {}, instructions: UPDATED_TASK };
+  const claim = step.pending.feedback.length > 0 ? undefined : { head };
+  workspace.memorize({ repairing, conflicts, claim });
+  return { ...updating, head, claim: claim && {}, instructions: UPDATED_TASK };
 }
 
 /** The commit whose merge replaces a branch's old base by the new one, if that was squashed or rebased. */
@@ -76,17 +74,18 @@ async function inPlaceOf(git: Git, base: Base, old: string): Promise<string | un
 async function resumeOrBegin(
   tools: Tools<"git" | "emit">,
   snapshot: Snapshot,
-  { pull, trouble }: Repair,
+  step: Repair,
   assignment: Assignment,
   base: Base,
 ): Promise<Start> {
+  const { pull, trouble } = step;
   const { workspace } = assignment;
   // Outside a rebase, every commit that is public stays.
   const mustHold = ["checks", "review", "doubted"].includes(trouble.kind) ? pull.head : base.commit;
   const hasMoved = async (head: string): Promise<boolean> =>
     head !== pull.head && head !== base.commit && await tools.git.contains(head, mustHold) &&
     (trouble.kind !== "review" || (await tools.git.changedPaths(pull.head, head)).length > 0);
-  const repairing = JSON.stringify([pull.head, mustHold, lastFeedbackAt(trouble) ?? trouble.kind]);
+  const repairing = JSON.stringify([pull.head, mustHold, lastFeedbackAt(step) ?? trouble.kind]);
 
   const local = await leftover(tools, snapshot, assignment, pull.head);
   const memo = workspace.memo;
@@ -101,11 +100,6 @@ async function resumeOrBegin(
     published: [pull.head],
     claim: isResumed ? claimFor(memo, head, assignment.issue) : undefined,
   };
-}
-
-async function explainChecks(forge: Forge, failing: readonly Check[]): Promise<string> {
-  const explained = mostTellingFirst(failing).map((check, at) => at < MAX_LOGS ? forge.explainCheck(check) : check);
-  return checksTask(await Promise.all(explained));
 }
 
 /** The last commit of the old base that the branch holds. If it holds the new one too, it was moved already. */

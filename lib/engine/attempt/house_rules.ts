@@ -1,0 +1,34 @@
+import { sameName } from "../../base/text/words.ts";
+import type { Issue } from "../../core/backlog/snapshot.ts";
+import { signedOff, typeOf, withType } from "../../core/project/conventions.ts";
+import { rescueMessage } from "../../core/wording/commits.ts";
+import type { Tools } from "../tools.ts";
+
+/** The same tools, publishing an issue's commits and opening its pull request in the way that the repository wants. */
+export function underHouseRules<T extends Tools<"forge" | "git" | "settings" | "emit" | "house">>(
+  tools: T,
+  issue: Issue,
+): T {
+  const { forge, git, settings, emit, house: { isConventional, committer } } = tools;
+  const styled = (message: string): string => {
+    const typed = isConventional && message.startsWith(rescueMessage()) ? withType(message, "chore") : message;
+    return settings.signoff ? signedOff(typed, committer) : typed;
+  };
+  // GitHub refuses to ask a pull request's own author.
+  const reviewers = settings.reviewers.map((name) => name.replace(/^@/, ""))
+    .filter((name) => !sameName(name, forge.repo.viewer));
+  return {
+    ...tools,
+    git: { ...git, restamp: (range, reword) => git.restamp(range, (message) => styled(reword?.(message) ?? message)) },
+    forge: {
+      ...forge,
+      async openPull(wanted) {
+        const title = isConventional ? withType(wanted.title, typeOf(issue)) : wanted.title;
+        const pull = await forge.openPull({ ...wanted, title, draft: wanted.draft || settings.draft });
+        const why = await forge.introduce(pull, { labels: settings.pullLabels, reviewers });
+        if (why) emit({ kind: "introduction_refused", pull, why });
+        return pull;
+      },
+    },
+  };
+}
