@@ -33,7 +33,7 @@ export function onStage(stage: Stage, argv: readonly string[]): Command {
 
 /** A stage in real time, with GitHub at a distance and the labels already there. */
 export async function distantStage(scenario: Scenario, { latency = LATENCY } = {}): Promise<Stage> {
-  const labels = ["needs-human", "awaiting-answer", "in-review", "ready-for-agent"];
+  const labels = ["needs-human", "awaiting-answer", "in-progress", "in-review", "ready-for-agent"];
   const stage = await openStage({ time: "real", ...scenario, repo: { labels, ...scenario.repo } });
   stage.github.latency = latency;
   return stage;

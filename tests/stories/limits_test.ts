@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertMatches, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh, writesOf } from "./support.ts";
+import { assertMatches, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh } from "./support.ts";
 
 const NOTIFY = ["--notify", `sh -c 'echo "$POLAKO_NOTIFY_EVENT" >> "$HOME/events"'`];
 const events = async (stage) => (await sh(stage, "cat ~/events")).split("\n");
@@ -30,7 +30,8 @@ Deno.test("rule 6: a dead login stops the shift with the remedy, and blames no i
   await using stage = await openBacklog({ issues: issuesUpTo(2), agent: { 1: [{ fail: "auth" }] } });
   const report = await drain(stage, NOTIFY, { code: 1 });
   assert.match(report.stderr, /claude auth login/);
-  assert.deepEqual([report.runs.length, writesOf(report), await events(stage)], [1, [], ["stopped"]]);
+  assert.deepEqual([report.runs.length, await events(stage)], [1, ["stopped"]]);
+  assert.deepEqual(report.issues.flatMap(({ labels, comments }) => [...labels, ...comments]), []);
 });
 
 Deno.test("--max-cost stops a run from inside, and --max-session-cost ends the shift between issues", async () => {

@@ -94,7 +94,7 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
   assert.deepEqual(notesOf(report).map((body) => /repair \d of 3.*from (\w+)/.exec(body)[1]), ["ann", "maintainer"]);
   assert.match(notesOf(report)[1], /repair 2 of 3/);
   const [one, two, ...more] = report.runs.map(({ prompt }) => prompt);
-  assertMatches(one, /Rename it/, /line comment on a.txt:1/);
+  assertMatches(one, /Rename it/, /thread on a.txt:1/);
   assert.match(two, /And the docs/);
   assert.doesNotMatch(two, /Rename it|Typo/);
   assert.doesNotMatch(one + two, /miner/);

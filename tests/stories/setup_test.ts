@@ -35,7 +35,7 @@ Deno.test("a newcomer gets to a first pull request with setup --apply and drain"
   await sh(stage, "git restore README.md");
   const applied = await setup(stage, ["--apply"]);
   assertMatches(applied.stdout, /✓ config +#2 proposes \.polako\.jsonc/, / polako drain\n$/);
-  assert.deepEqual(applied.labels.sort(), ["awaiting-answer", "in-review", "needs-human", "proposed"]);
+  assert.deepEqual(applied.labels.sort(), ["awaiting-answer", "in-progress", "in-review", "needs-human", "proposed"]);
   assert.deepEqual(proposed(stage), { verify: "make test" });
   assert.deepEqual(applied.branches["polako-setup"].files, [".polako.jsonc", ...applied.branches.main.files]);
   assert.equal(applied.branches.main.sha, tip);

@@ -33,6 +33,7 @@ export interface Facts {
 
 const FLAGS = "> [!WARNING]\n> **Look at this first.** This change:\n";
 const FACTS = "<!-- polako:facts -->";
+export const NO_SUMMARY = "The agent left no summary.";
 const QUESTION = { opening: "**polako has a question.**", closing: "Reply here, and it goes on." };
 const LEADING_QUOTE = /^(?:>.*\n?)+/;
 const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:(?:stack|own) .*)$/gm;
@@ -40,7 +41,7 @@ const FACT_LINE = /^(?:---|Gate: .*|Stack: .*|<!-- polako:(?:stack|own) .*)$/gm;
 export function pullBody(verdict: Verdict | undefined, facts: Facts, secrets: Secrets): string {
   const decisions = verdict?.decisions.map((line) => `- ${line}`).join("\n");
   const story = paragraphs(
-    postable(verdict?.summary || "The agent left no summary.", secrets),
+    postable(verdict?.summary || NO_SUMMARY, secrets),
     decisions && `### Decisions\n\n${postable(decisions, secrets, 10_000)}`,
   );
   return withFacts(story, facts, secrets);

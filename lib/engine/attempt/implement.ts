@@ -10,6 +10,7 @@ import { mainFinding } from "../../core/proof/proof.ts";
 import { implementChoices } from "../../core/runs/task.ts";
 import { deliveries, type Delivery } from "../../core/wording/brief.ts";
 import * as parks from "../../core/wording/parks.ts";
+import { NO_SUMMARY } from "../../core/wording/posts.ts";
 import { filled, templateSection } from "../../core/wording/template.ts";
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
@@ -67,7 +68,7 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
       // Work that was refused before may need the agent again, and so keeps its slot.
       if (work.runs > 0) terms.onBuilt?.();
       const { verdict, proof } = green;
-      const summary = filled(pullTemplate, verdict?.summary ?? "", { isProven: proof.grade === "proven" });
+      const summary = filled(pullTemplate, verdict?.summary || NO_SUMMARY, { isProven: proof.grade === "proven" });
       return deliver(tools, snapshot, work, { ...green, verdict: verdict && { ...verdict, summary } }, branch);
     });
     if (isShortfall(result)) return await fallShort(tools, snapshot, work, result);

@@ -7,7 +7,9 @@ import type { Forge } from "../ports/forge.ts";
 const LAG = 3_000;
 
 /** A red check may be chance, so it gets one rerun. Undefined if it has had that, or cannot have it. */
-export async function rerunChecks(forge: Forge, { pull, trouble }: Repair): Promise<Outcome | undefined> {
+export async function rerunChecks(forge: Forge, { pull, trouble, pending }: Repair): Promise<Outcome | undefined> {
+  // Feedback needs a run anyway, whose push runs the checks again.
+  if (pending.feedback.length > 0) return undefined;
   const jobs = trouble.kind === "checks" ? trouble.failing.filter(({ id }) => id !== undefined) : [];
   const rerun = jobs.length > 0 ? await forge.rerun(pull.head) : "none";
   if (rerun === "none") return undefined;

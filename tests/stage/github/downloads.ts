@@ -13,3 +13,16 @@ export function download(hub: Hub, { headers, url }: Request): Response | undefi
   hub.downloads.delete(address);
   return found && headers.has("authorization") ? new Response("The signature is wrong.", { status: 403 }) : found;
 }
+
+const UPLOAD = /https:\/\/github\.com\/user-attachments\/assets\/([\da-f-]{36})/g;
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+/** A body's uploaded images, as its rendered page has them. Each is one pixel. */
+export function renderedImages(hub: Hub, body: string): string {
+  return [...body.matchAll(UPLOAD)].map(([, id]) => {
+    const address = `https://private-user-images.githubusercontent.com/1/2-${id}.png`;
+    const bytes = Uint8Array.from(atob(PIXEL), (byte) => byte.charCodeAt(0));
+    hub.downloads.set(address, new Response(bytes, { headers: { "content-type": "image/png" } }));
+    return `<img src="${address}?jwt=signed&amp;v=1">`;
+  }).join("");
+}

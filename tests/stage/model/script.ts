@@ -30,6 +30,9 @@ export interface Run {
   tools: string[];
   system: string;
   prompt: string;
+  /** How many images its first request held. */
+  images: number;
+  /** With any message that reached it mid-run. */
   toolResults: string[];
 }
 
@@ -66,6 +69,7 @@ interface Playing {
 }
 
 const RESUME_PROMPT = "polako: continue";
+const MID_RUN = /while you were working/;
 const COMPACTION_PROMPT = "CRITICAL: Respond with TEXT ONLY";
 /** The `agent` key of each skill that works no issue. */
 const SKILL_KEYS: Record<string, string> = {
@@ -91,6 +95,7 @@ export class Script {
     const playing = this.#playing(session, request, sent);
     const { run, entry } = playing;
     noteResult(playing, request);
+    noteMessages(run, request);
     if (textOf(request.messages.at(-1)?.content).includes(COMPACTION_PROMPT)) {
       return { entry: {}, text: "<summary>The work so far.</summary>" };
     }
@@ -131,6 +136,9 @@ export class Script {
       tools: request.tools?.map((tool) => tool.name) ?? [],
       system: [textOf(request.system), ...said("system")].join("\n"),
       prompt,
+      images:
+        request.messages.flatMap(({ content }) => [content].flat() as Block[]).filter(({ type }) => type === "image")
+          .length,
       toolResults: [],
     };
     this.runs.push(run);
@@ -149,6 +157,14 @@ function noteResult(playing: Playing, { messages }: MessagesRequest): void {
   if (scripted || result.is_error) playing.run.toolResults.push(textOf(result.content));
   if (scripted) playing.step++;
   else playing.delivered = !result.is_error;
+}
+
+/** Claude Code hands on what is sent to it mid-run in a wrapper of its own, or as a new turn once it has given a result. */
+function noteMessages(run: Run, { messages }: MessagesRequest): void {
+  const texts = messages.filter(({ role }) => role !== "assistant").map(({ content }) => textOf(content));
+  for (const text of texts.filter((text) => MID_RUN.test(text) && !run.prompt.includes(text))) {
+    if (!run.toolResults.includes(text)) run.toolResults.push(text);
+  }
 }
 
 function stepsOf({ bash = [], tools = [] }: ScriptEntry): { name: string; input: unknown }[] {

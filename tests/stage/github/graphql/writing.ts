@@ -1,5 +1,6 @@
 // Views of people, and of what they write.
 import { association, canPush, isBot } from "../access.ts";
+import { renderedImages } from "../downloads.ts";
 import { type Comment, commentUrl, type Label, type Milestone, OWNER, repoUrl, type Writing } from "../state.ts";
 import { connection } from "./connection.ts";
 import type { Context, View } from "./view.ts";
@@ -48,6 +49,7 @@ export function writingView(context: Context, text: Writing): View {
     databaseId,
     fullDatabaseId: String(databaseId),
     body,
+    bodyHTML: () => renderedImages(hub, body),
     createdAt,
     publishedAt: createdAt,
     updatedAt,
