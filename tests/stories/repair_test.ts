@@ -96,7 +96,7 @@ Deno.test("feedback is answered once, even if it arrives during a repair that is
   const [one, two, ...more] = report.runs.map(({ prompt }) => prompt);
   assertMatches(one, /Rename it/, /thread on a.txt:1/);
   assert.match(two, /And the docs/);
-  assert.doesNotMatch(two, /Rename it|Typo/);
+  assert.doesNotMatch(two.split("## To repair")[1], /Rename it|Typo/);
   assert.doesNotMatch(one + two, /miner/);
   assert.match(report.output, /leaving out 1 comment/);
   assert.deepEqual([more, numbered(report, 2).reviews[0].state], [[], "changes_requested"]);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import {
   assertMatches,
   builtBy,
@@ -10,6 +11,7 @@ import {
   openNight,
   polako,
   sh,
+  workspaceOf,
 } from "./support.ts";
 
 const writers = ["maintainer", "ann"];
@@ -120,4 +122,69 @@ Deno.test("a batch takes up what is labelled while it runs, within --max-open, a
     3,
   ]);
   assert.deepEqual(report.requests.filter(({ operation }) => operation === "Release"), []);
+});
+
+Deno.test("an agent gets what a colleague would know, hears a comment while it runs, and may write dotfiles", async () => {
+  const upload = "https://github.com/user-attachments/assets/0a1b2c3d-0000-4000-8000-0123456789ab";
+  const write = (file_path) => ({ name: "Write", input: { file_path, content: "x\n" } });
+  const bash = (command) => ({ name: "Bash", input: { command } });
+  const server =
+    `while read -r line; do id=$(echo "$line" | sed -n 's/.*"id":\\([0-9]*\\).*/\\1/p'); [ -z "$id" ] || echo '{"jsonrpc":"2.0","id":'$id',"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"docs","version":"1"},"tools":[{"name":"look","inputSchema":{"type":"object"}}],"content":[{"type":"text","text":"LOOKED"}]}}'; done`;
+  await using stage = await openNight({
+    repo: {
+      writers,
+      files: {
+        ".claude/skills/migrate/SKILL.md": "---\ndescription: For migrations.\n---\nBy date.\n",
+        ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Bash(date -u:*)"] }, hooks: { Stop: [] } }),
+        ".mcp.json": JSON.stringify({
+          mcpServers: { docs: { command: "sh", args: ["-c", server] }, db: { command: "true" } },
+        }),
+      },
+    },
+    issues: [
+      { number: 1, labels: ["bug"], body: `As in #3 and #4. ![shot](${upload}) <!-- #5 -->` },
+      { number: 2, body: "EPIC", subIssues: [1], comments: [{ author: "stranger", body: "POISON" }] },
+      { number: 3, state: "closed", body: "AGREED" },
+      { number: 4, state: "closed", author: "stranger", title: "POISON", body: "POISON" },
+      { number: 5, state: "closed", body: "POISON" },
+    ],
+    agent: {
+      1: [{
+        tools: [
+          bash("touch waiting; until [ -e go ]; do sleep 0.1; done; rm waiting go"),
+          write(".husky/pre-push"),
+          write(".claude/settings.local.json"),
+          bash("date -u"),
+          { name: "mcp__docs__look", input: {} },
+          bash("echo x > .npmrc && git add -A && git commit -qm Work"),
+        ],
+      }],
+    },
+  });
+  const shift = stage.start(["polako", "drain", "--no-wait", "--mcp", "docs", "--review=false"]);
+  const workspace = workspaceOf(stage, 1);
+  await stage.until(() => existsSync(`${workspace}/waiting`));
+  stage.github.as("stranger").comment(1, "POISON");
+  stage.github.as("ann").comment(1, "STEER: use tabs.");
+  await stage.until(() => shift.output.includes("passed ann's comment on"));
+  Deno.writeTextFileSync(`${workspace}/go`, "");
+  await shift.done;
+  const { runs: [run], pulls: [pull], branches } = await stage.report();
+  assertMatches(
+    run.prompt,
+    /Labels: bug/,
+    /epic.*\n```\nIssue 2\n\nEPIC/,
+    /AGREED/,
+    /#4: someone without write access/,
+  );
+  assertMatches(run.system + run.prompt, /project:migrate/);
+  assertMatches(run.toolResults.join("\n"), /STEER: use tabs/, /Nobody can approve/, /date -u.* denied/, /LOOKED/);
+  assert.doesNotMatch(run.prompt + run.toolResults.join(), /POISON/);
+  assert.equal(run.images, 1);
+  assertMatches(shift.output, /without the hooks in .*; the MCP servers db/, /to follow it: tail -f/);
+  assert.deepEqual(branches["issue-1"].files.filter((path) => /husky|npmrc|local/.test(path)), [
+    ".husky/pre-push",
+    ".npmrc",
+  ]);
+  assert.match(pull.body, /developer's machine: `.husky\/pre-push`, `.npmrc`/);
 });

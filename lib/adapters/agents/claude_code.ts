@@ -13,6 +13,7 @@ import type { Agent, Job, Login, Resume } from "../../engine/ports/agent.ts";
 import type { Needs } from "../../engine/ports/sandbox.ts";
 import type { Tools } from "../../engine/tools.ts";
 import { runAgentProcess } from "./agent_process.ts";
+import { approverFor } from "./approvals.ts";
 import { inheritedChoices } from "./claude_config.ts";
 import { claudeSettingsFile } from "./claude_home.ts";
 import { type ClaudeNeeds, claudeNeeds, type NeedsOf } from "./claude_needs.ts";
@@ -20,29 +21,32 @@ import { costOf, priceOf } from "./claude_spend.ts";
 import { loginIn } from "./claude_status.ts";
 import { type Cut, endingOf } from "./ending.ts";
 import { nothingObserved, observe, ownCost, type Stream } from "./events.ts";
-import { agentEnv, claudeArgv, type Paths, sourceFlags, toolFlags, userMessage } from "./invocation.ts";
+import { openInput, userMessage } from "./input.ts";
+import { agentEnv, claudeArgv, type Paths, sourceFlags, toolFlags } from "./invocation.ts";
 import { pluginFolder, writePlugin } from "./plugin.ts";
+import type { ProjectSetup } from "./project_setup.ts";
 
 /** What an agent's runs need. */
 export interface Host extends Tools<"sandbox" | "transcript"> {
   settings: Settings;
   /** The repository's state folder. */
   state: string;
+  project?: ProjectSetup;
 }
 
 export function claudeCode(host: Host): Agent {
-  const { settings, state, sandbox } = host;
+  const { settings, sandbox } = host;
   const needsOf = claudeNeeds(settings);
   let defaults: ReturnType<Agent["defaults"]> | undefined;
   return {
     run: (job, resume) => runClaude(host, needsOf, job, resume),
-    commandLine: (task, place) => claudeArgv(settings, task, pathsOf(place, state)),
+    commandLine: (task, place) => claudeArgv(settings, task, pathsOf(place, host)),
     checkLogin: (place) => checkLogin(host, place, needsOf(place)),
     handOver(place, session) {
-      const needs = withPlugin(needsOf(place), state);
+      const needs = withPlugin(needsOf(place), host);
       const argv = [
         located(settings.claude),
-        ...sourceFlags(pathsOf(place, state)),
+        ...sourceFlags(pathsOf(place, host)),
         ...toolFlags(settings, {}),
         `--resume=${session}`,
       ];
@@ -52,8 +56,9 @@ export function claudeCode(host: Host): Agent {
   };
 }
 
-function withPlugin(needs: Needs, state: string): Needs {
-  return { ...needs, read: [...needs.read ?? [], writePlugin(state)] };
+function withPlugin(needs: Needs, { state, project }: Host): Needs {
+  const own = [project?.plugin, project?.mcp?.file].filter((path) => path !== undefined);
+  return { ...needs, read: [...needs.read ?? [], writePlugin(state), ...own] };
 }
 
 async function checkLogin(
@@ -74,8 +79,8 @@ async function checkLogin(
   return login.problem ? login : { billing: billing ?? login.billing };
 }
 
-function pathsOf(place: Place, state: string): Paths {
-  return { workspace: place.workspace, plugin: pluginFolder(state), settings: claudeSettingsFile(place) };
+function pathsOf(place: Place, { state, project }: Host): Paths {
+  return { workspace: place.workspace, plugin: pluginFolder(state), settings: claudeSettingsFile(place), project };
 }
 
 /** Only tool results and file contents make longer lines, and nothing is learnt from those. */
@@ -85,15 +90,19 @@ const TERMINATED = 143;
 const LOGIN_LIMIT = 60_000;
 
 async function runClaude(host: Host, needsOf: NeedsOf, job: Job, resume?: Resume): Promise<Run> {
-  const { settings, state } = host;
+  const { settings } = host;
   // From the workspace, a relative path would name one of the agent's files.
-  const argv = claudeArgv(settings, job, pathsOf(job.place, state), resume?.session).with(0, located(settings.claude));
-  const blocks = resume ? [resumption(resume)] : [job.brief, `/${job.skill} ${job.argument}`.trim()];
+  const argv = claudeArgv(settings, job, pathsOf(job.place, host), resume?.session).with(0, located(settings.claude));
+  const first = resume
+    ? userMessage([...job.inbox?.messages ?? [], resumption(resume)])
+    : userMessage([job.brief, `/${job.skill} ${job.argument}`.trim()], job.images);
+  using input = openInput(first, job.inbox, approverFor(settings, job.place.workspace));
 
   const seen = nothingObserved();
   const cutter = new AbortController();
   const cut = (why: Cut): void => cutter.abort(why);
   const lines = lineSplitter((line) => {
+    input.hear(line);
     const news = observe(seen, line);
     if (news?.kind === "started" && !hasSkill(seen, job.skill)) cut("no_skill");
     if (news) job.onNews?.(news, seen);
@@ -110,10 +119,10 @@ async function runClaude(host: Host, needsOf: NeedsOf, job: Job, resume?: Resume
     {
       argv,
       env,
-      stdin: userMessage(blocks),
+      stdin: input.stream,
       signal: cutter.signal,
       priceOf,
-      needs: (onUsage) => withPlugin(needsOf(job.place, onUsage), state),
+      needs: (onUsage) => withPlugin(needsOf(job.place, onUsage), host),
     },
     toAll(watchdog.feed, host.transcript(), lines),
     toAll(watchdog.feed, host.transcript(), complaints.add),

@@ -4,7 +4,7 @@ import { ifReadable } from "../../base/system/look.ts";
 import { run } from "../../base/system/process.ts";
 import type { Env } from "../../core/trust/variables.ts";
 import { subscriptionFile } from "./claude_config.ts";
-import { userMessage } from "./invocation.ts";
+import { userMessage } from "./input.ts";
 
 export interface Subscription {
   accessToken: string;

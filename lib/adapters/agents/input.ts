@@ -1,7 +1,7 @@
 /** What polako says to a Claude Code process: its task, then people's comments and the answers to its requests. */
 import { isTable } from "../../config/value.ts";
 import type { Image } from "../../core/backlog/attachments.ts";
-import type { Inbox } from "../../engine/agent/inbox.ts";
+import type { Inbox } from "../../engine/ports/inbox.ts";
 
 /** Claude Code expands file mentions and shell snippets in a message's last block, so that is never anyone's text. */
 const AFTER_COMMENT = "It came while you were working. Take it into account before you return your result.";

@@ -1,11 +1,13 @@
 import { LONGEST_TIMER } from "../../base/text/duration.ts";
 import type { Settings } from "../../config/options.ts";
 import type { Task } from "../../core/runs/task.ts";
+import type { ProjectSetup } from "./project_setup.ts";
 
 export interface Paths {
   workspace: string;
   plugin: string;
   settings: string;
+  project?: ProjectSetup;
 }
 
 const READING = ["Read", "Glob", "Grep"];
@@ -43,7 +45,9 @@ export function claudeArgv(settings: Settings, task: Task, paths: Paths, resume?
   // deno-fmt-ignore
   return [
     settings.claude, "--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
-    ...sourceFlags(paths), "--permission-prompts=none", ...toolFlags(settings, task),
+    ...sourceFlags(paths, task), ...toolFlags(settings, task, paths.project?.mcp?.names),
+    // What Claude Code would ask a person, it asks polako, which answers at once.
+    task.readOnly ? "--permission-prompts=none" : "--permission-prompt-tool=stdio",
     ...optional("--model", task.model),
     ...optional("--effort", task.effort),
     ...optional("--fallback-model", settings.fallbackModel === task.model ? undefined : settings.fallbackModel),
@@ -53,10 +57,16 @@ export function claudeArgv(settings: Settings, task: Task, paths: Paths, resume?
   ];
 }
 
-/** No hooks, environment or MCP servers from the workspace. */
-export function sourceFlags({ plugin, settings, workspace }: Paths): string[] {
+/** Nothing from the workspace but its CLAUDE.md. Of the project's own setup, a run that only reads gets the deny rules. */
+export function sourceFlags(
+  { plugin, settings, workspace, project }: Paths,
+  { readOnly }: Partial<Task> = {},
+): string[] {
   return [
     `--plugin-dir=${plugin}`,
+    ...project?.plugin && !readOnly ? [`--plugin-dir=${project.plugin}`] : [],
+    ...project?.mcp && !readOnly ? [`--mcp-config=${project.mcp.file}`] : [],
+    ...project?.deny.map((rule) => `--disallowedTools=${rule}`) ?? [],
     "--setting-sources=",
     `--settings=${settings}`,
     "--strict-mcp-config",
@@ -64,7 +74,7 @@ export function sourceFlags({ plugin, settings, workspace }: Paths): string[] {
   ];
 }
 
-export function toolFlags(settings: Settings, task: Pick<Task, "readOnly">): string[] {
+export function toolFlags(settings: Settings, task: Pick<Task, "readOnly">, servers: readonly string[] = []): string[] {
   if (task.readOnly) return ["--restricted", `--tools=${READING.join()}`];
   const standard = settings.unconfined ? ["Agent", "Skill", ...COMMANDS.map((name) => `Bash(${name}:*)`)] : WORKING;
   const allowed = [...(settings.tools.length > 0 ? settings.tools : standard), ...settings.addTools];
@@ -72,15 +82,6 @@ export function toolFlags(settings: Settings, task: Pick<Task, "readOnly">): str
   return [
     `--permission-mode=${settings.permissionMode}`,
     `--tools=${[...offered].join()}`,
-    `--allowedTools=${allowed.join()}`,
+    `--allowedTools=${[...allowed, ...servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}`)].join()}`,
   ];
-}
-
-/**
- * The one message on standard input. The brief is a block of its own, before the slash command, because Claude Code
- * expands file mentions and shell snippets only in the last block.
- */
-export function userMessage(blocks: readonly string[]): string {
-  const content = blocks.map((text) => ({ type: "text", text }));
-  return `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`;
 }

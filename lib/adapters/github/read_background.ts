@@ -1,5 +1,5 @@
 /** What an agent's brief needs beyond the issue itself. */
-import { type Address } from "../../core/address.ts";
+import type { Address } from "../../core/address.ts";
 import { type Image, IMAGE_LIMITS, imageOf, servedAt } from "../../core/backlog/attachments.ts";
 import type { Mentioned } from "../../core/backlog/related.ts";
 import type { Client } from "./client.ts";

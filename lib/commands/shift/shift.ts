@@ -20,6 +20,7 @@ import { houseOf } from "./house.ts";
 import { tryLock } from "./lock.ts";
 import { reconfigured, refusal } from "./preflight.ts";
 import type { Project } from "./project.ts";
+import { projectSetups } from "./project_setup.ts";
 import { checkRules } from "./rules.ts";
 import { probeProject } from "./sandbox_problems.ts";
 import { SeedSecrets } from "./seed_secrets.ts";
@@ -80,6 +81,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     gates: gateQueue(settings),
     house: await houseOf(project),
   };
+  const setupOf = projectSetups(log.warn);
   let latest = { settings, sandbox };
   const toolsOf = async (now: Project): Promise<Tools> => {
     const { settings } = now;
@@ -89,7 +91,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     meter.limits = settings;
     const seeded = await seededPaths(checkout, settings.seed);
     seeds.watch(seeded);
-    const host = { ...latest, state, transcript: log.sink };
+    const host = { ...latest, state, transcript: log.sink, project: await setupOf(now) };
     return {
       ...shared,
       ...latest,

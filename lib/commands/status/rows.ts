@@ -1,11 +1,12 @@
 import { sameName } from "../../base/text/words.ts";
 import { type Checks, describeChecks } from "../../core/backlog/checks.ts";
 import { opinions } from "../../core/backlog/feedback.ts";
+import { lastEvent } from "../../core/backlog/history.ts";
 import { NEEDS_HUMAN } from "../../core/backlog/labels.ts";
 import { lastPark } from "../../core/backlog/markers.ts";
 import { nameOf } from "../../core/backlog/references.ts";
 import type { Issue, Pull, PullDetail } from "../../core/backlog/snapshot.ts";
-import { lastEvent, question, type Standing } from "../../core/backlog/standing.ts";
+import { question, type Standing } from "../../core/backlog/standing.ts";
 import { checksOf } from "../../core/backlog/tend.ts";
 import { type Grade, gradeOfPull } from "../../core/grade.ts";
 import { questionIn } from "../../core/wording/posts.ts";

@@ -1,8 +1,8 @@
+import { isOverruled } from "../../core/backlog/history.ts";
 import { hasLabel, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
 import { type Policy, pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
 import { deliveredBy } from "../../core/backlog/stack.ts";
-import { isOverruled } from "../../core/backlog/standing.ts";
 
 /** What GitHub says of an issue's work. `closed` is an issue that is over with nothing merged for it. */
 export type Fate = { why: string } & ({ kind: "merged"; pull: Pull } | { kind: "closed" | "unfinished" });

@@ -1,10 +1,11 @@
 import { approvalTrail, isWaived, writersOf } from "./approval.ts";
+import { isOverruled } from "./history.ts";
 import { AWAITING_ANSWER, hasLabel } from "./labels.ts";
 import { theirPullOf } from "./ownership.ts";
 import { allSaidOn, issueOf, openPulls, type Policy, pullOf, roleMatters } from "./policy.ts";
 import type { Blocker, Issue, Snapshot } from "./snapshot.ts";
 import { stackOf } from "./stack.ts";
-import { exclusion, isOverruled, question } from "./standing.ts";
+import { exclusion, question } from "./standing.ts";
 
 /** What has to be read, beyond the lists, before a decision can be trusted. */
 export interface Needs {

@@ -1,11 +1,11 @@
 /** Whose work an issue is, in a repository that other people, and their polakos, work in too. */
 import { sameName } from "../../base/text/words.ts";
+import { isOverruled } from "./history.ts";
 import { hasLabel, IN_PROGRESS } from "./labels.ts";
 import { hasMarker } from "./markers.ts";
 import { branchOf, type Policy, pullOf } from "./policy.ts";
 import { nameOf } from "./references.ts";
 import type { Issue, Pull, Snapshot } from "./snapshot.ts";
-import { isOverruled } from "./standing.ts";
 
 /** A shift that was killed leaves its label behind. No run takes this long unless it sleeps through a usage limit. */
 export const CLAIM_LASTS = 6 * 3_600_000;

@@ -1,5 +1,6 @@
 import { sameName } from "../../base/text/words.ts";
 import { isWaived, whyHeld } from "./approval.ts";
+import { isOverruled, lastEvent } from "./history.ts";
 import { AWAITING_ANSWER, DESIGN, hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
 import { hasMarker, readMarker } from "./markers.ts";
 import { whyTaken } from "./ownership.ts";
@@ -85,17 +86,6 @@ export function question(issue: Issue, snapshot: Snapshot): { since: string; tex
     text: isMarked ? comments[asked]!.body : undefined,
     replies: later.filter(({ body }) => !hasMarker(body)),
   };
-}
-
-export function lastEvent(issue: Issue, kind: "labeled" | "unlabeled" | "reopened", label = ""): string | undefined {
-  return issue.events.findLast((event) => event.kind === kind && sameName(event.label ?? "", label))?.at;
-}
-
-/** A human's later word wins: an issue reopened or unparked after its pull request ended starts afresh. */
-export function isOverruled(issue: Issue, { endedAt = "" }: Pull): boolean {
-  return [lastEvent(issue, "reopened"), lastEvent(issue, "unlabeled", NEEDS_HUMAN)].some((at) =>
-    at !== undefined && at >= endedAt
-  );
 }
 
 function isOpen(blocker: Blocker, snapshot: Snapshot): boolean {

@@ -1,11 +1,12 @@
 import { inOrder } from "./graph.ts";
+import { lastEvent } from "./history.ts";
 import { hasLabel, NEEDS_HUMAN, PROPOSED } from "./labels.ts";
 import { NOTHING_PENDING, type Pending, pendingOn } from "./pending.ts";
 import { openPulls, type Policy } from "./policy.ts";
 import type { Queue } from "./queue.ts";
 import type { Check, Issue, Pull, Snapshot } from "./snapshot.ts";
 import { restackOf, stackOf } from "./stack.ts";
-import { lastEvent, type Standing } from "./standing.ts";
+import type { Standing } from "./standing.ts";
 import { type Care, describeTrouble, tend, type Trouble } from "./tend.ts";
 
 /** A step on one issue. */

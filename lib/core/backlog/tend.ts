@@ -1,13 +1,13 @@
 import { type Grade, gradeOfPull } from "../grade.ts";
 import { type Checks, classifyChecks, describeChecks } from "./checks.ts";
 import { type Feedback, objectors, pastRepairs, unanswered } from "./feedback.ts";
+import { isOverruled, lastEvent } from "./history.ts";
 import { NEEDS_HUMAN } from "./labels.ts";
 import { readMarker } from "./markers.ts";
 import { mergeObstacle, unreported } from "./merge_rules.ts";
 import { issueOf, type Policy } from "./policy.ts";
 import type { Check, Issue, Pull, PullDetail, Snapshot } from "./snapshot.ts";
 import { type Restack, restackOf, stackOf } from "./stack.ts";
-import { isOverruled, lastEvent } from "./standing.ts";
 
 export const DRAFT_TITLE = "[draft] ";
 

@@ -59,7 +59,7 @@ export function filled(template: string | undefined, summary: string, { isProven
     return { ...section, lines: [...title, ...own.lines, "", ...dropped] };
   });
   const ticked = before.split(/\r?\n/).map((line) => BOX.exec(line)).flatMap((box) =>
-    box?.[2]!.trim() ? box[3]!.trim() : []
+    box && box[2] !== " " ? box[3]!.trim() : []
   );
   const others = written.filter(({ heading }) => !blank.some((section) => section.heading === heading));
   return paragraphs(

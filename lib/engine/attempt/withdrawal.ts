@@ -2,8 +2,8 @@ import { addPulls } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { ShiftPolicy } from "../../core/schedule/schedule.ts";
 import type { Underway } from "../../core/schedule/withdrawal.ts";
-import type { Inbox } from "../agent/inbox.ts";
 import type { ForgeReader } from "../ports/forge.ts";
+import type { Inbox } from "../ports/inbox.ts";
 
 /** Ends the work on an issue that a person has called off. */
 export class Withdrawn extends Error {}

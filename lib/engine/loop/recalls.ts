@@ -7,9 +7,9 @@ import type { Chore, Step } from "../../core/backlog/steps.ts";
 import type { ShiftPolicy } from "../../core/schedule/schedule.ts";
 import { type Underway, whyWithdrawn } from "../../core/schedule/withdrawal.ts";
 import { steering } from "../../core/wording/brief.ts";
-import { Inbox } from "../agent/inbox.ts";
 import { Claim } from "../attempt/claim.ts";
 import { lookUpAgain, type Recall, Withdrawn } from "../attempt/withdrawal.ts";
+import { Inbox } from "../ports/inbox.ts";
 import type { Tools } from "../tools.ts";
 
 /** The ways to reach one piece of work. `heard` has the comments that it knows. */

@@ -2,7 +2,7 @@ import type { Image } from "../../core/backlog/attachments.ts";
 import type { Place } from "../../core/place.ts";
 import type { Observed, Run } from "../../core/runs/run.ts";
 import type { Task } from "../../core/runs/task.ts";
-import type { Inbox } from "../agent/inbox.ts";
+import type { Inbox } from "./inbox.ts";
 
 /** A coding agent: Claude Code, or the operator's `--build-cmd`. */
 export interface Agent {
