@@ -177,7 +177,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     summary: "Check that this repository is ready, and fix what is not",
     about: "A checklist with a fix for each row. --apply creates the labels and proposes a config by pull request.",
     // deno-fmt-ignore
-    options: ["dir", "repo", "label", "apply", "actions", "base", "branchPrefix", ...COMMANDS, "claude", "buildCmd", ...SANDBOX, "reviewLabel"],
+    options: ["dir", "repo", "label", "apply", "actions", "base", "branchPrefix", ...COMMANDS, "claude", "buildCmd", ...SANDBOX, "reviewLabel", "priority", "signoff", ...PULLS],
     examples: [
       ["polako setup", "check, and change nothing"],
       ["polako setup --apply", "create labels, propose a config"],

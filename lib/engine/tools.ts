@@ -3,6 +3,7 @@ import { oneAtATime, type Turns } from "../base/system/turns.ts";
 import type { Settings } from "../config/options.ts";
 import type { Policy } from "../core/backlog/policy.ts";
 import type { CommandResult, Commands } from "../core/project/commands.ts";
+import type { House } from "../core/project/conventions.ts";
 import type { Meter } from "../core/runs/meter.ts";
 import type { Secrets } from "../core/trust/outgoing.ts";
 import type { Emit } from "./events.ts";
@@ -27,8 +28,7 @@ interface All {
   /** They hold the policy too. */
   settings: Settings & Policy;
   commands: Commands;
-  /** Whether the repository follows Conventional Commits, and who signs commits off. */
-  house: { isConventional: boolean; committer: { name: string; email: string } };
+  house: House;
   /** What must never be posted or pushed. */
   secrets: Secrets;
 }

@@ -61,7 +61,7 @@ Deno.test("a review is a conversation: in portions, each thread in its place, an
   ]);
   const { stdout } = await polako(stage, ["status"]);
   assert.match(stdout, /waits for ann, who requested changes/);
-  assert.doesNotMatch(stdout, /merge #|pr merge/);
+  assert.doesNotMatch(stdout, /\bmerge\b/);
 });
 
 Deno.test("drain works the named issues by priority, and publishes by the house rules", async () => {
@@ -92,6 +92,15 @@ Deno.test("drain works the named issues by priority, and publishes by the house 
     [numbered(report, 1).comments, report.issues.filter(({ labels }) => labels.includes("in-progress"))],
     [[], []],
   );
+});
+
+Deno.test("setup proposes the repository's customs, and follows them in its own commit", async () => {
+  const files = { ".github/CODEOWNERS": "* @ann\n", "CONTRIBUTING.md": "We use the DCO.", ".commitlintrc": "{}" };
+  await using stage = await openBacklog({ repo: { files, labels: ["P1", "P0"] } });
+  const { stdout } = await polako(stage, ["setup", "--apply", "--verify", "true", ...builtBy()]);
+  assertMatches(stdout, /"priority": \["P0","P1"\]/, /"reviewers": \["ann"\]/, /"signoff": true/);
+  const message = await sh(stage, "git fetch -q && git log -1 --format=%B origin/polako-setup");
+  assert.match(message, /^chore: set up polako[^]*\n\nSigned-off-by: /);
 });
 
 Deno.test("a batch takes up what is labelled while it runs, within --max-open, and leaves colleagues' work alone", async () => {

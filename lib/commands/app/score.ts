@@ -1,6 +1,7 @@
 import { commitFiles } from "../../adapters/git/commit_files.ts";
 import { fatal } from "../../base/stop.ts";
 import type { Base } from "../../core/backlog/stack.ts";
+import { ownMessage } from "../../core/project/conventions.ts";
 import { describeFailure } from "../../core/wording/stops.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import { type CommandTools, type Context, runCommand } from "../../engine/workspace/command.ts";
@@ -62,7 +63,8 @@ export async function score(shift: Shift, spec: Pinned, landing: Base): Promise<
   if (gained) log.say(`Ticked ${gained}.`);
   if (lost) log.warn(`Unticked ${lost}: a regression.`);
   if (gained || lost) {
-    const message = [gained && `Tick ${gained}`, lost && `Untick ${lost}`].filter(Boolean).join("; ");
+    const subject = [gained && `Tick ${gained}`, lost && `Untick ${lost}`].filter(Boolean).join("; ");
+    const message = ownMessage(subject, tools.house, tools.settings.signoff);
     const files = new Map([[SPEC_FILE, withTicks(text, passing)]]);
     const commit = await commitFiles(checkout, landing.commit, files, message, committerOf(project));
     if (!await pushLanding(tools.git, landing, commit)) {

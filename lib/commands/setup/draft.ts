@@ -1,12 +1,12 @@
+import { usage } from "../../base/stop.ts";
+import { homeFolder } from "../../base/system/folders.ts";
 import type { Invocation } from "../../config/args.ts";
 import { flagOf, type OptionName } from "../../config/options.ts";
 import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { gateDrafts } from "../../core/project/gate_drafts.ts";
-import type { Project } from "../shift/project.ts";
-import { usage } from "../../base/stop.ts";
-import { homeFolder } from "../../base/system/folders.ts";
 import { findSecret, secretsInFile, secretsOf } from "../../core/trust/secrets.ts";
+import type { Project } from "../shift/project.ts";
 import { type Config, configOf, configText, keysOf, readConfig } from "./config_text.ts";
 import { customsOf } from "./customs.ts";
 import type { Facts } from "./facts.ts";
@@ -63,16 +63,18 @@ async function draftConfig(project: Project, facts: Facts, invocation: Invocatio
   const imports = importsOf(facts, objection);
   const imported = [...imports].map(([source, { config }]): Layer => ({ source, config }));
   const flags = pick(configOf(invocation.flags), (name) => !PERSONAL.includes(name));
+  const customs: Layer = { source: "the repository's customs", config: customsOf(facts.customs) };
   const merged = project.repo.files.get(CONFIG_FILE);
   if (merged !== undefined) {
-    const config = additionsTo(readConfig(merged), imported, flags);
+    const config = additionsTo(readConfig(merged), [customs, ...imported], flags);
     return { settings: project.settings, sources: project.sources, imports, config };
   }
 
   const pending = readConfig(facts.branch.config ?? "", `${CONFIG_FILE} on ${SETUP_BRANCH}`);
   const layers = [
     ...inferred(project, imported),
-    { source: "the repository's customs", config: customsOf(facts.customs) },
+    // What someone has taken out of a pending proposal stays out.
+    ...facts.branch.config === undefined ? [customs] : [],
     ...imported,
     { source: `branch ${SETUP_BRANCH}`, config: pick(pending, (name) => TRIED.includes(name)) },
   ];
@@ -86,7 +88,7 @@ async function draftConfig(project: Project, facts: Facts, invocation: Invocatio
   return { settings, sources, config, imports };
 }
 
-/** The imports that a merged config lacks, and the flags that it has otherwise. */
+/** The customs and imports that a merged config lacks, and the flags that it has otherwise. */
 function additionsTo(merged: Config, imported: readonly Layer[], flags: Config): Config {
   const lacking = pick(overlay(imported.map(({ config }) => config)), (name) => !(name in merged));
   const differing = pick(flags, (name) => JSON.stringify(flags[name]) !== JSON.stringify(merged[name]));

@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
-import { type Files, MANIFESTS } from "../../core/project/infer.ts";
-import type { Pull } from "../../core/backlog/snapshot.ts";
-import { CONFIG_FILE } from "../../config/settings.ts";
 import type { Checkout } from "../../adapters/git/checkout.ts";
-import { slug } from "../../core/address.ts";
 import { nodesOf, type Page, PULL, type RawPull } from "../../adapters/github/fields.ts";
-import { repositoryQuery } from "../../adapters/github/pages.ts";
+import { allOf, firstPage, type List, repositoryQuery } from "../../adapters/github/pages.ts";
 import { ownPulls } from "../../adapters/github/read_snapshot.ts";
-import type { Project } from "../shift/project.ts";
 import { ifPresent } from "../../base/system/look.ts";
+import { CONFIG_FILE } from "../../config/settings.ts";
+import { slug } from "../../core/address.ts";
+import type { Pull } from "../../core/backlog/snapshot.ts";
+import { type Files, MANIFESTS } from "../../core/project/infer.ts";
+import type { Project } from "../shift/project.ts";
 import type { Customs } from "./customs.ts";
 import { AFK_ENV, SETUP_BRANCH, TRIAGE_LABELS } from "./names.ts";
 
@@ -41,6 +41,8 @@ export interface SetupBranch {
 
 type RawRef = { target: { oid: string } } | null;
 
+/** The snapshot has their names only in lower case. */
+const LABELS: List = { field: "labels", node: "name" };
 const MAX_FOLDERS = 200;
 const TEMPLATE = /^\.github\/ISSUE_TEMPLATE\/[^/]+\.(md|ya?ml)$/i;
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
@@ -51,10 +53,12 @@ export async function readFacts(project: Project): Promise<Facts> {
   const scopes = client.headers["x-oauth-scopes"]?.split(",").map((scope) => scope.trim()).filter(Boolean);
   const query = repositoryQuery(
     "Setup",
-    `hasIssuesEnabled ref(qualifiedName: "refs/heads/${SETUP_BRANCH}") { target { oid } }
+    `${firstPage(LABELS)} hasIssuesEnabled ref(qualifiedName: "refs/heads/${SETUP_BRANCH}") { target { oid } }
     pullRequests(last: 100, headRefName: "${SETUP_BRANCH}") { nodes { ${PULL} } }`,
   );
-  type Answer = { repository: { hasIssuesEnabled: boolean; ref: RawRef; pullRequests: Page<RawPull> } };
+  type Answer = {
+    repository: { labels: Page<{ name: string }>; hasIssuesEnabled: boolean; ref: RawRef; pullRequests: Page<RawPull> };
+  };
   const [{ repository }, protection] = await Promise.all([
     client.queryRepository<Answer>(query, repo),
     client.get(`repos/${slug(repo)}/branches/${name.split("/").map(encodeURIComponent).join("/")}`),
@@ -65,6 +69,7 @@ export async function readFacts(project: Project): Promise<Facts> {
   const isPending = tip !== undefined && (open !== undefined || !pulls.some(({ head }) => head === tip));
   if (isPending) await obtain(project, tip);
 
+  const labels = await allOf(client, repo, [], LABELS, repository.labels);
   const listing = await checkout.git(["ls-tree", "-r", "-z", "--name-only", commit, "--", ".github"]);
   const paths = listing.split("\0");
   return {
@@ -76,18 +81,21 @@ export async function readFacts(project: Project): Promise<Facts> {
     files: await twoLevels(project, commit),
     afkEnv: await localOrCommitted(checkout, commit, AFK_ENV),
     triageLabels: await localOrCommitted(checkout, commit, TRIAGE_LABELS),
-    customs: await readCustoms(project, commit, paths),
+    customs: { labels: labels.map(({ name }) => name), ...await readCustoms(project, commit, paths) },
     branch: { tip, open, isPending, config: isPending ? await checkout.file(tip, CONFIG_FILE) : undefined },
   };
 }
 
 /** `paths` are those under `.github`. GitHub looks there first, then at the top, then in `docs`. */
-async function readCustoms({ checkout, repo }: Project, commit: string, paths: readonly string[]): Promise<Customs> {
+async function readCustoms(
+  { checkout, repo }: Project,
+  commit: string,
+  paths: readonly string[],
+): Promise<Omit<Customs, "labels">> {
   const first = async (name: RegExp, inDocs: string): Promise<string | undefined> =>
     await checkout.file(commit, [...paths, ...repo.files.keys()].find((path) => name.test(path)) ?? `docs/${inDocs}`);
   const log = await checkout.git(["log", "-30", "--no-merges", "-z", "--format=%B", commit, "--"]);
   return {
-    labels: [...repo.labels.keys()],
     messages: log.split("\0").filter(Boolean),
     contributing: await first(/^(?:\.github\/)?contributing(?:\.\w+)?$/i, "CONTRIBUTING.md"),
     codeowners: await first(/^(?:\.github\/)?CODEOWNERS$/, "CODEOWNERS"),

@@ -3,6 +3,7 @@ import { CONFIG_FILE } from "../../config/settings.ts";
 import { readWorkflow } from "../../core/project/workflow.ts";
 import { baseOf, configDrift, type Project } from "../shift/project.ts";
 import { configLine, configText, keysOf } from "./config_text.ts";
+import { customsOf } from "./customs.ts";
 import type { Draft } from "./draft.ts";
 import type { Facts, SetupBranch } from "./facts.ts";
 import { SETUP_BRANCH } from "./names.ts";
@@ -53,7 +54,9 @@ export async function fileRows(
     const isEdited = !changes.has(CONFIG_FILE) && facts.branch.config !== files.get(CONFIG_FILE);
     const edited = isEdited ? `It was edited on ${SETUP_BRANCH}, so setup leaves it as it is.` : undefined;
     const note = configDrift(project) ?? edited;
-    if (note) config.notes = [note];
+    const found = keysOf(customsOf(facts.customs)).filter((name) => name in draft.config && !isEdited);
+    const notes = [...note ? [note] : [], ...found.map((name) => `${configLine(name, draft.config[name])},`)];
+    if (notes.length > 0) config.notes = notes;
   }
   const actions = newWorkflows.size > 0
     ? proposedRow("actions", [...newWorkflows.keys()], project, progress)

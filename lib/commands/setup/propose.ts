@@ -4,8 +4,9 @@ import { openPull } from "../../adapters/github/write_pulls.ts";
 import { fatal } from "../../base/stop.ts";
 import { CONFIG_FILE } from "../../config/settings.ts";
 import type { Pull } from "../../core/backlog/snapshot.ts";
+import { ownMessage } from "../../core/project/conventions.ts";
+import { houseOf } from "../shift/house.ts";
 import type { Project } from "../shift/project.ts";
-import { committerOf } from "../shift/wiring.ts";
 import { configText, readConfig } from "./config_text.ts";
 import type { SetupBranch } from "./facts.ts";
 import { SETUP_BRANCH } from "./names.ts";
@@ -36,10 +37,12 @@ export async function changesTo(
 /** Commits the changes on setup's branch, from git objects alone, and sees that it has one open pull request. */
 export async function propose(project: Project, branch: SetupBranch, changes: Map<string, string>): Promise<Pull> {
   const { checkout, origin, client, repo } = project;
+  const house = await houseOf(project);
+  const title = ownMessage(TITLE, house, false);
   if (changes.size > 0) {
     const parent = branch.isPending ? branch.tip! : repo.defaultBranch!.commit;
-    const message = `${TITLE}\n\n${[...changes.keys()].join("\n")}`;
-    const commit = await commitFiles(checkout, parent, changes, message, committerOf(project));
+    const message = ownMessage(`${TITLE}\n\n${[...changes.keys()].join("\n")}`, house, project.settings.signoff);
+    const commit = await commitFiles(checkout, parent, changes, message, house.committer);
     const pushed = await origin.push([{ branch: SETUP_BRANCH, commit, expected: branch.tip }]);
     if (pushed.kind === "overtaken") throw fatal(`Someone has just pushed to ${SETUP_BRANCH}.\nRun setup again.`);
     if (pushed.kind === "refused") {
@@ -47,6 +50,6 @@ export async function propose(project: Project, branch: SetupBranch, changes: Ma
       throw fatal(`The push to ${SETUP_BRANCH} was refused: ${pushed.why}\n${fix}, then run setup again.`);
     }
   }
-  const proposal = { branch: SETUP_BRANCH, base: origin.defaultBranch, title: TITLE, body: BODY, draft: false };
+  const proposal = { branch: SETUP_BRANCH, base: origin.defaultBranch, title, body: BODY, draft: false };
   return branch.open ?? await openPull(client, repo, proposal);
 }

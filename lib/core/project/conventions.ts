@@ -11,6 +11,18 @@ const TYPE_BY_LABEL: [RegExp, string][] = [[/\bbug\b/i, "fix"], [/\bdoc(?:s|umen
   "chore",
 ]];
 
+export interface House {
+  isConventional: boolean;
+  /** Who signs commits off. */
+  committer: { name: string; email: string };
+}
+
+/** The message of a commit that polako makes itself, as the repository wants it. */
+export function ownMessage(text: string, { isConventional, committer }: House, signoff: boolean): string {
+  const typed = isConventional ? withType(text, "chore") : text;
+  return signoff ? signedOff(typed, committer) : typed;
+}
+
 /** Whether it follows Conventional Commits: by a linter's config at its top, or by most of its latest `subjects`. */
 export function isConventional(files: Iterable<string>, subjects: readonly string[]): boolean {
   const written = subjects.filter((subject) => !BY_GIT.test(subject));
@@ -32,7 +44,7 @@ export function typeOf({ title, labels }: { title: string; labels: readonly stri
 }
 
 /** A commit's message with the operator's `Signed-off-by` among its trailers, once. */
-export function signedOff(message: string, { name, email }: { name: string; email: string }): string {
+export function signedOff(message: string, { name, email }: House["committer"]): string {
   const [line, text] = [`Signed-off-by: ${name} <${email}>`, message.trimEnd()];
   if (text.split("\n").includes(line)) return message;
   const [, ...rest] = text.split(/\n\n+/);

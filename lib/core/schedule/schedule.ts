@@ -138,8 +138,16 @@ function nextInLine(queue: Queue, { strictOrder, priority }: Policy): Step[] {
 
 /** What a drain with no step to take waits for, if anything. */
 function idle(pulls: Waiting[], queue: Queue, { unmarked }: Progress): Wait | Done {
+  const objected = pulls.find(({ objecting }) => objecting?.length);
+  if (objected && pulls.length === 1) {
+    return {
+      kind: "wait",
+      reason: `${objected.objecting!.join(", ")} to review #${objected.pull.number} again`,
+      pulls,
+    };
+  }
   if (pulls.length > 0) {
-    const merge = `the merge of ${numbers(pulls.map(({ pull }) => pull.number))}`;
+    const merge = `the ${objected ? "review" : "merge"} of ${numbers(pulls.map(({ pull }) => pull.number))}`;
     return { kind: "wait", reason: pulls.length === 1 ? `${merge} (${pulls[0]!.why})` : merge, pulls };
   }
   const asked = withStanding(queue, "awaiting").map(({ number }) => number);

@@ -1,6 +1,6 @@
 import { sameName } from "../../base/text/words.ts";
 import type { Issue } from "../../core/backlog/snapshot.ts";
-import { signedOff, typeOf, withType } from "../../core/project/conventions.ts";
+import { ownMessage, signedOff, typeOf, withType } from "../../core/project/conventions.ts";
 import { rescueMessage } from "../../core/wording/commits.ts";
 import type { Tools } from "../tools.ts";
 
@@ -9,10 +9,10 @@ export function underHouseRules<T extends Tools<"forge" | "git" | "settings" | "
   tools: T,
   issue: Issue,
 ): T {
-  const { forge, git, settings, emit, house: { isConventional, committer } } = tools;
+  const { forge, git, settings, emit, house } = tools;
   const styled = (message: string): string => {
-    const typed = isConventional && message.startsWith(rescueMessage()) ? withType(message, "chore") : message;
-    return settings.signoff ? signedOff(typed, committer) : typed;
+    if (message.startsWith(rescueMessage())) return ownMessage(message, house, settings.signoff);
+    return settings.signoff ? signedOff(message, house.committer) : message;
   };
   // GitHub refuses to ask a pull request's own author.
   const reviewers = settings.reviewers.map((name) => name.replace(/^@/, ""))
@@ -23,7 +23,7 @@ export function underHouseRules<T extends Tools<"forge" | "git" | "settings" | "
     forge: {
       ...forge,
       async openPull(wanted) {
-        const title = isConventional ? withType(wanted.title, typeOf(issue)) : wanted.title;
+        const title = house.isConventional ? withType(wanted.title, typeOf(issue)) : wanted.title;
         const pull = await forge.openPull({ ...wanted, title, draft: wanted.draft || settings.draft });
         const why = await forge.introduce(pull, { labels: settings.pullLabels, reviewers });
         if (why) emit({ kind: "introduction_refused", pull, why });
