@@ -4,6 +4,7 @@ import { assertMatches, builtBy, COMMIT, drain, issuesUpTo, numbered, openBacklo
 
 const FIRST_BLOCKED = builtBy(`if [ $POLAKO_ISSUE = 1 ]; then echo "POLAKO: BLOCKED a key"; else ${COMMIT}; fi`);
 const named = (name) => ({ operation }) => operation === name;
+const isComment = ({ fields }) => fields.includes("addComment");
 
 Deno.test("a write whose reply was lost is looked up, and never made twice", async () => {
   await using stage = await openStage({
@@ -15,7 +16,7 @@ Deno.test("a write whose reply was lost is looked up, and never made twice", asy
   const isNew = ({ write, body }) => write && !seen.has(body) && seen.add(body);
   // A rate limit can strike between two mutations of one request.
   const limited = { errors: [{ type: "RATE_LIMITED", message: "API rate limit exceeded" }] };
-  stage.github.fault({ match: named("Change"), applied: true, status: 200, body: limited });
+  stage.github.fault({ match: isComment, applied: true, status: 200, body: limited });
   stage.github.fault({ match: isNew, times: Infinity, applied: true });
   stage.github.fault({ match: ({ path }) => path.endsWith("git-receive-pack"), applied: true, git: true });
   const report = await drain(stage, ["--post-summary", ...FIRST_BLOCKED]);
@@ -50,7 +51,7 @@ Deno.test("outages, half replies and both rate limits are waited out as GitHub a
 Deno.test("rule 6: a park whose label did not stick is reported, and the issue is not worked again", async () => {
   await using stage = await openBacklog({ issues: issuesUpTo(2), maintainer: "merge" });
   const body = { data: { addComment: {}, added: { labelable: { labels: { nodes: [] } } } } };
-  stage.github.fault({ match: named("Change"), status: 200, body });
+  stage.github.fault({ match: isComment, status: 200, body });
   const report = await drain(stage, FIRST_BLOCKED);
   assert.match(report.stderr, /needs-human did not stick on #1/);
   assert.equal(report.stderr.match(/#1 parked/g).length, 1);
@@ -61,7 +62,7 @@ Deno.test("rule 6: a park whose label did not stick is reported, and the issue i
 Deno.test("rule 6: a write that GitHub refuses for one issue ends that issue, not the shift", async () => {
   await using stage = await openBacklog({ issues: issuesUpTo(3) });
   const refusal = (type, message) => ({ status: 200, body: { data: null, errors: [{ type, message }] } });
-  stage.github.fault({ match: named("Change"), ...refusal("NOT_FOUND", "Could not resolve to a node") });
+  stage.github.fault({ match: isComment, ...refusal("NOT_FOUND", "Could not resolve to a node") });
   stage.github.fault({ match: named("OpenPull"), ...refusal("UNPROCESSABLE", "Base ref must be a branch") });
   const report = await drain(stage, ["--no-wait", ...FIRST_BLOCKED]);
   assert.match(report.stderr, /#1 seems to have been deleted or moved/);
