@@ -68,7 +68,7 @@ export function doubtedTask(section: string): string {
 export function lastResult({ title, summary, criteria, unmet, refactor, removal, decisions }: Verdict): string {
   return paragraphs(
     "## Your last result",
-    "Your next result replaces it, and has to describe the whole branch. Keep all of this that is still true.",
+    "Your next result replaces it, so it has to cover all of the work, not only the last fix. Keep what is still true.",
     fenced(JSON.stringify({ title, summary, criteria, unmet, refactor, removal, decisions })),
   );
 }

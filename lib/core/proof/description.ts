@@ -7,7 +7,7 @@ import { fenced } from "../trust/markdown.ts";
 import { postable, type Secrets } from "../trust/outgoing.ts";
 import { describeSize } from "./checks/size.ts";
 import type { Claims, Finding } from "./finding.ts";
-import { type Grade, proofMarker } from "../grade.ts";
+import { type Grade, proofMarker, readProofMarker } from "../grade.ts";
 import { mainFinding, type Proof } from "./proof.ts";
 
 /** The grade's own line is one of them. */
@@ -90,5 +90,6 @@ export function claimsIn(body = ""): Claims {
     return { text, evidence };
   });
   const removal = /The author quotes the issue: "(.*)"$/m.exec(section)?.[1];
-  return { criteria, findings, removal, isRefactor: section.includes("It is declared a refactor") };
+  const isRefactor = section.includes("It is declared a refactor");
+  return { criteria, findings, removal, isRefactor, commit: readProofMarker(section)?.commit };
 }

@@ -50,7 +50,7 @@ Deno.test("it keeps to ten lines, forges nothing, and gives back all that author
   assert.match(statusLine(proof, SECRETS), /^doubted: [^😀]{1,131}$/u);
   assert.equal(withoutProof(`Mine.\r\n\r\n${body}`), "Mine.\n\nThe story.");
   const claims = claimsIn(body);
-  assert.deepEqual([claims.criteria, claims.removal], [criteria, "drop it"]);
+  assert.deepEqual([claims.criteria, claims.removal, claims.commit], [criteria, "drop it", SHA]);
   const kinds = (findings) => findings.map(({ check, weight, isPartial }) => [check, weight, isPartial]);
   assert.deepEqual(kinds(claims.findings), kinds(said));
 });

@@ -33,6 +33,8 @@ export interface Claims {
   /** The words that ask for a removal. */
   removal?: string;
   isRefactor?: boolean;
+  /** The commit that they said it of, if it is read back. */
+  commit?: string;
 }
 
 /** Nothing raises a grade but a test that fails without the change. */

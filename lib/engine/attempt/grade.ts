@@ -53,7 +53,9 @@ async function reviewOf(
   const { reviewer, settings } = tools;
   const { issue, head, signal, workspace, earlier } = work;
   const issueBrief = paragraphs(work.issueBrief, ...work.inbox.messages);
-  const standing = earlier?.findings.filter(({ check }) => check === "review") ?? [];
+  const said = earlier?.findings.filter(({ check }) => check === "review") ?? [];
+  // An approval does not cover what a person has pushed since.
+  const standing = said.filter(({ weight }) => weight !== "holds" || earlier?.commit === work.published[0]);
   // What git did alone leaves the change as it was reviewed. A finding that stands is cleared only by another review.
   if (earlier && !claim.verdict && !claim.draft) return standing;
   const isSettled = proof.grade === "doubted" && (claim.isMended || claim.draft || !canBeMended(proof));
@@ -62,7 +64,13 @@ async function reviewOf(
   if (!reviewer || isSettled) return standing.filter(({ weight }) => weight === "doubt");
 
   const findings = await review({ ...tools, agent: reviewer }, {
-    ...{ issue: issue.number, issueBrief, base: from, head, change, proof, signal },
+    issue: issue.number,
+    issueBrief,
+    base: from,
+    head,
+    change,
+    proof,
+    signal,
     ...allowanceOf(settings, work, workspace.memo.spent),
     model: settings.reviewModel ?? settings.model,
     onRun: (run) => book(tools, work, { run, skill: REVIEW_SKILL, reason: "proof" }),

@@ -1,5 +1,5 @@
 /** The tests that a file declares, found by the shapes that test frameworks share. */
-import { anyOf } from "../../../base/text/pattern.ts";
+import { anyOf, sequenceOf } from "../../../base/text/pattern.ts";
 import { codeLines } from "./source_lines.ts";
 
 export interface TestCase {
@@ -12,8 +12,12 @@ export interface TestCase {
 
 /** The first group that matched is the name. */
 const DECLARATION = anyOf({
-  byTitle:
-    /^(?:await |void )?(?:Deno\.test|t\.(?:test|step)|[xf]?(?:it|test|specify|scenario)|subtest|@test|TEST_CASE)(?:\.\w+)*[( ] *(?:"((?:[^"\\]|\\.)+)"|'((?:[^'\\]|\\.)+)'|`([^`]+)`)/,
+  byTitle: sequenceOf({
+    start: /^(?:await |void )?/,
+    call: /Deno\.test|t\.(?:test|step)|[xf]?(?:it|test|specify|scenario)|subtest|@test|TEST_CASE/,
+    modifiers: /(?:\.\w+)*[( ] */,
+    title: /"((?:[^"\\]|\\.)+)"|'((?:[^'\\]|\\.)+)'|`([^`]+)`/,
+  }),
   byPrefix: /^(?:(?:async|public|static|void) )*(?:def|func|function|sub) (?:\([^)]*\) )?((?:[tT]est|Fuzz|Example)\w*)/,
   googleTest: /^TEST(?:_[FP])?\(\w+, *(\w+)\)/,
 });
