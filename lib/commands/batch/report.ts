@@ -46,11 +46,13 @@ function rowOf(loop: Loop, ledger: Ledger, item: Item): Row {
   const { outcome, pull: opened, ...entry } = ledger.of(issue ?? { number, title: "" });
   const pull = pullOf(number, snapshot, tools.settings);
   const graded = pull?.graded ? pull : opened;
+  // Where all are opened as drafts, being one says nothing.
+  const judged = pull && tools.settings.draft ? { ...pull, draft: false } : pull;
   const checks = pull && checksOn(loop, pull);
   const gate = issue && issueTerms(tools, issue, snapshot).gate;
   return {
     ...entry,
-    ...resultOf({ item, outcome, pull, checks, gate: breadthOf(gate, tools.commands.verify) }),
+    ...resultOf({ item, outcome, pull: judged, checks, gate: breadthOf(gate, tools.commands.verify) }),
     grade: graded && gradeOfPull(graded),
     blockers: localNumbers(issue?.blockers ?? []),
     pull: pull && pull.state !== "closed" ? { number: pull.number, url: pull.url, base: pull.base } : undefined,

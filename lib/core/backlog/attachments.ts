@@ -32,7 +32,9 @@ export function uploadId(address: string): string | undefined {
 
 /** Where GitHub serves an upload, by the page that it rendered. That address is signed, and needs no token. */
 export function servedAt(id: string, html: string): string | undefined {
-  return html.match(SERVED)?.find((address) => address.split("?")[0]!.includes(id))?.replaceAll("&amp;", "&");
+  // The page holds outsiders' comments too, so the id has to be in the file's own name.
+  const named = new RegExp(`^https://[^/]+/\\d+/\\d+-${id}\\.\\w+(?:\\?|$)`);
+  return html.match(SERVED)?.find((address) => named.test(address))?.replaceAll("&amp;", "&");
 }
 
 /** Undefined for what a model cannot look at. */

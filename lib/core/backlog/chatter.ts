@@ -53,7 +53,7 @@ function isPleasantry(line: string): boolean {
     .match(/[\p{L}\p{N}]+/gu) ?? [];
   if (words.length === 0) return bare === line;
   // `fix this, thanks` is a request.
-  if (/(?:^|[.,!;:] *)(?:fix|change|update|look at|work on)\b/i.test(bare)) return false;
+  if (/(?:^|[.,!;:] *|\b(?:to|and|you|now) )(?:fix|change|update|look at|work on)\b/i.test(bare)) return false;
   return words.some((word) => KIND_WORDS.has(word)) && words.every((word) => KIND_WORDS.has(word) || FILLERS.has(word));
 }
 

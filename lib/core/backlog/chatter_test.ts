@@ -13,7 +13,7 @@ const FEEDBACK = [
   "LGTM, but rename x", "Thanks! Could this be cached?", "Is this good?", "yes", "no", "not good", "👎", "-1", "Fix this, thanks",
   "@maintainer please rename it", "@polako rename it", "@ann is right, rename it", "As @ann said, drop it", "/polako retry",
   "@ann agreed. polako, drop it", "/api/users returns 500", "```suggestion\n```", "![shot](https://example.com/a.png)",
-  "これを直して", "this too", "/retest\nAnd add a test.",
+  "これを直して", "this too", "Nice to fix this too", "/retest\nAnd add a test.",
 ];
 
 Deno.test("praise, thanks, bot commands and remarks to others are chatter, and anything in doubt is not", () => {
