@@ -48,6 +48,9 @@ export function sayOutcome(log: Log, issue: Subject, outcome: Outcome): void {
       return log.say([`${who} ${oneLine(issue.title)}: `, styled("green", "closed"), `, as ${outcome.reason}`]);
     case "red_base":
       return log.warn(`${who} ${outcome.reason}: the base is red, so no repair is spent on it.`);
+    case "held":
+      say("yellow", "held", `, and not to blame: ${oneLine(outcome.outage.why)}. polako goes on when that is mended.`);
+      return sayQuoted(log, outcome.outage.detail ?? "");
     case "rerun":
       if (outcome.names.length === 0) return;
       return log.say(`${who} running its failed checks again before any repair: ${oneLine(outcome.names.join(", "))}`);

@@ -73,6 +73,8 @@ function resultOf({ outcome, pull }: Entry): Pick<IssueSummary, "result" | "why"
         workspace: outcome.workspace,
         resume: outcome.resume,
       };
+    case "held":
+      return { result: "unfinished", why: `It is held, as ${outcome.outage.why}.` };
     case "withdrawn":
     case "interrupted":
       return {

@@ -188,7 +188,14 @@ Deno.test("red CI is repaired, its dependant follows, and gates take turns while
 
 Deno.test("a red base is reported and blamed, and a build command that fails gets no second try", async () => {
   await using stage = await openNight({ issues: [ready(1), ready(2)] });
-  const night = await batch(stage, ["--verify", "false", ...builtByIssue({ 2: "echo out of credit >&2; exit 3" })]);
+  const night = await batch(stage, [
+    "--red-base",
+    "--attempts",
+    "1",
+    "--verify",
+    "false",
+    ...builtByIssue({ 2: "echo out of credit >&2; exit 3" }),
+  ]);
   assertMatches(
     night.output,
     /The base is red: false exits with 1 on main/,

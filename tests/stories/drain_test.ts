@@ -101,18 +101,17 @@ Deno.test("rule 6: a gate that stays red parks its issue, the shift goes on, and
   );
 });
 
-Deno.test("a base that turns red is blamed instead of the issue, and stops the shift", async () => {
+Deno.test("a base that turns red is blamed instead of the issue, and pauses the shift until it is mended", async () => {
   await using stage = await openBacklog({ issues: [{ number: 1 }, { number: 2 }, { number: 3 }] });
   const shift = stage.start(["polako", "drain", "--verify", "test ! -e bug", ...builtBy()]);
   await shift.waitFor(/Waiting for the merge of #4/);
   stage.github.push("main", { bug: "" });
   stage.github.merge(4);
-  const { code, stderr } = await shift.done;
-  const report = await stage.report();
-  assert.equal(code, 1);
-  assert.match(stderr, /The base is red/);
-  assert.match(numbered(report, 2).comments[0].body, /this issue is not to blame/);
-  assert.deepEqual(numbered(report, 3).labels, []);
+  await shift.waitFor(/#2 held, and not to blame[^]*--red-base[^]*Pausing/);
+  stage.github.push("main", { bug: null });
+  await shift.waitFor(/#2 opened/);
+  assert.equal(stage.github.file("issue-2", "issue-2.txt"), "Work on issue 2\n");
+  assert.deepEqual(numbered(await stage.report(), 3).labels, []);
 });
 
 Deno.test("--once takes one issue from --base to its merge, and closes it, as GitHub does not there", async () => {

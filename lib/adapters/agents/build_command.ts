@@ -69,7 +69,7 @@ async function runBuildCommand(host: Host, argv: string[], needsOf: NeedsOf, job
 
   const seen = nothingObserved();
   const [stdout, stderr] = [tailKeeper(), tailKeeper(1_000)];
-  const started = clock.now();
+  const [started, stopwatch] = [clock.now(), performance.now()];
   const { code, stop, metered } = await runAgentProcess(
     host.sandbox,
     job,
@@ -77,7 +77,8 @@ async function runBuildCommand(host: Host, argv: string[], needsOf: NeedsOf, job
     toAll(lineSplitter((line) => observe(seen, line), MAX_LINE_BYTES), stdout.add, host.transcript()),
     toAll(stderr.add, host.transcript()),
   );
-  const ended = clock.now();
+  // The time that a laptop has slept does not count.
+  const ended = started + Math.round(performance.now() - stopwatch);
   return {
     ending: stop ? { kind: stop } : buildEnding(code, seen, stdout.text(), stderr.text()),
     seen,

@@ -25,6 +25,9 @@ const TRANSIENT = anyOf({
 const SERVER_FAULT =
   /^remote: (Internal Server Error|fatal error in commit_refs)|\(Internal Server Error\)|failed to report status/m;
 
+/** GitHub took too long to search a push for workflows. That passes, except in a huge repository. */
+const WORKFLOW_TIMEOUT = /unable to determine if workflow/i;
+
 const ONLY_WHAT_IS_ASKED = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
 /** The remote: the only place where git holds a credential. */
@@ -51,7 +54,8 @@ export class Origin {
     for (let failures = 0, waited = 0;; failures++) {
       const config = await this.config(source);
       const output = await this.checkout.inTurn(() => this.checkout.tryGit(args, { config }));
-      if (output.code === 0 || !isTransient(output) || waited >= this.retrying.patience) return output;
+      const isWorthATry = WORKFLOW_TIMEOUT.test(output.stdout + output.stderr) ? failures < 3 : isTransient(output);
+      if (output.code === 0 || !isWorthATry || waited >= this.retrying.patience) return output;
       const pause = backOff(failures);
       this.retrying.onWait(`git ${args[0]} failed (${complaintOf(output)}); trying again in ${formatDuration(pause)}.`);
       await clock.sleep(pause, signal);

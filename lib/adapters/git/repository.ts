@@ -15,6 +15,7 @@ export function gitRepository(sources: WorkspaceSources): Git {
   return {
     root: checkout.root,
     defaultBranch: origin.defaultBranch,
+    isEphemeral: Deno.env.get("GITHUB_ACTIONS") === "true",
     objects: objectsOf(checkout),
     commit: (name) => checkout.commit(name),
     contains: (descendant, ancestor) => checkout.contains(descendant, ancestor),

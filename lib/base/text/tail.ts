@@ -3,7 +3,7 @@ import { printable } from "./printable.ts";
 const MAX_BYTES = 8_000;
 
 /** Keeps the end of output of any size: what a failure is usually explained by. */
-export function tailKeeper(maxBytes = MAX_BYTES): { add(chunk: Uint8Array): void; text(): string } {
+export function tailKeeper(maxBytes = MAX_BYTES): { add(chunk: Uint8Array): void; text(): string; isCut(): boolean } {
   const kept = new Uint8Array(maxBytes);
   let seen = 0;
   return {
@@ -13,6 +13,7 @@ export function tailKeeper(maxBytes = MAX_BYTES): { add(chunk: Uint8Array): void
       kept.set(fresh, maxBytes - fresh.length);
       seen += chunk.length;
     },
+    isCut: () => seen > maxBytes,
     text() {
       const text = printable(new TextDecoder().decode(kept.subarray(Math.max(0, maxBytes - seen)))).trimEnd();
       return seen > maxBytes ? `…${text}` : text;

@@ -3,7 +3,7 @@ import { print, printJson } from "../../base/terminal.ts";
 import { describeQueue, queueOf } from "../../core/backlog/queue.ts";
 import { Loop, type LoopOptions } from "../../engine/loop/loop.ts";
 import { confirmedSchedule } from "../../engine/loop/observe.ts";
-import { proveBase, provePush, refuseRedBase } from "../../engine/workspace/base.ts";
+import { proveBase, provePush } from "../../engine/workspace/base.ts";
 import { renderSummary, summarize } from "../../report/summary.ts";
 import type { Project } from "../shift/project.ts";
 import { toTheEnd } from "../shift/run.ts";
@@ -24,12 +24,11 @@ export async function runDrain(project: Project): Promise<void> {
   });
 }
 
-/** All is proved before the first paid run. Later, it is enough that the base has not been found red since. */
+/** All is proved before the first paid run. */
 function prover(): LoopOptions["beforeWork"] {
   let isProven = false;
-  return async (tools, step, base) => {
+  return async (tools, _step, base) => {
     if (!isProven) await allToTheirEnd([provePush(tools, base), proveBase(tools, base)]);
-    else if (step.kind === "attempt") await refuseRedBase(tools, base);
     isProven = true;
   };
 }

@@ -1,6 +1,7 @@
 import type { Pull } from "../backlog/snapshot.ts";
 import type { Proof } from "../proof/proof.ts";
 import type { Park } from "../wording/parks.ts";
+import type { Outage } from "./outage.ts";
 
 /** What a step made of an issue. */
 export type Outcome =
@@ -20,6 +21,8 @@ export type Outcome =
   | { kind: "red_base"; pull: Pull; reason: string }
   /** Its failed checks run again, before anything is paid to repair them. */
   | { kind: "rerun"; pull: Pull; names: string[] }
+  /** It met an outage, and is taken up again once that is over. */
+  | { kind: "held"; outage: Outage }
   /** Someone else moved its branch first. With `lost`, finished work was not pushed. */
   | { kind: "overtaken"; lost?: Loss }
   /** What it was to be built on has gone from origin, so it is decided again. */

@@ -76,6 +76,8 @@ export function resultOf(facts: Facts): Result {
         result: "absorbed",
         why: `${outcome.by ? `#${outcome.by}'s branch` : "the base"} does it already, in ${shortSha(outcome.commit)}`,
       };
+    case "held":
+      return { result: "unfinished", why: `it is held, as ${outcome.outage.why}` };
     case "interrupted":
       return { result: "unfinished", why: "the next start goes on with it" };
   }

@@ -21,6 +21,8 @@ export interface CommandResult {
   how: string;
   timedOut: boolean;
   tail: string;
+  /** For a failure whose output is longer than its tail: the passages that explain it. */
+  excerpt?: string;
   /** What all of its output says of tests. */
   tests: TestReport;
   /** Which setting would open what it missed in the sandbox. */

@@ -49,7 +49,7 @@ export function failureExcerpt(): Excerpt {
   let end: Line[] | undefined;
 
   function add(raw: string): void {
-    const line = { number: count++, text: printable(raw) };
+    const line = { number: count++, text: printable(raw.slice(0, MAX_LINE_BYTES)) };
     if ((length += line.text.length + 1) <= MAX_LENGTH) whole.push(line);
     if (UNEVENTFUL.test(line.text)) return;
     const sign = SIGNS.findIndex((pattern) => pattern.test(line.text));

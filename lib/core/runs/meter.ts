@@ -26,6 +26,8 @@ export class Meter {
   charged = 0;
   /** Conversations in a row that broke before the model had said a word. */
   unanswered = 0;
+  /** Whose the latest push was, and why it was refused, if it was. */
+  lastRefusal?: { id: string; why: string };
   windows: Record<string, UsageWindow> = {};
   #price = FIRST_GUESS;
   #pause?: Pause;

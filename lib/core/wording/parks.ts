@@ -138,6 +138,10 @@ export function unsafe(blocks: readonly string[]): Park {
 
 export function pushRefused(why: string): Park {
   const refused = { category: "push_refused", what: "The work is finished, but the push was refused.", detail: why };
+  if (/unable to determine if workflow/i.test(why)) {
+    const what = refused.what.replace(/\.$/, ": GitHub keeps timing out while it looks for changes to workflows.");
+    return { ...refused, what, todo: "Try again, or give the token the `workflow` scope, which spares it that search" };
+  }
   if (/workflow/i.test(why)) {
     const what = refused.what.replace(/\.$/, ": it changes a workflow, and the token lacks the `workflow` scope.");
     return { ...refused, what, todo: "Run `gh auth refresh -s workflow`; the work is kept, and will not be redone" };
@@ -217,8 +221,8 @@ export function repairsSpent(pull: Pull, trouble: Trouble, retries: number): Par
 }
 
 /** Shows the operator the end of a command's output with a park. */
-export function withOutput(park: Park, { tail, hint }: CommandResult): Park {
-  return { ...park, output: tail, detail: lines(lastLines(tail, 12), hint) };
+export function withOutput(park: Park, { tail, excerpt, hint }: CommandResult): Park {
+  return { ...park, output: excerpt ?? tail, detail: lines(lastLines(tail, 12), hint) };
 }
 
 export function notLanded(pull: Pull, why: string): Park {

@@ -20,11 +20,15 @@ export type Defect =
   | { kind: "dropped_commits"; tip: string };
 
 export function redGate(result: CommandResult): Setback {
-  const { command, how, tail } = result;
+  const { command, how, tail, excerpt } = result;
   const where = "In a fresh clone of the branch's last commit, which has only what is committed";
   return {
-    brief: paragraphs("## The gate failed", `${where}, \`${command}\` ${how}. Its output ended:`, fenced(tail)),
-    output: tail,
+    brief: paragraphs(
+      "## The gate failed",
+      `${where}, \`${command}\` ${how}. From its output:`,
+      fenced(excerpt ?? tail),
+    ),
+    output: excerpt ?? tail,
     park: (attempts) => withOutput(gateRed(command, attempts, how), result),
   };
 }

@@ -5,6 +5,7 @@ import { oneLine } from "../../base/text/printable.ts";
 import { lastLines } from "../../base/text/tail.ts";
 import { dollars, shortSha } from "../../base/text/words.ts";
 import { type Address, slug } from "../address.ts";
+import type { Outage } from "../attempt/outage.ts";
 import type { Base } from "../backlog/stack.ts";
 import type { CommandResult } from "../project/commands.ts";
 import { describeEnding, type Ending, isBreak } from "../runs/ending.ts";
@@ -41,6 +42,10 @@ export function pushRefusedError(repo: Address, why: string): Stop {
     `A push to ${slug(repo)} would be refused: ${why}\n` +
       "Give gh's token write access to its contents, or run gh auth refresh -s repo.",
   );
+}
+
+export function outageError({ why }: Outage): Stop {
+  return fatal(`For 12 hours, ${why}.\nMend that and start again. No issue was blamed, and the work is kept.`);
 }
 
 export function unknownModelError(model: string | undefined): Stop {

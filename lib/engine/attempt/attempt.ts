@@ -9,6 +9,7 @@ import {
   verdictIn,
 } from "../../core/attempt/judge.ts";
 import { lastEdit } from "../../core/attempt/memo.ts";
+import { pointsAtMachine } from "../../core/attempt/outage.ts";
 import type { Delivered } from "../../core/attempt/outcome.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
 import { lastResult, mendBrief } from "../../core/proof/briefs.ts";
@@ -17,9 +18,9 @@ import { allowanceOf } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
 import type { Setback } from "../../core/wording/setbacks.ts";
 import type { Tools } from "../tools.ts";
-import { gateBase, type GateTools } from "../workspace/base.ts";
 import { runCommand, withServices } from "../workspace/command.ts";
 import { agentTurn } from "./agent_turn.ts";
+import { blameBase, holdIfAllRefused, holdIfBaseFails } from "./blame.ts";
 import { checkHead } from "./check.ts";
 import { grade, type GradeTools } from "./grade.ts";
 import { collect } from "./reopen.ts";
@@ -40,10 +41,14 @@ export async function attemptAndSend(
   send: (green: Green) => Promise<Delivered | Shortfall>,
 ): Promise<Delivered | Shortfall> {
   const result = await attempt(tools, work);
+  // An agent that finds the database down says that it is blocked.
+  if (result.kind === "park" && result.park.category === "blocked") await holdIfBaseFails(tools);
   if (result.kind !== "green") return await work.recheck().then(() => result);
   const sent = await send(result);
-  if (!("park" in sent) || !sent.park.needsRewrite || work.runs > 0 || work.attempts === 0) return sent;
-  Object.assign(work, { claim: undefined, lastPark: sent.park });
+  const park = "park" in sent ? sent.park : undefined;
+  holdIfAllRefused(tools, work.id, park);
+  if (!park?.needsRewrite || work.runs > 0 || work.attempts === 0) return sent;
+  Object.assign(work, { claim: undefined, lastPark: park });
   return await attemptAndSend(tools, work, send);
 }
 
@@ -81,11 +86,13 @@ async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfa
       if (work.head === head && !isAnswered) assessment = { kind: "gate", claim };
       continue;
     }
-    workspace.memorize({ claim: undefined });
 
     const isLast = used >= work.attempts;
     // Under --red-base the issue may be the very fix, so it gets all of its attempts first.
-    const redBase = gated && (isLast || !tools.settings.redBase) ? await blameBase(tools, work, gated) : undefined;
+    const redBase = gated && (isLast || !tools.settings.redBase)
+      ? await blameBase(tools, work, gated, { afresh: isLast || pointsAtMachine(gated) })
+      : undefined;
+    workspace.memorize({ claim: undefined });
     const park = redBase ?? assessment.ifRed;
     if (park) return { kind: "park", park };
     if (isLast) return { kind: "red", park: setback.park(used) };
@@ -107,14 +114,15 @@ function isWorthARound({ settings }: Tools<"settings">, work: Work, claim: Claim
 async function inWorkspace(tools: AttemptTools, work: Work, number: number, setback?: Told): Promise<Assessment> {
   const { workspace, head } = work;
   const { setup } = tools.commands;
-  const steps = async (): Promise<Assessment> => {
+  const steps = async (): Promise<Assessment | CommandResult> => {
     const prepare = (): Promise<CommandResult> => tools.gates.inTurn(() => runCommand(tools, work, "setup", setup!));
     const prepared = setup ? await workspace.disposably(head, "keep", prepare) : undefined;
-    if (!prepared || prepared.ok) return await consultAgent(tools, work, number, setback);
-    return { kind: "park", park: await blameBase(tools, work, prepared) ?? parks.stepFailed(prepared) };
+    return !prepared || prepared.ok ? await consultAgent(tools, work, number, setback) : prepared;
   };
   await workspace.equip(head);
-  return await withServices(tools, work, steps, (servicesUp) => ({ kind: "park", park: parks.stepFailed(servicesUp) }));
+  const result = await withServices(tools, work, steps, (servicesUp) => servicesUp);
+  if ("kind" in result) return result;
+  return { kind: "park", park: await blameBase(tools, work, result, { afresh: true }) ?? parks.stepFailed(result) };
 }
 
 /** Lets the agent work, collects its commits, and assesses the two together. */
@@ -131,10 +139,4 @@ async function consultAgent(tools: AttemptTools, work: Work, number: number, set
   if (assessment.kind === "gate") workspace.memorize({ claim: { ...assessment.claim, head }, edited: lastEdit(issue) });
   tools.emit({ kind: "attempt_assessed", issue, verdict: verdictIn(assessment) });
   return assessment;
-}
-
-/** The park for a failure that the base has too. */
-async function blameBase(tools: GateTools, work: Work, result: CommandResult): Promise<parks.Park | undefined> {
-  const failure = await gateBase(tools, work.base, work.gate);
-  return failure && parks.withOutput(parks.baseRed(failure.command, work.base.name), result);
 }

@@ -4,6 +4,7 @@ import type { Delivered } from "../../core/attempt/outcome.ts";
 import { pullOf } from "../../core/backlog/policy.ts";
 import type { Pull, Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Target } from "../../core/backlog/stack.ts";
+import type { Park } from "../../core/wording/parks.ts";
 import { pullBody, pullTitle } from "../../core/wording/posts.ts";
 import { type NewPull, Refused } from "../ports/forge.ts";
 import type { Tools } from "../tools.ts";
@@ -32,7 +33,7 @@ export async function deliver(
     keepOldTip: !adopted,
     signal: work.signal,
   });
-  if (sent.kind === "park") return sent;
+  if (sent.kind === "park") return await isBehindOnWorkflows(tools, work, sent.park) ? { kind: "outdated" } : sent;
   if (sent.kind === "overtaken") return { ...sent, lost: { branch: workspace.branch, workspace: workspace.path } };
 
   const { commit } = sent;
@@ -48,6 +49,22 @@ export async function deliver(
   });
   workspace.memorize({ claim: undefined });
   return { kind: "opened", pull, proof };
+}
+
+/**
+ * A token that may not write workflows can push only those that some branch has as they are. So work that touches none is
+ * refused too, once its base has changed one, and has to be moved there.
+ */
+async function isBehindOnWorkflows(
+  { git }: Tools<"git">,
+  { base, head, stack }: Work,
+  { detail }: Park,
+): Promise<boolean> {
+  if (stack || !/workflow/i.test(detail ?? "")) return false;
+  const [tip] = await git.fetch([base.name]) as [string];
+  const changesOne = async (commit: string): Promise<boolean> =>
+    (await git.changedPaths(base.commit, commit)).some((path) => path.startsWith(".github/workflows/"));
+  return await changesOne(tip) && !await changesOne(head);
 }
 
 /**

@@ -1,3 +1,5 @@
+import { messageOf } from "../../base/stop.ts";
+import { diskOutage, Held } from "../../core/attempt/outage.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { AWAITING_ANSWER, hasLabel } from "../../core/backlog/labels.ts";
 import * as parks from "../../core/wording/parks.ts";
@@ -40,6 +42,8 @@ async function survive(tools: ParkTools, assignment: Assignment, error: unknown)
     if (workspace.exists) workspace.memorize({ claim: undefined });
     return { kind: "withdrawn", why: error.message, ...workspace.exists && whereabouts(tools, workspace) };
   }
+  const outage = error instanceof Held ? error.outage : diskOutage(messageOf(error));
+  if (outage) return { kind: "held", outage };
   if (error instanceof BranchGone) return { kind: "overtaken" };
   if (error instanceof WorkspaceError) return await park(tools, assignment, parks.brokenWorkspace(error.message));
   if (!(error instanceof Refused) || error.why === "other") throw error;

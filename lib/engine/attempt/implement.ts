@@ -1,4 +1,5 @@
 import { isShortfall, type Shortfall } from "../../core/attempt/judge.ts";
+import { Held } from "../../core/attempt/outage.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { AWAITING_ANSWER, hasLabel } from "../../core/backlog/labels.ts";
 import type { Choice } from "../../core/backlog/model_choice.ts";
@@ -20,6 +21,7 @@ import { backgroundOf } from "./background.ts";
 import { ask, park, type ParkTools } from "./conclude.ts";
 import { deliver } from "./deliver.ts";
 import { handle } from "./handle.ts";
+import { preserve } from "./preserve.ts";
 import { takeUp } from "./take_up.ts";
 import type { Recall } from "./withdrawal.ts";
 import { type Assignment, contextOf, type Work, workOf } from "./work.ts";
@@ -70,8 +72,14 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
       const { verdict, proof } = green;
       const summary = filled(pullTemplate, verdict?.summary || NO_SUMMARY, { isProven: proof.grade === "proven" });
       return deliver(tools, snapshot, work, { ...green, verdict: verdict && { ...verdict, summary } }, branch);
+    }).catch(async (error) => {
+      if (error instanceof Held && error.outage.probe === "base") await preserve(tools, work, branch);
+      throw error;
     });
-    if (isShortfall(result)) return await fallShort(tools, snapshot, work, result);
+    if (isShortfall(result)) {
+      await preserve(tools, work, branch);
+      return await fallShort(tools, snapshot, work, result);
+    }
     if (result.kind !== "opened" || result.proof.grade !== "doubted") return result;
     // At once, so that nothing waits for a doubted draft, or is built on it.
     const { pull, proof } = result;

@@ -34,6 +34,7 @@ import { doChore, markInReview } from "./chores.ts";
 import { noticeMerges } from "./merges.ts";
 import { confirmedSchedule } from "./observe.ts";
 import { Recalls } from "./recalls.ts";
+import { Outages } from "./outages.ts";
 import { RunningSteps } from "./running_steps.ts";
 import type { Claim } from "./shared_slot.ts";
 import { implementStacked, issueTerms } from "./stacked.ts";
@@ -52,13 +53,14 @@ export interface LoopOptions {
 const SHORT_LAG = 10_000;
 const LONGEST_LAG_PAUSE = 15_000;
 /** After these, the same step may rightly come again. */
-const LEFT_UNDONE: Outcome["kind"][] = ["outdated", "rerun"];
+const LEFT_UNDONE: Outcome["kind"][] = ["outdated", "rerun", "held"];
 
 /** Observe, schedule, act, until the scheduler says that the shift is over. `drain`, `batch` and `app` all run this. */
 export class Loop {
   readonly checks: CiWaits;
   readonly #running = new RunningSteps();
   readonly #recent = new RecentSteps();
+  readonly #outages = new Outages();
   readonly #findings = new Map<number, Finding>();
   readonly #unmarked: number[] = [];
   /** The outcomes that the snapshot may not show yet. */
@@ -141,12 +143,13 @@ export class Loop {
 
     // After a pause, or another repository's turn, what was decided is old.
     const needsAgent = !next.start.every(isChore);
+    if (needsAgent && await this.#outages.persists(tools)) return undefined;
     const turn = needsAgent && this.options.slot?.take();
     if (turn) return void await during(tools.emit, { kind: "waiting", reason: "its turn at the agent" }, () => turn);
     if (needsAgent && tools.meter.pauseAt(clock.now())) return void await waitForAllowance(tools);
     if (!needsAgent && this.#running.isIdle) this.options.slot?.release();
     if (this.#running.failure) return next.otherwise;
-    for (const step of next.start) this.#start(step, next.plan, base);
+    for (const step of this.#outages.admit(next.start, this.#running.steps)) this.#start(step, next.plan, base);
     return this.#conclude(next.otherwise);
   }
 
@@ -186,6 +189,8 @@ export class Loop {
       const outcome = await this.#take(step, plan?.get(issue.number), base);
       tools.emit({ kind: "step_ended", issue, outcome });
       this.options.slot?.release();
+      this.#outages.note(tools, issue.number, outcome);
+      if (outcome.kind === "held") this.#hasWorked = false;
       if (!LEFT_UNDONE.includes(outcome.kind)) this.#recent.add(key, clock.now());
       if (isUnmarked(outcome)) this.#unmarked.push(issue.number);
       this.#unread.set(issue.number, outcome);

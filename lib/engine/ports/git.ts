@@ -9,6 +9,8 @@ export interface Git {
   /** The checkout's folder. */
   root: string;
   defaultBranch: string;
+  /** The workspaces end with the job that polako runs in. */
+  isEphemeral?: boolean;
   objects: Objects;
 
   /** The commit that a name stands for, if the checkout has it. */

@@ -23,24 +23,28 @@ export function baseName({ git, settings }: Tools<"git" | "settings">): string {
   return settings.base || git.defaultBranch;
 }
 
-/** The command that fails on a base, of setup and a gate, in a clone that no agent has touched. Each is tried once a shift. */
+/**
+ * The command that fails on a base, of setup and a gate, in a clone that no agent has touched. Each is tried once a shift,
+ * unless `afresh`.
+ */
 export function gateBase(
   tools: GateTools,
   base: Base,
   gate = tools.commands.verify,
+  { afresh = false } = {},
 ): Promise<CommandResult | undefined> {
-  const { gates, commands } = tools;
-  if (!commands.setup && !gate) return Promise.resolve(undefined);
+  const { gates, commands, settings } = tools;
+  if (!commands.setup && !gate && !(afresh && settings["services.up"])) return Promise.resolve(undefined);
   const key = keyOf(base, commands.setup, gate);
   const prove = async (): Promise<CommandResult | undefined> => {
     // The base of a stacked issue holds other issues' work.
     const isTrusted = base.commit === await tools.git.commit(`refs/remotes/origin/${baseName(tools)}`);
     const clone = { name: "_base", commit: base.commit, base, isTrusted };
     if (!gate) return await gates.inTurn(() => withPreparedClone(tools, clone, () => Promise.resolve(undefined)));
-    const result = await gateTree(tools, clone, gate);
+    const result = await gateTree(tools, clone, gate, { again: afresh ? "always" : undefined });
     return result.ok ? undefined : result;
   };
-  if (!gates.results.has(key)) gates.results.set(key, gates.onBase(prove));
+  if (afresh || !gates.results.has(key)) gates.results.set(key, gates.onBase(prove));
   return gates.results.get(key)!;
 }
 
@@ -51,18 +55,12 @@ function keyOf({ commit }: Base, setup: string | undefined, gate: string | undef
 /** Before any money is spent: setup and a gate pass on the base, unless the operator knows that they do not. */
 export async function proveBase(tools: GateTools, base: Base, gate = tools.commands.verify): Promise<void> {
   if (tools.settings.redBase || (!tools.commands.setup && !gate)) return;
-  const failure = await gateBase(tools, base, gate);
+  const first = await gateBase(tools, base, gate);
+  const mayBeChance = first?.name === "gate" && !first.timedOut;
+  const failure = mayBeChance ? await gateBase(tools, base, gate, { afresh: true }) : first;
   if (failure) throw redBaseError(base, failure);
+  if (first) tools.emit({ kind: "gate_flaked", id: "_base", failure: first });
   if (gate === tools.commands.verify) tools.emit({ kind: "base_passed", base });
-}
-
-/** Stops the shift if this base has been tried, and was red. */
-export async function refuseRedBase(
-  { gates, commands, settings }: Tools<"gates" | "commands" | "settings">,
-  base: Base,
-): Promise<void> {
-  const failure = await gates.results.get(keyOf(base, commands.setup, commands.verify));
-  if (failure && !settings.redBase) throw redBaseError(base, failure);
 }
 
 /** Before any money is spent: a commit could be signed, and a push would be let in. */

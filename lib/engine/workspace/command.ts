@@ -8,6 +8,7 @@ import { toAll } from "../../base/system/sinks.ts";
 import { tailKeeper } from "../../base/text/tail.ts";
 import { type CommandResult, describeExit } from "../../core/project/commands.ts";
 import { MAX_LINE_BYTES, testReader } from "../../core/project/test_report.ts";
+import { failureExcerpt } from "../../core/runs/excerpt.ts";
 import { during } from "../events.ts";
 import type { Ended } from "../ports/sandbox.ts";
 import type { Workspace } from "../ports/workspace.ts";
@@ -143,9 +144,11 @@ function execute(
     const output = tailKeeper();
     const started = performance.now();
     const reader = testReader();
+    const failure = failureExcerpt();
+    const read = (line: string): void => [reader.line, failure.add].forEach((take) => take(line));
     let unread = MAX_READ_BYTES;
     const sink = (): Sink => {
-      const lines = lineSplitter(reader.line, MAX_LINE_BYTES);
+      const lines = lineSplitter(read, MAX_LINE_BYTES);
       return toAll(transcript(), output.add, (chunk) => (unread -= chunk.length) >= 0 && lines(chunk));
     };
     const exit = await start({ signal, ...own, limit }, sink(), sink());
@@ -153,7 +156,8 @@ function execute(
     const ok = exit.code === 0 && !exit.timedOut && !exit.exhausted;
     const how = describeExit(exit.timedOut ? { limit } : exit);
     const tail = output.text();
-    if (unread < 0) tail.split("\n").forEach(reader.line);
-    return { name, command, ok, how, timedOut: exit.timedOut, tail, tests: reader.report(), ms };
+    if (unread < 0) tail.split("\n").forEach(read);
+    const excerpt = !ok && output.isCut() ? failure.text() : undefined;
+    return { name, command, ok, how, timedOut: exit.timedOut, tail, excerpt, tests: reader.report(), ms };
   });
 }

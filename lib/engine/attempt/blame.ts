@@ -1,0 +1,39 @@
+/** Tells the machine's failure from the issue's. */
+import { baseOutage, Held, pushOutage } from "../../core/attempt/outage.ts";
+import type { CommandResult } from "../../core/project/commands.ts";
+import * as parks from "../../core/wording/parks.ts";
+import type { Tools } from "../tools.ts";
+import { gateBase, type GateTools, syncBase } from "../workspace/base.ts";
+import type { Work } from "./work.ts";
+
+/**
+ * The park for a failure that the work's own base has too. It throws `Held` if the shift's base has it, as every issue then
+ * would. That a base has passed before says nothing of a machine that has failed since, so it may be tried `afresh`.
+ */
+export async function blameBase(
+  tools: GateTools,
+  work: Work,
+  result: CommandResult,
+  { afresh }: { afresh: boolean },
+): Promise<parks.Park | undefined> {
+  const failure = await gateBase(tools, work.base, work.gate, { afresh });
+  if (!failure) return undefined;
+  if (work.stack || work.gate !== tools.commands.verify) await holdIfBaseFails(tools);
+  else if (!tools.settings.redBase) throw new Held(baseOutage(failure, work.base));
+  return parks.withOutput(parks.baseRed(failure.command, work.base.name), result);
+}
+
+export async function holdIfBaseFails(tools: GateTools): Promise<void> {
+  if (tools.settings.redBase) return;
+  const base = await syncBase(tools);
+  const failure = await gateBase(tools, base, undefined, { afresh: true });
+  if (failure) throw new Held(baseOutage(failure, base));
+}
+
+/** Takes in how a push has ended, and throws `Held` if no issue's would get through. */
+export function holdIfAllRefused({ meter }: Tools<"meter">, id: string, park: parks.Park | undefined): void {
+  const why = park?.category === "push_refused" ? park.detail : undefined;
+  const outage = why && pushOutage(why, meter.lastRefusal?.id === id ? undefined : meter.lastRefusal?.why);
+  if (outage) throw new Held(outage);
+  meter.lastRefusal = why ? { id, why } : undefined;
+}
