@@ -5,7 +5,6 @@ import { oneLine } from "../../base/text/printable.ts";
 import { lastLines } from "../../base/text/tail.ts";
 import { dollars, shortSha } from "../../base/text/words.ts";
 import { type Address, slug } from "../address.ts";
-import type { Outage } from "../attempt/outage.ts";
 import type { Base } from "../backlog/stack.ts";
 import type { CommandResult } from "../project/commands.ts";
 import { describeEnding, type Ending, isBreak } from "../runs/ending.ts";
@@ -44,7 +43,7 @@ export function pushRefusedError(repo: Address, why: string): Stop {
   );
 }
 
-export function outageError({ why }: Outage): Stop {
+export function outageError(why: string): Stop {
   return fatal(`For 12 hours, ${why}.\nMend that and start again. No issue was blamed, and the work is kept.`);
 }
 

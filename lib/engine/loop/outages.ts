@@ -53,7 +53,7 @@ export class Outages {
 
   #pause({ settings, emit }: OutageTools): void {
     const current = this.#current!;
-    if (clock.now() - current.since > PATIENCE) throw outageError(current.outage);
+    if (clock.now() - current.since > PATIENCE) throw outageError(current.outage.why);
     current.until = clock.now() + Math.min(backOff(2 + current.probes++), settings.poll);
     if (current.probes === 1) emit({ kind: "paused", pause: { until: current.until, why: current.outage.why } });
   }
