@@ -31,6 +31,8 @@ export function writeLaunchers({ bin }: Layout, { time }: Scenario): void {
   }
   // ssh ignores the proxy, so the real one could leave the machine.
   script("ssh", `echo "Permission denied (publickey)." >&2; exit 255`);
+  // The real ones would keep this machine awake.
+  for (const name of ["caffeinate", "systemd-inhibit"]) script(name, `touch "$HOME/kept-awake"`);
   const gh = Deno.env.get("STAGE_GH");
   if (gh) Deno.symlinkSync(resolve(gh), join(bin, "gh"));
 }

@@ -51,6 +51,7 @@ Deno.test("a database that goes down parks nothing: the shift pauses, notifies o
   assert.equal((await shift.done).code, 0, shift.output);
   assert.deepEqual([wasBuiltOnce(stage, 1), wasBuiltOnce(stage, 2)], [true, true]);
   assert.equal(await sh(stage, "grep -v ready-to-merge ~/notices"), "paused\ncleared");
+  await sh(stage, "test -e ~/kept-awake");
 });
 
 Deno.test("a hook that refuses every push costs one park, and under --no-wait ends the shift", async () => {

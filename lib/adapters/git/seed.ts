@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { expandHome, makePrivateFolder } from "../../base/system/folders.ts";
-import { ifPresent } from "../../base/system/look.ts";
+import { entriesOf, ifPresent, statOf } from "../../base/system/look.ts";
 import type { Checkout } from "./checkout.ts";
 import { TAKE_IN } from "./scripts.ts";
 import type { GitWorkspace } from "./workspace.ts";
@@ -22,12 +22,24 @@ function hookFolder({ config, gitDir }: Checkout): string {
   return isAbsolute(configured) ? configured : join(gitDir, "hooks");
 }
 
-/** The checkout's virtual environments whose programs a commit hook names, as `pre-commit install` has it do. */
+/** The checkout's virtual environments whose programs a commit hook names, as `pre-commit install` has it do, and their Python. */
 export function hookEnvironments(checkout: Checkout): string[] {
   const texts = HOOKS.map((name) => ifPresent(() => Deno.readTextFileSync(join(hookFolder(checkout), name))) ?? "");
   const folders = texts.flatMap((text) => text.split(`${checkout.root}/`).slice(1))
     .flatMap((rest) => /^(.+?)\/bin\//.exec(rest)?.[1] ?? []).map((folder) => join(checkout.root, folder));
-  return [...new Set(folders)].filter((folder) => ifPresent(() => Deno.statSync(join(folder, "pyvenv.cfg"))));
+  return [...new Set(folders)].flatMap((folder) => {
+    const config = ifPresent(() => Deno.readTextFileSync(join(folder, "pyvenv.cfg")));
+    return config === undefined ? [] : [folder, ...pythonOf(config)];
+  });
+}
+
+/** The folders of the Python that a virtual environment was made from, if they are one. */
+function pythonOf(config: string): string[] {
+  const prefix = /^home = (\/.*)\/bin\r?$/m.exec(config)?.[1];
+  if (!prefix) return [];
+  const [bin, lib] = [join(prefix, "bin"), join(prefix, "lib")];
+  const isPython = entriesOf(lib).some(({ name }) => /^python\d/.test(name) && statOf(join(lib, name, "os.py")));
+  return isPython ? [bin, lib] : [];
 }
 
 /**

@@ -216,8 +216,8 @@ export class Loop {
       inbox: recall.inbox,
     };
     if (step.kind === "repair") return await repair(tools, snapshot, step, terms);
-    // At once, before another operator picks it too. A repair that git does alone needs no label.
-    recall.claim.take();
+    // At once, before another operator picks it too. A repair that git does alone needs no label, and nor does a probe.
+    if (!this.#outages.probesWith(step.issue.number)) recall.claim.take();
     if (!item) return await implement(tools, snapshot, step.issue, { ...terms, base: await base() });
     const onBuilt = (): void => {
       if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);

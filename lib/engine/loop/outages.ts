@@ -51,6 +51,11 @@ export class Outages {
     return steps;
   }
 
+  /** Whether this issue's step only finds out if pushes get through again. */
+  probesWith(issue: number): boolean {
+    return this.#current?.issue === issue;
+  }
+
   #pause({ settings, emit }: OutageTools): void {
     const current = this.#current!;
     if (clock.now() - current.since > PATIENCE) throw outageError(current.outage.why);
