@@ -144,8 +144,10 @@ function mergeWithEdit(world, pull) {
   if (hub.conflicts(pull) || graph.contains(pull.head, base)) return false;
   const path = `hand-${world.serial()}`;
   rules.homes.set(path, pull.branch);
-  const tree = withFiles(graph.mergeTrees(pull.head, base).tree, { [path]: "1" });
+  const tree = withFiles(graph.mergeTrees(pull.head, base).tree, { [path]: "1", "shared-1": path });
   hub.push(WRITER, pull.branch, graph.commit([pull.head, base], tree, "Merge by hand"));
+  // The edit is at risk only if the branch has to be brought up to date afterwards.
+  if (world.random.chance(0.5)) commitToMain(world, { "shared-1": `${world.now}` });
 }
 
 /** Takes the last commit off an issue's branch, by a forced push or by deleting the branch. */

@@ -1,5 +1,6 @@
 import { hasLabel, IN_PROGRESS } from "../../core/backlog/labels.ts";
 import type { Issue } from "../../core/backlog/snapshot.ts";
+import type { Agent } from "../ports/agent.ts";
 import { type Forge, Refused } from "../ports/forge.ts";
 import type { Tools } from "../tools.ts";
 
@@ -33,12 +34,17 @@ export class Claim implements AsyncDisposable {
     this.#taken = undefined;
   }
 
-  /** The same tools, with an agent that starts under the label and a forge that takes it off. */
-  on<T extends Tools<"forge" | "agent">>(tools: T): T {
-    const { forge, agent } = tools;
+  /** The same tools, with agents that start under the label and a forge that takes it off. */
+  on<T extends Tools<"forge" | "agent"> & Partial<Tools<"reviewer">>>(tools: T): T {
+    const { forge, agent, reviewer } = tools;
+    const labelled = (it: Agent): Agent => ({
+      ...it,
+      run: (job, resume) => this.take().then(() => it.run(job, resume)),
+    });
     return {
       ...tools,
-      agent: { ...agent, run: (job, resume) => this.take().then(() => agent.run(job, resume)) },
+      agent: labelled(agent),
+      reviewer: reviewer && labelled(reviewer),
       forge: {
         ...forge,
         change: (target, change) =>
