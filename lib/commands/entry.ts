@@ -51,7 +51,7 @@ export async function exitWith(work: () => Promise<number | void>): Promise<neve
   }
 }
 
-function describe(error: unknown): string {
+export function describe(error: unknown): string {
   if (error instanceof Deno.errors.NotCapable) {
     return `${error.message.split(", run again")[0]}, which this verb is not granted when it runs alone.\n` +
       "Run it through polako instead, as in polako stats.";

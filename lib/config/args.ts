@@ -15,7 +15,7 @@ export interface Invocation {
 /** After a flag that needs a value, this means that the value was forgotten. `- a list` or `-1` is a value. */
 const LIKE_A_FLAG = /^-(-[\w-]+(=|$)|[a-z]+$)/;
 
-/** `--label x`, `-label x`, `--label=x` and `-remote=false` all work. A list flag may be repeated. */
+/** `--label x`, `-label x`, `--label=x` and `-remote=false` all work. A list flag may be repeated, and so may `--dir`. */
 export function parseInvocation(verb: VerbName, args: readonly string[], withModel = true): Invocation {
   const known = flagNames(optionsOf(verb, withModel));
   const options = Object.fromEntries([...known].map(([flag, name]) => {
@@ -39,6 +39,10 @@ export function parseInvocation(verb: VerbName, args: readonly string[], withMod
       throw usage(`${token.rawName} needs a value: ${token.rawName} ${option.value ?? option.default}`);
     }
     const value = readValue(option, token.value ?? true, token.rawName);
+    if (name === "dir" && "dir" in flags) {
+      if (!optionsOf(verb).includes("dirs")) throw usage(`polako ${verb} works in one repository.\nPass --dir once.`);
+      flags.dirs = [...flags.dirs as unknown[] ?? [flags.dir], value];
+    }
     flags[name] = Array.isArray(value) ? [...(flags[name] as unknown[] ?? []), ...value] : value;
   }
   if (operands.length > 0 && !VERBS[verb].operands) {

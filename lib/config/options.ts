@@ -23,7 +23,8 @@ export const CLAUDE_DEFAULTS = { model: "sonnet", effort: "medium" };
 // deno-fmt-ignore
 const TABLE = {
   // What to work on
-  dir: { kind: "path", value: "DIR", default: ".", only: "process", help: "The repository's checkout" },
+  dir: { kind: "path", value: "DIR", default: ".", only: "process", help: "The repository's checkout; drain, status and tidy take several" },
+  dirs: { kind: "list", only: "config", help: "In your own config: the checkouts that drain, status and tidy cover without --dir" },
   repo: { kind: "text", value: "[HOST/]OWNER/NAME", only: "process", help: "The repository, when it is not the checkout's origin" },
   label: { kind: "text", value: "NAME", help: "Work only the issues that carry this label" },
   ungated: { kind: "switch", only: "flag", help: "Work a public repository without --label" },

@@ -1,3 +1,4 @@
+import { usage } from "../base/stop.ts";
 import { userConfigFile } from "../base/system/folders.ts";
 import { ifPresent } from "../base/system/look.ts";
 import type { Invocation } from "./args.ts";
@@ -26,9 +27,11 @@ export function settingsFromFlags(invocation: Invocation): Settings {
 /** Flag, then variable, then the repository's config (as origin has it), then the user's, then the default. */
 export async function loadSettings(invocation: Invocation, repositoryConfig?: string): Promise<Resolved> {
   const userFile = userConfigFile();
+  const shared = await parse(repositoryConfig, CONFIG_FILE);
+  if (shared.dirs) throw usage(`"dirs" cannot come from ${CONFIG_FILE}.\nMove it to ${userFile}.`);
   return resolve(invocation, [
     { values: fromEnvironment(invocation), source: variableOf },
-    { values: await parse(repositoryConfig, CONFIG_FILE), source: () => CONFIG_FILE },
+    { values: shared, source: () => CONFIG_FILE },
     { values: await parse(ifPresent(() => Deno.readTextFileSync(userFile)), userFile), source: () => userFile },
   ]);
 }

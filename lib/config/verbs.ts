@@ -62,12 +62,13 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     operands: "[N…]",
     about:
       "Takes the first ready issue to a verified pull request, repairs that until you merge it, and takes the next.",
-    options: [...QUEUE, "once", "noWait", "strictOrder", ...PULLS, ...SHIFT, "postSummary"],
+    options: [...QUEUE, "once", "noWait", "strictOrder", ...PULLS, ...SHIFT, "postSummary", "dirs"],
     examples: [
       ["polako drain --dry-run", "see what it would do first"],
       ["polako drain --label ready", "work the issues labelled ready"],
       ["polako drain 12 14", "only these issues, labelled or not"],
       ["polako drain --once --verify 'make check'", "one issue, with your own gate"],
+      ["polako drain --dir ~/app --dir ~/lib", "two repositories in one shift"],
     ],
     grants: WORKER,
   },
@@ -138,7 +139,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     operands: "[N]",
     about: "Reads GitHub alone, so it works from any machine. With a number, explains that issue.",
     // deno-fmt-ignore
-    options: ["dir", "repo", "label", "skip", "milestone", "priority", "branchPrefix", "strictOrder", "retries", "trustedBots", "reviewLabel", "watch", "poll"],
+    options: ["dir", "repo", "label", "skip", "milestone", "priority", "branchPrefix", "strictOrder", "retries", "trustedBots", "reviewLabel", "watch", "poll", "dirs"],
     examples: [
       ["polako status --repo acme/app", "the whole backlog"],
       ["polako status 12", "why #12 is where it is"],
@@ -169,7 +170,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
   tidy: {
     summary: "Reclaim finished workspaces and branches",
     about: "Lists what is proven finished and what it would keep, and why. Only --apply removes anything.",
-    options: ["dir", "repo", "branchPrefix", "apply", "unconfined"],
+    options: ["dir", "dirs", "repo", "branchPrefix", "apply", "unconfined"],
     examples: [["polako tidy", "see what would go"], ["polako tidy --apply", "remove it"]],
     grants: { run: ["git", "gh", "bwrap", "/usr/bin/sandbox-exec"], read: true, write: [STATE], env: true },
   },

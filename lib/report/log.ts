@@ -33,7 +33,13 @@ export function newShiftId(): string {
   return `${stamp}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
-export function openLog(settings: { log: string; verbose: boolean }, address: Address, shift: string): Log {
+/** On the terminal, `name` follows each line's time. */
+export function openLog(
+  settings: { log: string; verbose: boolean },
+  address: Address,
+  shift: string,
+  name?: string,
+): Log {
   const file = settings.log === "off"
     ? undefined
     : join(expandHome(settings.log), `${address.owner}--${address.name}`, `${shift}.log`);
@@ -42,7 +48,13 @@ export function openLog(settings: { log: string; verbose: boolean }, address: Ad
     write(new TextEncoder().encode(`${new Date(clock.now()).toISOString()} ${plain(line)}\n`));
   const sayWithTime = (line: Line): void => {
     record(line);
-    say([styled("dim", `${new Date(clock.now()).toTimeString().slice(0, 8)} `), line].flat());
+    say(
+      [
+        styled("dim", `${new Date(clock.now()).toTimeString().slice(0, 8)} `),
+        name ? styled("cyan", `${name} `) : [],
+        line,
+      ].flat(),
+    );
   };
   return {
     file,

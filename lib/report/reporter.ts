@@ -13,7 +13,7 @@ import { Recorder } from "./recorder.ts";
 
 /** All that listens to one shift's events. */
 export class Reporter implements AsyncDisposable {
-  readonly id = newShiftId();
+  readonly id: string;
   readonly started = clock.now();
   /** `owner/name`. */
   readonly repo: string;
@@ -24,12 +24,15 @@ export class Reporter implements AsyncDisposable {
   readonly #awake: Awake;
   readonly #listeners: { hear(event: Event): void }[];
 
-  constructor(settings: Settings, address: Address, meter: Meter) {
-    const { id, ledger } = this;
+  /** With a `sharedId`, the shift has other repositories too, and each line names this one. */
+  constructor(settings: Settings, address: Address, meter: Meter, sharedId?: string) {
+    const { ledger } = this;
+    const id = this.id = sharedId ?? newShiftId();
     const repo = this.repo = slug(address);
-    const log = this.log = openLog(settings, address, id);
+    const name = sharedId && repo;
+    const log = this.log = openLog(settings, address, id, name);
     this.#awake = new Awake(log.warn);
-    this.board = new Board(log);
+    this.board = new Board(log, name);
     this.notifier = new Notifier((notice) => notify(settings.notify, repo, notice, log));
     // The records take a pull request's number from the ledger, so that comes first.
     this.#listeners = [

@@ -1,7 +1,19 @@
 /** `scripts/dev bench [NAME…]`: prints each figure beside its baseline from the same run, as a Markdown table. */
 import { TABLE_HEAD, tableRow } from "./figure.ts";
 
-const NAMES = ["startup", "issue", "waiting", "queue", "output", "shift", "workspace", "batch", "health", "stats"];
+const NAMES = [
+  "startup",
+  "issue",
+  "waiting",
+  "queue",
+  "output",
+  "shift",
+  "workspace",
+  "batch",
+  "repositories",
+  "health",
+  "stats",
+];
 
 const unknown = Deno.args.find((name) => !NAMES.includes(name));
 if (unknown) {

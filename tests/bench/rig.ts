@@ -10,6 +10,8 @@ export { COMMIT } from "../stories/support.ts";
 /** Added to each request to GitHub, git's too. */
 const LATENCY = 100;
 
+export const LABELS = ["needs-human", "awaiting-answer", "in-progress", "in-review", "ready-for-agent"];
+
 let bundle: Promise<string[]> | undefined;
 
 /** `polako`, as the one-file executable that users run. */
@@ -33,8 +35,7 @@ export function onStage(stage: Stage, argv: readonly string[]): Command {
 
 /** A stage in real time, with GitHub at a distance and the labels already there. */
 export async function distantStage(scenario: Scenario, { latency = LATENCY } = {}): Promise<Stage> {
-  const labels = ["needs-human", "awaiting-answer", "in-progress", "in-review", "ready-for-agent"];
-  const stage = await openStage({ time: "real", ...scenario, repo: { labels, ...scenario.repo } });
+  const stage = await openStage({ time: "real", ...scenario, repo: { labels: LABELS, ...scenario.repo } });
   stage.github.latency = latency;
   return stage;
 }

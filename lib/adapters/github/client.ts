@@ -1,4 +1,4 @@
-import { clock } from "../../base/clock.ts";
+import { clock, sleepUntil } from "../../base/clock.ts";
 import type { Retrying } from "../../base/retry.ts";
 import { fatal, type Stop } from "../../base/stop.ts";
 import { formatDuration } from "../../base/text/duration.ts";
@@ -48,8 +48,9 @@ export class Client {
   readonly options: ClientOptions;
   /** The headers of the latest reply, such as the token's scopes. */
   headers: Record<string, string> = {};
+  /** GitHub's limits are the token's, so the clients of a shift's repositories share this. */
+  quota = { nextWrite: 0, spentUntil: 0 };
   #hasWorked = false;
-  #nextWrite = 0;
   #smallPage = { size: PAGES.largest, until: 0 };
 
   constructor(readonly host: string | undefined, options: Partial<ClientOptions> = {}) {
@@ -116,6 +117,7 @@ export class Client {
     let tries = FIRST_TRY;
     const secondChances = [...this.#hasWorked ? TOKEN_PAUSES.proven : TOKEN_PAUSES.untried];
     while (true) {
+      if (tries.limits === 0) await sleepUntil(this.quota.spentUntil);
       if (write) await this.#pace();
       const reply = await this.#exchange(request(tries.outages > 0));
       const judgement = judgeReply(reply, clock.now(), tries.limits);
@@ -129,6 +131,7 @@ export class Client {
       }
       const next = nextTry(tries, judgement, this.options.patience);
       tries = next.tries;
+      if (judgement.kind === "limited") this.quota.spentUntil = clock.now() + next.pause;
       this.options.onWait(`${next.why}; trying again in ${formatDuration(next.pause)}.`);
       await clock.sleep(next.pause);
       // A rate limit turns a request away whole, except under HTTP 200: its first mutation may have got through.
@@ -154,8 +157,8 @@ export class Client {
   }
 
   async #pace(): Promise<void> {
-    const turn = Math.max(this.#nextWrite, clock.now() - (this.options.burst - 1) * 1_000);
-    this.#nextWrite = turn + 1_000;
+    const turn = Math.max(this.quota.nextWrite, clock.now() - (this.options.burst - 1) * 1_000);
+    this.quota.nextWrite = turn + 1_000;
     if (turn > clock.now()) await clock.sleep(turn - clock.now());
   }
 

@@ -20,6 +20,8 @@ export interface Repository {
   state: string;
   /** The files in which the operator's agents keep their logins. Each agent declares what it needs of its own. */
   logins?: readonly string[];
+  /** The checkouts of the shift's other repositories, which are closed as this one is. */
+  others?: readonly string[];
 }
 
 /** What is the same for every command of a shift. */
@@ -35,12 +37,14 @@ export interface Survey {
   toolchainHomes: Env;
 }
 
-export function survey({ settings, checkout, state, logins = [] }: Repository, env: Env): Survey {
+export function survey({ settings, checkout, state, logins = [], others = [] }: Repository, env: Env): Survey {
   const home = homeFolder();
   if (realOf(home) === "/") throw fatal("HOME is /, which the sandbox cannot hide.\nSet HOME to a folder of your own.");
   const scratch = privateFolders(env, home);
   const mainWorkTree = basename(checkout.gitDir) === ".git" ? [dirname(checkout.gitDir)] : [];
-  const sealed = [checkout.root, checkout.gitDir, ...mainWorkTree, stateFolder(), state].filter(statOf).map(realOf);
+  const sealed = [checkout.root, checkout.gitDir, ...mainWorkTree, ...others, stateFolder(), state].filter(statOf).map(
+    realOf,
+  );
   const github = gitHubCredentials(env, home);
   const credentials = [...github, ...otherCredentials(env, home), ...logins.map(realOf)];
   const hidden = [...scratch, ...sealed, ...logins.map((path) => realOf(dirname(path)))];

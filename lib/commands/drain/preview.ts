@@ -1,4 +1,4 @@
-import { print, printJson, say, warn } from "../../base/terminal.ts";
+import { say, warn } from "../../base/terminal.ts";
 import { oneLine } from "../../base/text/printable.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
@@ -13,11 +13,12 @@ import { opening } from "../../report/opening.ts";
 import { toolProblems } from "../shift/preflight.ts";
 import type { Project } from "../shift/project.ts";
 import { idleAgent } from "../shift/wiring.ts";
+import type { Result } from "../../report/result.ts";
 
 export const PACE = "opens one pull request and waits for its merge; batch is for a night";
 
 /** `--dry-run`: drain's own decision and the command that it would start, with nothing written anywhere. */
-export async function preview(project: Project): Promise<void> {
+export async function preview(project: Project): Promise<Result> {
   const { settings, snapshot } = project;
   const next = await previewSchedule(project.observer, snapshot, settings);
   const [action, queue] = [nextAction(next), next.queue];
@@ -31,19 +32,15 @@ export async function preview(project: Project): Promise<void> {
 
   const run = action.kind === "attempt" || action.kind === "repair" ? runFor(project, action) : undefined;
   const issue = "issue" in action ? action.issue : undefined;
-  if (settings.json) {
-    const standings = [...queue].map(([{ number }, { kind }]) => ({ number, standing: kind }));
-    return printJson({
-      action: action.kind,
-      issue: issue?.number,
-      reason: action.reason,
-      gate: commands.verify,
-      ...run,
-      queue: standings,
-    });
-  }
-  print(`Next: ${describeAction(action)}${issue ? ` (${oneLine(issue.title)})` : ""}`);
-  if (run) print(`In ${run.workspace}, with the brief and ${run.prompt} as its input:`, `  ${shellLine(run.argv)}`);
+  const standings = [...queue].map(([{ number }, { kind }]) => ({ number, standing: kind }));
+  const { kind, reason } = action;
+  return {
+    data: { action: kind, issue: issue?.number, reason, gate: commands.verify, ...run, queue: standings },
+    lines: [
+      `Next: ${describeAction(action)}${issue ? ` (${oneLine(issue.title)})` : ""}`,
+      ...run ? [`In ${run.workspace}, with the brief and ${run.prompt} as its input:`, `  ${shellLine(run.argv)}`] : [],
+    ],
+  };
 }
 
 /** Where the agent would run for a step, and how it would be started. */

@@ -1,26 +1,31 @@
 import { allToTheirEnd } from "../../base/system/turns.ts";
-import { print, printJson } from "../../base/terminal.ts";
 import { describeQueue, queueOf } from "../../core/backlog/queue.ts";
+import type { Done } from "../../core/schedule/schedule.ts";
 import { Loop, type LoopOptions } from "../../engine/loop/loop.ts";
 import { confirmedSchedule } from "../../engine/loop/observe.ts";
 import { proveBase, provePush } from "../../engine/workspace/base.ts";
-import { renderSummary, summarize } from "../../report/summary.ts";
+import { renderSummary, summarize, type Summary } from "../../report/summary.ts";
 import type { Project } from "../shift/project.ts";
 import { toTheEnd } from "../shift/run.ts";
 import { createLabels, showOpening, startShift } from "../shift/shift.ts";
 import { PACE } from "./preview.ts";
 
-export async function runDrain(project: Project): Promise<void> {
-  const { settings, snapshot, observer } = project;
+/** Drains one repository, and gives `report` its summary however that ends. */
+export async function runDrain(project: Project, report: (summary: Summary) => void): Promise<void> {
+  const { settings, snapshot, observer, together } = project;
   await using shift = await startShift(project, () => confirmedSchedule(observer, snapshot, settings));
   const { reporter } = shift;
   showOpening(shift, "drain", { queue: describeQueue(queueOf(snapshot, settings)), pace: PACE });
-  const loop = new Loop(shift.tools, snapshot, { toolsFor: shift.toolsFor, beforeWork: prover() });
-  await toTheEnd(reporter, () => createLabels(shift).then(() => loop.run()), (reason) => {
+  const loop = new Loop(shift.tools, snapshot, {
+    toolsFor: shift.toolsFor,
+    beforeWork: prover(),
+    slot: together?.slot,
+  });
+  const run = (): Promise<Done> => together?.neighbours.run(loop) ?? loop.run();
+  await toTheEnd(reporter, () => createLabels(shift).then(run), (reason) => {
     const summary = summarize(reporter, loop.snapshot, loop.tools.settings, reason);
     reporter.log.record(renderSummary(summary));
-    if (settings.json) printJson(summary);
-    else print(...renderSummary(summary));
+    report(summary);
   });
 }
 

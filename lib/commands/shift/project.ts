@@ -19,6 +19,9 @@ import { type Address, addressOfUrl, parseAddress, slug } from "../../core/addre
 import type { Policy } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { narrowing } from "./narrowing.ts";
+import type { Meter } from "../../core/runs/meter.ts";
+import type { Neighbours } from "../../engine/loop/neighbours.ts";
+import type { Claim } from "../../engine/loop/shared_slot.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
@@ -35,6 +38,18 @@ export interface Project extends Resolved {
   state: string;
   /** What `--skill` names, once preflight has found it. */
   skill?: Skill;
+  /** Set in a shift that has other repositories too. */
+  together?: Together;
+}
+
+export interface Together {
+  /** The shift's. */
+  id: string;
+  meter: Meter;
+  /** The others' checkouts. */
+  others: string[];
+  neighbours: Neighbours;
+  slot: Claim;
 }
 
 export async function openProject(invocation: Invocation): Promise<Project> {

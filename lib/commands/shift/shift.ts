@@ -52,8 +52,8 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     );
   }
   const { mark } = undo.use(await startReaper(state));
-  const meter = new Meter(settings);
-  const reporter = undo.use(new Reporter(settings, repo, meter));
+  const meter = project.together?.meter ?? new Meter();
+  const reporter = undo.use(new Reporter(settings, repo, meter, project.together?.id));
   const { log, emit } = reporter;
   await carrySkill(state, project.skill);
   const use = { mark, warn: log.warn };
@@ -72,12 +72,13 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   Object.assign(client.options, { patience: settings.noWait ? NO_WAIT_PATIENCE : LONG_PATIENCE, onWait: log.warn });
   const seeds = new SeedSecrets(checkout.root);
   const secrets = secretsFor(project, () => [credential?.password ?? "", ...seeds.values()]);
+  const forge = gitHubForge(project.observer, repo);
   const shared = {
     emit,
     meter,
     secrets,
     transcript: log.sink,
-    forge: gitHubForge(project.observer, repo),
+    forge: project.together?.neighbours.connect(forge) ?? forge,
     gates: gateQueue(settings),
     house: await houseOf(project),
   };
@@ -88,7 +89,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     if (JSON.stringify(settings) !== JSON.stringify(latest.settings)) {
       latest = { settings, sandbox: projectSandbox(now, use) };
     }
-    meter.limits = settings;
+    meter.limit(state, settings);
     const seeded = await seededPaths(checkout, settings.seed);
     seeds.watch(seeded);
     const host = { ...latest, state, transcript: log.sink, project: await setupOf(now) };

@@ -21,7 +21,7 @@ import { baseOf, type Project } from "./project.ts";
 export type SandboxUse = Pick<SandboxOptions, "mark" | "warn" | "projectFiles">;
 
 export function sandboxOf(
-  { settings, checkout, state }: Pick<Project, "settings" | "checkout" | "state">,
+  { settings, checkout, state, together }: Pick<Project, "settings" | "checkout" | "state" | "together">,
   use: SandboxUse = {},
 ): Sandbox {
   const read = [...settings["sandbox.read"], ...hookEnvironments(checkout)];
@@ -30,6 +30,7 @@ export function sandboxOf(
     settings: { ...settings, "sandbox.read": read },
     checkout,
     state,
+    others: together?.others,
     logins: claudeLoginFiles(),
   });
 }

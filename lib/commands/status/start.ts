@@ -7,27 +7,51 @@ import { Watcher } from "../../adapters/github/watcher.ts";
 import { clock } from "../../base/clock.ts";
 import { usage } from "../../base/stop.ts";
 import { expandHome } from "../../base/system/folders.ts";
-import { isInteractive, type Line, live, print, printJson, styled, warn } from "../../base/terminal.ts";
+import { isInteractive, type Line, live, styled, warn } from "../../base/terminal.ts";
 import type { Invocation } from "../../config/args.ts";
 import type { Settings } from "../../config/options.ts";
 import { loadSettings } from "../../config/settings.ts";
 import { issueNumber } from "../../config/value.ts";
 import { type Address, parseAddress } from "../../core/address.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { printResult } from "../../report/result.ts";
+import { perCheckout } from "../several/dirs.ts";
 import { narrowing } from "../shift/narrowing.ts";
 import { explain, renderExplanation } from "./explain.ts";
 import { look, type Observation } from "./look.ts";
 import { MAX_ROWS, renderReport } from "./render.ts";
-import { reportOf } from "./report.ts";
+import { type Report, reportOf } from "./report.ts";
+import type { Source, View } from "./view.ts";
 
-/** What is shown: as data, and as lines with at most so many rows a section. */
-interface View {
-  data: unknown;
-  lines(rows: number): Line[];
+export async function startStatus(invocation: Invocation): Promise<number | void> {
+  const number = issueAsked(invocation.operands);
+  const source = await sourceOf(await perCheckout(invocation), number);
+  const { json, watch } = invocation.flags;
+  const isLive = watch && !json && isInteractive() && Deno.stdout.isTerminal();
+  for (let shown = "";; await source.change()) {
+    const view = source.view();
+    const [{ data }, isLast] = [view, !watch || source.isOver];
+    const text = JSON.stringify(data);
+    if (isLive && !isLast) live(fitted(view));
+    else if (text !== shown) printResult(json, { data, lines: [...view.lines(MAX_ROWS), ...watch ? [""] : []] });
+    if (isLast) return view.exitCode;
+    shown = text;
+  }
 }
 
-export async function startStatus(invocation: Invocation): Promise<void> {
-  const number = issueAsked(invocation.operands);
+async function sourceOf(invocations: [Invocation, ...Invocation[]], number?: number): Promise<Source<object>> {
+  if (number) return await follow(invocations[0], (seen) => explanationView(seen, number), number);
+  const open = (invocation: Invocation): Promise<Source<Report>> => follow(invocation, reportView);
+  return await (invocations.length > 1
+    ? (await import("./several.ts")).allOf(invocations, open)
+    : open(invocations[0]));
+}
+
+async function follow<Data>(
+  invocation: Invocation,
+  viewOf: (seen: Observation) => View<Data>,
+  number?: number,
+): Promise<Source<Data>> {
   const { settings } = await loadSettings(invocation);
   const scopeUnder = narrowing(invocation);
   const first = await firstSnapshot(settings, scopeUnder);
@@ -36,21 +60,15 @@ export async function startStatus(invocation: Invocation): Promise<void> {
     scope: first.scope,
   });
   let seen = await look(observer, first, invocation, number);
-  const output = ({ data, lines }: View): void => settings.json ? printJson(data) : print(...lines(MAX_ROWS));
-  if (!settings.watch) return output(viewOf(seen, number));
-
   observer.client.options.patience = LONG_PATIENCE;
   const watcher = new Watcher(observer.client, first.repo);
-  const isLive = !settings.json && isInteractive() && Deno.stdout.isTerminal();
-  for (let shown = "";;) {
-    const view = viewOf(seen, number);
-    const text = JSON.stringify(view.data);
-    if (isLive) live(fitted(view));
-    else if (text !== shown) output({ ...view, lines: (rows) => [...view.lines(rows), ""] });
-    shown = text;
-    await watcher.wait(seen.settings.poll, seen.action.kind === "wait" ? seen.action.pulls : []);
-    seen = await look(observer, await observer.read(), invocation, number);
-  }
+  return {
+    view: () => viewOf(seen),
+    async change() {
+      await watcher.wait(seen.settings.poll, seen.action.kind === "wait" ? seen.action.pulls : []);
+      seen = await look(observer, await observer.read(), invocation, number);
+    },
+  };
 }
 
 /** Finding a checkout's host takes a gh process of its own, so it is done only if gh's default host has failed. */
@@ -72,18 +90,18 @@ function issueAsked(operands: readonly string[]): number | undefined {
   throw usage(`polako status explains one issue by its number, such as 12, and got "${operands.join(" ")}".`);
 }
 
-function viewOf(seen: Observation, number: number | undefined): View {
-  const { now } = seen.snapshot;
-  if (number) {
-    const data = explain(seen, number);
-    return { data, lines: () => renderExplanation(data, now) };
-  }
-  const data = reportOf(seen);
-  return { data, lines: (rows) => renderReport(data, now, rows) };
+function explanationView(seen: Observation, number: number): View<object> {
+  const [data, { now }] = [explain(seen, number), seen.snapshot];
+  return { data, now, lines: () => renderExplanation(data, now) };
+}
+
+function reportView(seen: Observation): View<Report> {
+  const [data, { now }] = [reportOf(seen), seen.snapshot];
+  return { data, now, lines: (rows) => renderReport(data, now, rows) };
 }
 
 /** Shortens the sections until the end, which says what needs you, is on the screen. */
-function fitted(view: View): Line[] {
+function fitted(view: View<unknown>): Line[] {
   const heading = styled("dim", `Watching; read at ${new Date(clock.now()).toTimeString().slice(0, 8)}. Ctrl-C ends.`);
   const room = Deno.consoleSize().rows - 2;
   for (let rows = MAX_ROWS; rows > 0; rows--) {

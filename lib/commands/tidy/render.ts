@@ -11,6 +11,10 @@ export interface Sweep {
   failed: Item[];
 }
 
+export function renderSweeps(sweeps: readonly Sweep[]): Line[] {
+  return sweeps.flatMap((sweep) => ["", styled("bold", sweep.repo), ...renderSweep(sweep)]).slice(1);
+}
+
 export function renderSweep({ repo, applied, remove, keep, failed }: Sweep): Line[] {
   const all = [...remove, ...keep, ...failed];
   if (all.length === 0) return [`Nothing to tidy: ${repo} has no workspaces or issue branches here.`];

@@ -1,16 +1,38 @@
 import { join } from "node:path";
-import type { Invocation } from "../../config/args.ts";
-import { print, printJson } from "../../base/terminal.ts";
-import { slug } from "../../core/address.ts";
-import { tryLock } from "../shift/lock.ts";
-import { openProject } from "../shift/project.ts";
 import { messageOf, Stop } from "../../base/stop.ts";
 import { ifPresent } from "../../base/system/look.ts";
-import { renderSweep, type Sweep } from "./render.ts";
+import { oneAtATime } from "../../base/system/turns.ts";
+import type { Invocation } from "../../config/args.ts";
+import { slug } from "../../core/address.ts";
+import { printResult } from "../../report/result.ts";
+import { renderFailures } from "../../report/several.ts";
+import { perCheckout } from "../several/dirs.ts";
+import { exitCodeOf, inEach } from "../several/each.ts";
+import { tryLock } from "../shift/lock.ts";
+import { openProject, type Project } from "../shift/project.ts";
+import { renderSweep, renderSweeps, type Sweep } from "./render.ts";
 import { survey } from "./survey.ts";
 
 export async function startTidy(invocation: Invocation): Promise<number> {
-  const project = await openProject(invocation);
+  const invocations = await perCheckout(invocation);
+  const { json } = invocation.flags;
+  if (invocations.length === 1) {
+    const sweep = await sweepOf(await openProject(invocations[0]));
+    printResult(json, { data: sweep, lines: renderSweep(sweep) });
+    return Math.sign(sweep.failed.length);
+  }
+  // Two checkouts of one repository would take each other for a running shift.
+  const inTurn = oneAtATime();
+  const { results, failed } = await inEach(invocations, async (each) => {
+    const project = await openProject(each);
+    return await inTurn(() => sweepOf(project));
+  });
+  const lines = [...renderSweeps(results), ...renderFailures(failed)];
+  printResult(json, { data: { repositories: results, failed }, lines });
+  return Math.max(exitCodeOf(failed), ...results.map((sweep) => Math.sign(sweep.failed.length)));
+}
+
+async function sweepOf(project: Project): Promise<Sweep> {
   const { settings, state } = project;
   // Where no shift has ever run, a preview does not even leave a lock behind.
   const needsLock = settings.apply || ifPresent(() => Deno.statSync(join(state, "lock"))) !== undefined;
@@ -25,7 +47,5 @@ export async function startTidy(invocation: Invocation): Promise<number> {
       sweep.failed.push({ ...item, why: messageOf(error) });
     }
   }
-  if (settings.json) printJson(sweep);
-  else print(...renderSweep(sweep));
-  return sweep.failed.length > 0 ? 1 : 0;
+  return sweep;
 }

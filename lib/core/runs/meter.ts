@@ -26,8 +26,8 @@ export class Meter {
   charged = 0;
   /** Conversations in a row that broke before the model had said a word. */
   unanswered = 0;
-  /** Whose the latest push was, and why it was refused, if it was. */
-  lastRefusal?: { id: string; why: string };
+  /** For each checkout, whose the latest push was, and why it was refused, if it was. */
+  readonly refusals = new Map<string, { id: string; why: string } | undefined>();
   windows: Record<string, UsageWindow> = {};
   #price = FIRST_GUESS;
   #pause?: Pause;
@@ -47,10 +47,6 @@ export class Meter {
     const lowest = (name: keyof Limits): number =>
       this.#limits.values().map((limits) => limits[name] ?? 0).reduce((a, b) => a && b ? Math.min(a, b) : a || b, 0);
     return Object.fromEntries(LIMITS.map((name) => [name, lowest(name)])) as Record<keyof Limits, number>;
-  }
-
-  set limits(limits: Limits) {
-    this.limit("", limits);
   }
 
   /** Books a run, and returns what it counts for against the limits. */

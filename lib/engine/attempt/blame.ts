@@ -31,9 +31,14 @@ export async function holdIfBaseFails(tools: GateTools): Promise<void> {
 }
 
 /** Takes in how a push has ended, and throws `Held` if no issue's would get through. */
-export function holdIfAllRefused({ meter }: Tools<"meter">, id: string, park: parks.Park | undefined): void {
+export function holdIfAllRefused(
+  { meter, git }: Tools<"meter" | "git">,
+  id: string,
+  park: parks.Park | undefined,
+): void {
   const why = park?.category === "push_refused" ? park.detail : undefined;
-  const outage = why && pushOutage(why, meter.lastRefusal?.id === id ? undefined : meter.lastRefusal?.why);
+  const last = meter.refusals.get(git.root);
+  const outage = why && pushOutage(why, last?.id === id ? undefined : last?.why);
   if (outage) throw new Held(outage);
-  meter.lastRefusal = why ? { id, why } : undefined;
+  meter.refusals.set(git.root, why ? { id, why } : undefined);
 }
