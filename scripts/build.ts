@@ -14,7 +14,7 @@ const LONGEST_FIRST_LINE = 255;
 const OLD_FIRST_LINE = 127;
 
 /** A bundle loads all its imports at start, used or not. These are put behind an `import()`, to load on first use. */
-const DEFERRED = ["node:crypto", "node:fs", "node:path", "node:url", "node:util"];
+const DEFERRED = ["buffer", "crypto", "fs", "path", "timers/promises", "url", "util"].map((name) => `node:${name}`);
 
 /** Writes the programs into the folder, and returns their paths. */
 export async function build(folder: string, programs = PROGRAMS): Promise<string[]> {
@@ -53,16 +53,22 @@ export async function bundle({ entry }: Program): Promise<string> {
 /** Returns its path. It sends each deferred built-in to a module in the folder, and only there to the real one. */
 async function writeImportMap(folder: string): Promise<string> {
   const deferred = await Promise.all(DEFERRED.map(async (name) => [name, await writeDeferral(name, folder)]));
-  const imports = { ...config.imports, ...Object.fromEntries(deferred) };
+  const imports = { ...config.imports, ...Object.fromEntries(deferred), yaml: await yamlAsModule() };
   const scopes = { "./": Object.fromEntries(DEFERRED.map((name) => [name, name])) };
   const path = join(folder, "imports.json");
   Deno.writeTextFileSync(path, JSON.stringify({ imports, scopes }));
   return path;
 }
 
+/** The package's build for Node is CommonJS that requires built-ins, which a bundle cannot do. This one needs none. */
+async function yamlAsModule(): Promise<string> {
+  const { folder } = (await dependencies()).find(({ name }) => name === "yaml")!;
+  return pathToFileURL(join(folder, "browser/index.js")).href;
+}
+
 /** Writes a module that stands for a built-in, and returns its URL. */
 async function writeDeferral(name: string, folder: string): Promise<string> {
-  const path = join(folder, `${name.replace(":", "_")}.js`);
+  const path = join(folder, `${name.replace(/\W/g, "_")}.js`);
   const names = Object.keys(await import(name)).filter((key) => key !== "default");
   Deno.writeTextFileSync(path, `export const { ${names.join(", ")} } = await import("${name}");`);
   return pathToFileURL(path).href;

@@ -4,6 +4,7 @@ import { deno } from "./task.ts";
 
 export interface Dependency {
   name: string;
+  folder: string;
   /** Its licence as a JavaScript comment, which has to travel with its code. */
   notice: string;
 }
@@ -22,7 +23,11 @@ export function dependencies(): Promise<Dependency[]> {
     return [...new Set(modules.flatMap(({ npmPackage }) => npmPackage ?? []))].sort().map((id) => {
       const { name, localPath } = npmPackages[id]!;
       const licence = readdirSync(localPath).find((file) => /^licen[cs]e/i.test(file))!;
-      return { name, notice: `/* ${id}\n\n${Deno.readTextFileSync(join(localPath, licence)).trim()}\n*/\n` };
+      return {
+        name,
+        folder: localPath,
+        notice: `/* ${id}\n\n${Deno.readTextFileSync(join(localPath, licence)).trim()}\n*/\n`,
+      };
     });
   });
 }
