@@ -67,7 +67,11 @@ export function denied(grants: string[], quote?: string): Park {
   return {
     category: "permission_refused",
     what: "The agent was denied a tool, and did not finish without it.",
-    todo: `If it should have it, start polako with ${addTools(grants)}`,
+    // No flag grants a write that is refused for its path.
+    todo: grants.every((grant) => /^(?:Write|Edit|NotebookEdit)$/.test(grant))
+      ? "Make that change by hand: the agent cannot write outside its workspace, to `.git/`, to Claude Code's own " +
+        "settings, or where a deny rule forbids it"
+      : `If it should have it, start polako with ${addTools(grants)}`,
     quote,
     grants,
   };
