@@ -19,7 +19,8 @@ export class Held extends Error {
   }
 }
 
-const DISK_FULL = /No space left on device|ENOSPC|Disk quota exceeded/i;
+/** Debian's sh calls every failed write an I/O error. */
+const DISK_FULL = /No space left on device|ENOSPC|Disk quota exceeded|printf: I\/O error/i;
 const UNREACHABLE =
   /ECONN|ETIMEDOUT|EAI_AGAIN|ENOTFOUND|connection (refused|reset|timed out)|(could not|cannot|can't|unable to|failed to) (connect|resolve)|service unavailable|bad gateway|too many connections/i;
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pushOutage } from "./outage.ts";
+import { diskOutage, pushOutage } from "./outage.ts";
 
 Deno.test("a refused push is an outage if its rule holds for all, or if two issues meet it, unless it is about their files", () => {
   const isOutage = (why, last) => pushOutage(why, last) !== undefined;
@@ -10,4 +10,14 @@ Deno.test("a refused push is an outage if its rule holds for all, or if two issu
   for (const why of ["dump.bin exceeds the file size limit", "without `workflow` scope"]) {
     assert.ok(!isOutage(why, why));
   }
+});
+
+Deno.test("a full disk is known in the words of Deno, git and sh", () => {
+  const words = [
+    "No space left on device (os error 28)",
+    "fatal: write error: Disk quota exceeded",
+    "sh: 7: printf: I/O error",
+  ];
+  for (const text of words) assert.equal(diskOutage(text)?.why, "the disk is full", text);
+  assert.equal(diskOutage("fatal: not a git repository"), undefined);
 });

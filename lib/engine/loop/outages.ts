@@ -6,6 +6,7 @@ import type { Outcome } from "../../core/attempt/outcome.ts";
 import { isChore, type Step } from "../../core/backlog/steps.ts";
 import { outageError } from "../../core/wording/stops.ts";
 import { WouldWait } from "../agent/converse.ts";
+import { WorkspaceError } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { gateBase, type GateTools, syncBase } from "../workspace/base.ts";
 
@@ -33,7 +34,9 @@ export class Outages {
     if (clock.now() < until) return await sleepUntil(until).then(() => true);
     if (probe !== "base") return false;
     const failure = await syncBase(tools).then((base) => gateBase(tools, base, undefined, { afresh: true }))
-      .catch((error) => diskOutage(messageOf(error)) ?? Promise.reject(error));
+      .catch((error) =>
+        error instanceof WorkspaceError || diskOutage(messageOf(error)) ? error : Promise.reject(error)
+      );
     if (failure) this.#pause(tools);
     else this.#current = undefined;
     return failure !== undefined;
