@@ -1,12 +1,12 @@
 import type { Sink } from "../base/system/process.ts";
-import { oneAtATime, type Turns } from "../base/system/turns.ts";
 import type { Settings } from "../config/options.ts";
 import type { Policy } from "../core/backlog/policy.ts";
-import type { CommandResult, Commands } from "../core/project/commands.ts";
+import type { Commands } from "../core/project/commands.ts";
 import type { House } from "../core/project/conventions.ts";
 import type { Meter } from "../core/runs/meter.ts";
 import type { Secrets } from "../core/trust/outgoing.ts";
 import type { Emit } from "./events.ts";
+import type { GateQueue } from "./gate_queue.ts";
 import type { Agent } from "./ports/agent.ts";
 import type { Forge } from "./ports/forge.ts";
 import type { Git } from "./ports/git.ts";
@@ -34,24 +34,3 @@ interface All {
 }
 
 export type Tools<Name extends keyof All = keyof All> = Pick<All, Name>;
-
-/** What the gates of one shift share. */
-export interface GateQueue {
-  /** Setup and gates queue here, as parallel ones may share a port or a database. */
-  inTurn: Turns;
-  /** There is one workspace for trying the base. */
-  onBase: Turns;
-  /** The command that failed, if one did, for each base commit and gate that were tried. */
-  results: Map<string, Promise<CommandResult | undefined>>;
-  /** How setup and a gate did, for each tree that was tried. */
-  byTree: Map<string, Promise<CommandResult>>;
-}
-
-export function gateQueue({ verifyLock }: Pick<Settings, "verifyLock">): GateQueue {
-  return {
-    inTurn: verifyLock ? oneAtATime() : (work) => work(),
-    onBase: oneAtATime(),
-    results: new Map(),
-    byTree: new Map(),
-  };
-}

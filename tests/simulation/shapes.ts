@@ -72,7 +72,9 @@ export function detailOf(hub, pull) {
     commits: page([{ commit: commitOf(hub, shown.headRefOid) }]),
     history: page(
       hub.graph.only(shown.headRefOid, base ? [base] : []).map(({ id, at, parents }) => (
-        { commit: { oid: id, committedDate: time(at), parents: { totalCount: parents.length } } }
+        {
+          commit: { oid: id, authoredDate: time(at), committedDate: time(at), parents: { totalCount: parents.length } },
+        }
       )),
     ),
     baseRef: base ? { target: commitOf(hub, base) } : null,

@@ -41,6 +41,7 @@ const SCRIPTS = {
   RESTORE() {},
   REOPEN() {},
   SURVEY() {},
+  FINGERPRINT: () => ({ stdout: "the same in every clone" }),
   MOVE(_, workspace, [head, , base]) {
     Object.assign(workspace, { head, base, files: undefined });
   },

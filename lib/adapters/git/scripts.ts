@@ -112,6 +112,19 @@ export const COMBINE = `if ! git "$@" >&2; then
 fi
 ${SURVEY}`;
 
+/** Prints one hash of all that is untracked: its paths, links, programs and contents. It fails if a tracked file has changed. */
+export const FINGERPRINT = `set -e
+git diff --quiet HEAD --
+list=$(mktemp)
+git ls-files -z --others --directory | xargs -0 sh -ec 'for path; do
+  find "./$path" -print -type f -perm -100 -print
+  find "./$path" -type l -exec ls -ld {} + | sed "s|^[^/]*/||"
+  find "./$path" -type f -exec cksum {} +
+done' sh > "$list"
+sort "$list" | git hash-object --stdin
+rm "$list"
+`;
+
 /** FOLDER: takes in the seeded files and the hooks that were staged there. */
 export const TAKE_IN = `set -e
 cp -R "$1/." .

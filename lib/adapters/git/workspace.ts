@@ -107,6 +107,11 @@ export class GitWorkspace implements Workspace {
     if (this.sources.hasSubmodules) await refuseSubmoduleWork(this.sources.origin, this, commit);
   }
 
+  async fingerprint(): Promise<string | undefined> {
+    const { code, stdout } = await this.tryScript(scripts.FINGERPRINT, []);
+    return code === 0 ? stdout : undefined;
+  }
+
   async markIgnored(): Promise<() => Promise<void>> {
     const ignored = await this.script("git ls-files -z --others --ignored --exclude-standard --directory", []);
     const kept = ignored.split("\0").filter(Boolean).map((path) => `--exclude=${excludeLine(path).slice(0, -1)}`);

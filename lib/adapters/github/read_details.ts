@@ -1,3 +1,4 @@
+import { byTime } from "../../base/text/words.ts";
 import { slug } from "../../core/address.ts";
 import { classifyChecks } from "../../core/backlog/checks.ts";
 import { linkEpics } from "../../core/backlog/epics.ts";
@@ -118,18 +119,24 @@ interface RawLineThread {
 
 interface RawChange {
   oid: string;
+  authoredDate: string;
   committedDate: string;
   changedFilesIfAvailable: number | null;
   parents: { totalCount: number };
-  author: { name: string | null; email: string | null } | null;
+  author: RawPerson;
+  committer: RawPerson;
 }
 
-const CHANGE = "oid committedDate changedFilesIfAvailable parents(first: 1) { totalCount } author { name email }";
+type RawPerson = { name: string | null; email: string | null } | null;
+
+const CHANGE = `oid authoredDate committedDate changedFilesIfAvailable parents(first: 1) { totalCount }
+  author { name email } committer { name email }`;
 /** A commit's author is only text, and workflows sign theirs in many ways. */
 const BOT = /\bbot\b|^github[- ]actions?\b|\bactions?@github\.com/i;
 
-function isHandwork({ parents, changedFilesIfAvailable, author }: RawChange): boolean {
-  return parents.totalCount === 1 && changedFilesIfAvailable !== 0 && !BOT.test(`${author?.name} ${author?.email}`);
+function isHandwork({ parents, changedFilesIfAvailable, author, committer }: RawChange): boolean {
+  const isBot = [author, committer].some((person) => BOT.test(`${person?.name} ${person?.email}`));
+  return parents.totalCount === 1 && changedFilesIfAvailable !== 0 && !isBot;
 }
 
 const MERGEABLE: Record<string, PullDetail["mergeable"]> = { MERGEABLE: "yes", CONFLICTING: "no" };
@@ -163,7 +170,8 @@ function pullPart(client: Client, snapshot: Snapshot, number: number, base?: str
       committedAt: head?.committedDate ?? raw.createdAt,
       commits: nodesOf(raw.history).map(({ commit }) => ({
         id: commit.oid,
-        at: commit.committedDate,
+        // A rebase commits old work anew.
+        at: [commit.authoredDate, commit.committedDate].sort(byTime)[0]!,
         isHandwork: isHandwork(commit),
       })),
       baseCommit: raw.baseRef?.target.oid,

@@ -2,11 +2,20 @@ export type Turns = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** Runs each piece of work after the one before it has settled. */
 export function oneAtATime(): Turns {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
+  return atMost(1);
+}
+
+/** Runs so many pieces of work at once, and the rest in their order. */
+export function atMost(slots: number): Turns {
+  const waiting: (() => void)[] = [];
+  return async (work) => {
+    if (slots-- <= 0) await new Promise<void>((resolve) => waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      slots++;
+      waiting.shift()?.();
+    }
   };
 }
 

@@ -17,8 +17,8 @@ import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { type Files, MANIFESTS } from "../../core/project/infer.ts";
 import type { Emit } from "../../engine/events.ts";
+import { GateQueue } from "../../engine/gate_queue.ts";
 import { proveCommit } from "../../engine/proof/prove_commit.ts";
-import { gateQueue } from "../../engine/tools.ts";
 import { tryLock } from "../shift/lock.ts";
 import { sandboxOf } from "../shift/wiring.ts";
 import { defaultBranchOf, forkOf, headOf, tipsOf } from "./branch.ts";
@@ -60,7 +60,7 @@ export async function startProve(invocation: Invocation): Promise<number> {
     hasSubmodules: files.has(".gitmodules"),
   });
   const commands = commandsOf(resolved, files);
-  const tools = { git, sandbox, settings, commands, emit, gates: gateQueue(settings), transcript: () => () => {} };
+  const tools = { git, sandbox, settings, commands, emit, gates: new GateQueue(resolved), transcript: () => () => {} };
   const proof = await proveCommit(tools, base, head);
 
   const report = { ref, head, base: base.commit, commands, proof };

@@ -10,7 +10,7 @@ import { shortSha } from "../../base/text/words.ts";
 import type { Base } from "../../core/backlog/stack.ts";
 import { type CommandResult, type Commands, commandsOf } from "../../core/project/commands.ts";
 import { Meter } from "../../core/runs/meter.ts";
-import { gateQueue } from "../../engine/tools.ts";
+import { GateQueue } from "../../engine/gate_queue.ts";
 import { gateBase } from "../../engine/workspace/base.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { tryLock } from "../shift/lock.ts";
@@ -94,7 +94,7 @@ async function tryGate(
   const git = gitOf(project, sandbox, await seededPaths(project.checkout, settings.seed));
   const tools = { settings, sandbox, git, commands, emit: reporter.emit, transcript: reporter.log.sink };
   const started = performance.now();
-  const failure = await gateBase({ ...tools, gates: gateQueue(settings) }, base);
+  const failure = await gateBase({ ...tools, gates: new GateQueue(project) }, base);
   return { failure, took: performance.now() - started, warnings };
 }
 

@@ -13,7 +13,8 @@ import { AWAITING_ANSWER, IN_PROGRESS, labelNamed, NEEDS_HUMAN } from "../../cor
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import { commandsOf } from "../../core/project/commands.ts";
 import { Meter } from "../../core/runs/meter.ts";
-import { gateQueue, type Tools } from "../../engine/tools.ts";
+import { GateQueue } from "../../engine/gate_queue.ts";
+import type { Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
 import { houseOf } from "./house.ts";
@@ -79,7 +80,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
     secrets,
     transcript: log.sink,
     forge: project.together?.neighbours.connect(forge) ?? forge,
-    gates: gateQueue(settings),
+    gates: undo.use(new GateQueue(project)),
     house: await houseOf(project),
   };
   const setupOf = projectSetups(log.warn);

@@ -49,6 +49,12 @@ export function objectors(detail: PullDetail, snapshot: Snapshot, policy: Policy
   return opinions(detail, snapshot, policy).flatMap(({ state, author }) => state === "CHANGES_REQUESTED" ? author : []);
 }
 
+/** A reviewer's change requests since they last approved or had one dismissed. */
+function standingRequests({ reviews }: PullDetail, login: string): PullDetail["reviews"] {
+  const own = reviews.filter(({ author, state }) => author === login && !["COMMENTED", "PENDING"].includes(state));
+  return own.slice(own.findLastIndex(({ state }) => state !== "CHANGES_REQUESTED") + 1);
+}
+
 /** What has had no answer yet, oldest first. A repair's reply answers, and so does work that a person pushed after it. */
 export function unanswered(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: Policy): Feedback[] {
   return unreplied(pull, detail, snapshot, policy).filter((item) => !isAnsweredByHand(item, pull, detail, snapshot));
@@ -86,7 +92,7 @@ function unreplied(pull: Pull, detail: PullDetail, snapshot: Snapshot, policy: P
   const as = (kind: Feedback["kind"]) => (comment: Comment): Feedback => ({ ...comment, kind, position: comment.at });
 
   const all = [
-    ...opinions(detail, snapshot, policy).filter(({ state }) => state === "CHANGES_REQUESTED").map(
+    ...objectors(detail, snapshot, policy).flatMap((login) => standingRequests(detail, login)).map(
       as("change request"),
     ),
     ...detail.reviews.filter((review) => review.state === "COMMENTED" && asks(review)).map(as("review")),

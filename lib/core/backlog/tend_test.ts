@@ -73,6 +73,8 @@ Deno.test("a later comment hides no change request, an approval withdraws it, an
   const kinds = (...reviews) => care({ reviews }).trouble?.feedback.map(({ kind }) => kind);
   assert.deepEqual(kinds(review("CHANGES_REQUESTED", 5), review("COMMENTED", 6)), ["change request", "review"]);
   assert.equal(kinds(review("CHANGES_REQUESTED", 5), review("APPROVED", 6)), undefined);
+  const thrice = [3, 5, 6].map((at) => review("CHANGES_REQUESTED", at)).toSpliced(1, 0, review("APPROVED", 4));
+  assert.deepEqual(kinds(...thrice), ["change request", "change request"]);
   assert.equal(kinds(review("CHANGES_REQUESTED", 5, "stranger"), review("COMMENTED", 6, "ann[bot]")), undefined);
 });
 

@@ -99,6 +99,15 @@ export function shelvedWork(commit: string): string {
   );
 }
 
+export function leftOut(paths: string[]): string {
+  return paragraphs(
+    "## Folders that are not on the branch",
+    `These were repositories of their own, so no commit holds them, and the gate will not see them: ${
+      paths.map((path) => JSON.stringify(path)).join(", ")
+    }. Leave them be unless the issue needs them.`,
+  );
+}
+
 /** `published` is the last commit that may not be rewritten. */
 export function lastParkSection(
   { what, output = "", needsRewrite }: Pick<Park, "what" | "output" | "needsRewrite">,

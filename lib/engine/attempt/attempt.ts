@@ -18,11 +18,13 @@ import { allowanceOf } from "../../core/runs/task.ts";
 import * as parks from "../../core/wording/parks.ts";
 import type { Setback } from "../../core/wording/setbacks.ts";
 import type { Tools } from "../tools.ts";
-import { runCommand, withServices } from "../workspace/command.ts";
+import { setUp } from "../workspace/ahead.ts";
+import { withServices } from "../workspace/command.ts";
+import { Spares } from "../workspace/spares.ts";
 import { agentTurn } from "./agent_turn.ts";
 import { blameBase, holdIfAllRefused, holdIfBaseFails } from "./blame.ts";
 import { checkHead } from "./check.ts";
-import { grade, type GradeTools } from "./grade.ts";
+import type { GradeTools } from "./grade.ts";
 import { collect } from "./reopen.ts";
 import type { Work } from "./work.ts";
 
@@ -58,6 +60,8 @@ export async function attemptAndSend(
  */
 async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfall> {
   const { issue, workspace } = work;
+  using spares = new Spares(tools, { id: work.id, base: work.base, signal: work.signal });
+  work.spares = spares;
   let used = work.claim ? 0 : 1;
   // Work that is there already goes straight to the gate.
   let assessment: Assessment = work.claim ? { kind: "gate", claim: work.claim } : await inWorkspace(tools, work, 1);
@@ -71,11 +75,9 @@ async function attempt(tools: AttemptTools, work: Work): Promise<Green | Shortfa
     const [claim, head] = [{ ...assessment.claim, isMended }, work.head];
     // Noted, so that a restart does not pay for it again.
     workspace.memorize({ claim: { ...claim, head }, edited: lastEdit(issue) });
-    const checked = await checkHead(tools, work);
-    const { scan, gated, setback } = checked;
+    const { scan, gated, setback, proof } = await checkHead(tools, work, claim);
     if (!setback) {
-      if (scan.blocks.length > 0) return { kind: "park", park: parks.unsafe(scan.blocks) };
-      const proof = await grade(tools, work, claim, checked);
+      if (!proof) return { kind: "park", park: parks.unsafe(scan.blocks) };
       if (!isWorthARound(tools, work, claim, proof)) return { kind: "green", ...claim, head, proof };
       tools.emit({ kind: "mending", issue, proof });
       isMended = true;
@@ -115,9 +117,13 @@ async function inWorkspace(tools: AttemptTools, work: Work, number: number, setb
   const { workspace, head } = work;
   const { setup } = tools.commands;
   const steps = async (): Promise<Assessment | CommandResult> => {
-    const prepare = (): Promise<CommandResult> => tools.gates.inTurn(() => runCommand(tools, work, "setup", setup!));
-    const prepared = setup ? await workspace.disposably(head, "keep", prepare) : undefined;
-    return !prepared || prepared.ok ? await consultAgent(tools, work, number, setback) : prepared;
+    const { setUpOn } = workspace.note;
+    if (setUpOn) workspace.remember({ setUpOn: undefined });
+    const isSetUp = setUpOn && setUpOn === await tools.git.objects.treeOf(head);
+    const prepared = setup && !isSetUp ? await setUp(tools, work, head, setup) : undefined;
+    if (prepared && !prepared.ok) return prepared;
+    work.spares?.prepare(head);
+    return await consultAgent(tools, work, number, setback);
   };
   await workspace.equip(head);
   const result = await withServices(tools, work, steps, (servicesUp) => servicesUp);

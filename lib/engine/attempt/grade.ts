@@ -1,3 +1,4 @@
+import { allToTheirEnd } from "../../base/system/turns.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import type { Claim } from "../../core/attempt/judge.ts";
 import type { Base } from "../../core/backlog/stack.ts";
@@ -10,7 +11,7 @@ import { type Finding, findingsOf } from "../../core/proof/finding.ts";
 import { canBeMended, type Proof, proofOf, withFindings } from "../../core/proof/proof.ts";
 import { allowanceOf } from "../../core/runs/task.ts";
 import type { AgentTools } from "../agent/converse.ts";
-import { checkChange, type CheckTools } from "../proof/check.ts";
+import { beginChecks, checkChange, type CheckTools } from "../proof/check.ts";
 import { review, REVIEW_SKILL } from "../proof/review.ts";
 import { textsOf } from "../proof/texts.ts";
 import type { Tools } from "../tools.ts";
@@ -27,21 +28,57 @@ export interface Passed {
   gated?: CommandResult;
 }
 
-/** Grades a green head by the checks, by what its author says, and by the review. */
-export async function grade(tools: GradeTools, work: Work, claim: Claim, passed: Passed): Promise<Proof> {
-  const { id, head, signal, earlier } = work;
-  const { from, change, gated, flags } = passed;
+/**
+ * Grades a green head by the checks, by what its author says, and by the review. `begun` is what `beginGrading` returned,
+ * if it was called.
+ */
+export async function grade(
+  tools: GradeTools,
+  work: Work,
+  claim: Claim,
+  passed: Passed,
+  begun?: Promise<unknown>,
+): Promise<Proof> {
+  const { id, head, signal, earlier, spares } = work;
+  const { from, change, gated } = passed;
   const { verdict } = claim;
   const removal = (verdict && quotedRemoval(verdict, work.issueBrief)) ?? earlier?.removal;
   const isRefactor = verdict?.refactor || earlier?.isRefactor;
-  const paths = verdict?.criteria?.map(({ evidence }) => readPointer(evidence).path) ?? [];
-  const texts = await textsOf(tools.git.objects, head, change, paths);
-  const checks = await checkChange(tools, { id, signal, base: from, head, change, gated, isRefactor, removal });
+  const checks = await checkChange(tools, { id, signal, spares, base: from, head, change, gated, isRefactor, removal });
+  const proof = await proofWith(tools, work, claim, passed, checks);
+  await begun;
+  return withFindings(proof, await reviewOf(tools, work, claim, { ...passed, proof }, signal));
+}
 
-  const { criteria, findings } = authorsClaims(claim, { texts, earlier, canList: !tools.settings.buildCmd });
+/** Runs the checks and the review beside a gate that has yet to pass. This reviewer hears nothing of the checks' runs. */
+export async function beginGrading(
+  tools: GradeTools,
+  work: Work,
+  claim: Claim,
+  passed: Passed,
+  signal: AbortSignal,
+): Promise<void> {
+  const { id, head, spares, gate } = work;
+  const reviewed = async (): Promise<unknown> =>
+    reviewOf(tools, work, claim, { ...passed, proof: await proofWith(tools, work, claim, passed, []) }, signal);
+  await allToTheirEnd([
+    beginChecks(tools, { id, signal, spares, base: passed.from, head, change: passed.change }, gate!),
+    reviewed(),
+  ]);
+}
+
+async function proofWith(
+  { git, settings }: Tools<"git" | "settings">,
+  { head, earlier }: Work,
+  claim: Claim,
+  { change, flags }: Passed,
+  checks: Finding[],
+): Promise<Proof> {
+  const paths = claim.verdict?.criteria?.map(({ evidence }) => readPointer(evidence).path) ?? [];
+  const texts = await textsOf(git.objects, head, change, paths);
+  const { criteria, findings } = authorsClaims(claim, { texts, earlier, canList: !settings.buildCmd });
   const notes = flags.map((flag) => findingsOf("size").note(flag));
-  const proof = proofOf([...findings, ...checks, ...notes], sizeOf(change), criteria);
-  return withFindings(proof, await reviewOf(tools, work, claim, { ...passed, proof }));
+  return proofOf([...findings, ...checks, ...notes], sizeOf(change), criteria);
 }
 
 async function reviewOf(
@@ -49,9 +86,10 @@ async function reviewOf(
   work: Work,
   claim: Claim,
   { from, change, proof }: Passed & { proof: Proof },
+  signal?: AbortSignal,
 ): Promise<Finding[]> {
   const { reviewer, settings } = tools;
-  const { issue, head, signal, workspace, earlier } = work;
+  const { issue, head, workspace, earlier } = work;
   const issueBrief = paragraphs(work.issueBrief, ...work.inbox.messages);
   const said = earlier?.findings.filter(({ check }) => check === "review") ?? [];
   // An approval does not cover what a person has pushed since.

@@ -27,7 +27,7 @@ import type { Recall } from "./withdrawal.ts";
 import { type Assignment, contextOf, type Work, workOf } from "./work.ts";
 
 /** Where an issue is built, and what its own text changes about how. */
-export interface Terms extends Target, Recall {
+export interface Terms extends Target, Recall, Pick<Assignment, "onGating"> {
   blockers?: Delivery[];
   model?: Choice;
   effort?: Choice;
@@ -52,6 +52,7 @@ export function implement(tools: Tools, snapshot: Snapshot, issue: Issue, terms:
     signal: terms.signal,
     recheck: terms.recheck,
     inbox: terms.inbox,
+    onGating: terms.onGating,
   };
   tools.emit({ kind: "picked_up", issue, choices, leftOut: untrustedComments(issue.number, snapshot, tools.settings) });
 

@@ -1,6 +1,6 @@
 import type { Tools } from "../tools.ts";
 import type { GateTools } from "../workspace/base.ts";
-import { checkHead } from "./check.ts";
+import { scanHead } from "./check.ts";
 import { isStillWanted, publish } from "./publish.ts";
 import type { Branch } from "./take_up.ts";
 import type { Work } from "./work.ts";
@@ -16,7 +16,7 @@ export async function preserve(
 ): Promise<void> {
   const { workspace, head, base } = work;
   if (!tools.git.isEphemeral || head === adopted || !await work.hasMoved(head)) return;
-  const { scan, setback } = await checkHead(tools, { ...work, gate: undefined });
+  const { scan, setback } = await scanHead(tools, work);
   if (setback || scan.blocks.length > 0 || !await isStillWanted(tools, work, tip)) return;
   const published = [base.commit, ...work.published];
   await publish(tools, { workspace, head, published, expected: tip, keepOldTip: !adopted });

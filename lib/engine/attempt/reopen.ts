@@ -31,8 +31,9 @@ export async function leftover(
 ): Promise<string | undefined> {
   const { workspace } = assignment;
   const after = snapshot.pulls.get(workspace.branch)?.findLast(({ state }) => state !== "open")?.number;
-  // A workspace whose first checkout was cut short holds nothing.
-  if (workspace.note.disposable && !workspace.note.start) await workspace.remove();
+  // A workspace whose first checkout was cut short holds nothing, nor does one that a killed shift had prepared.
+  const { disposable, start, isAhead } = workspace.note;
+  if ((disposable && !start) || isAhead) await workspace.remove();
   if (workspace.exists) await workspace.reopen();
   const head = workspace.exists ? (await collect(tools.emit, assignment, fallback)).head : undefined;
   const isCurrent = workspace.memo.after === after;

@@ -8,10 +8,11 @@ import type { Target } from "../../core/backlog/stack.ts";
 import type { Claims } from "../../core/proof/finding.ts";
 import type { RunReason } from "../../core/runs/run.ts";
 import type { Choices } from "../../core/runs/task.ts";
-import { issueBrief, shelvedWork } from "../../core/wording/brief.ts";
+import { issueBrief, leftOut, shelvedWork } from "../../core/wording/brief.ts";
 import type { Tools } from "../tools.ts";
 import type { Context } from "../workspace/command.ts";
 import { workspaceOf } from "../workspace/kept.ts";
+import type { Spares } from "../workspace/spares.ts";
 import type { Background } from "./background.ts";
 import type { Recall } from "./withdrawal.ts";
 
@@ -22,6 +23,8 @@ export interface Assignment extends Omit<Context, "signal">, Choices, Recall {
   /** Replaces `--max-issue-time`. */
   time?: number;
   gate?: string;
+  /** Called with a commit that is pushed if its gate passes. */
+  onGating?(commit: string): void;
 }
 
 /** How a workspace stands once it is ready for the first attempt. */
@@ -59,6 +62,7 @@ export interface Work extends Assignment, Target, Start {
   /** How many attempts the agent gets, and how many runs it has had. */
   attempts: number;
   runs: number;
+  spares?: Spares;
 }
 
 export function contextOf(tools: Tools<"git" | "settings">, issue: number): Context {
@@ -73,10 +77,16 @@ export function workOf(
   { text, images }: Background,
   ...more: (string | false | undefined)[]
 ): Work {
-  const { issue, workspace: { branch, memo }, base, gate, instructions } = begun;
+  const { issue, workspace: { branch, memo, note }, base, gate, instructions } = begun;
   const setting = { branch, base, setup: commands.setup, gate, isConventional };
   const brief = paragraphs(issueBrief(issue, snapshot, settings, setting), text);
-  const told = paragraphs(brief, ...more, instructions, memo.shelved && shelvedWork(memo.shelved));
+  const told = paragraphs(
+    brief,
+    ...more,
+    instructions,
+    memo.shelved && shelvedWork(memo.shelved),
+    note.leftAside && leftOut(note.leftAside),
+  );
   return {
     ...begun,
     brief: told,

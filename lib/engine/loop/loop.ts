@@ -8,6 +8,7 @@ import { isChore, type Step } from "../../core/backlog/steps.ts";
 import type { Finding } from "../../core/batch/admission.ts";
 import { type Item, maySpareSlot, type Plan } from "../../core/batch/plan.ts";
 import { findingOf } from "../../core/batch/results.ts";
+import { likelyNext } from "../../core/project/overlap.ts";
 import { CiWaits } from "../../core/schedule/ci_waits.ts";
 import type { Progress } from "../../core/schedule/progress.ts";
 import { RecentSteps, stepKey } from "../../core/schedule/recent_steps.ts";
@@ -29,12 +30,13 @@ import { repair } from "../repair/repair.ts";
 import { reportCutOffRepairs } from "../repair/report.ts";
 import { rerunChecks } from "../repair/rerun.ts";
 import type { Tools } from "../tools.ts";
-import { syncBase } from "../workspace/base.ts";
+import { Ahead } from "../workspace/ahead.ts";
+import { baseName, syncBase } from "../workspace/base.ts";
 import { doChore, markInReview } from "./chores.ts";
 import { noticeMerges } from "./merges.ts";
 import { confirmedSchedule } from "./observe.ts";
-import { Recalls } from "./recalls.ts";
 import { Outages } from "./outages.ts";
+import { Recalls } from "./recalls.ts";
 import { RunningSteps } from "./running_steps.ts";
 import type { Claim } from "./shared_slot.ts";
 import { implementStacked, issueTerms } from "./stacked.ts";
@@ -61,6 +63,7 @@ export class Loop {
   readonly #running = new RunningSteps();
   readonly #recent = new RecentSteps();
   readonly #outages = new Outages();
+  readonly #ahead = new Ahead();
   readonly #findings = new Map<number, Finding>();
   readonly #unmarked: number[] = [];
   /** The outcomes that the snapshot may not show yet. */
@@ -214,10 +217,12 @@ export class Loop {
       signal: recall.signal,
       recheck: recall.recheck,
       inbox: recall.inbox,
+      onGating: (commit: string) => this.#prepareNext(tools, step.issue.number, commit),
     };
     if (step.kind === "repair") return await repair(tools, snapshot, step, terms);
     // At once, before another operator picks it too. A repair that git does alone needs no label, and nor does a probe.
     if (!this.#outages.probesWith(step.issue.number)) recall.claim.take();
+    await this.#ahead.settle(tools, step.issue.number, await base());
     if (!item) return await implement(tools, snapshot, step.issue, { ...terms, base: await base() });
     const onBuilt = (): void => {
       if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);
@@ -226,6 +231,13 @@ export class Loop {
     // A blocker was merged or closed just now. The next turn reads which.
     if (outcome.kind === "outdated") { for (const parent of item.parents) this.snapshot.threads.delete(parent); }
     return outcome;
+  }
+
+  /** A drain that will wait for this commit's merge sets the next issue's workspace up on it. */
+  #prepareNext(tools: Tools, current: number, commit: string): void {
+    const { once, noWait } = tools.settings;
+    const next = !this.options.batch && !once && !noWait && likelyNext(this.schedule.queue, current);
+    if (next) this.#ahead.prepare(tools, next, { name: baseName(tools), commit });
   }
 
   /** Takes an outcome into the schedule at once, without waiting for GitHub to show it. */

@@ -24,6 +24,8 @@ export interface Workspace {
   equip(commit: string): Promise<void>;
   /** Runs a command on `commit`, then drops its changes. What `keep` leaves untracked is ignored from then on. */
   disposably<T>(commit: string, leftovers: "keep" | "clean", work: () => Promise<T>): Promise<T>;
+  /** The same for two workspaces that hold the same untracked files. Undefined if a tracked file has changed. */
+  fingerprint(): Promise<string | undefined>;
   /** Returns a function that removes all the ignored files that have been added since this call. */
   markIgnored(): Promise<() => Promise<void>>;
   /** A rebase onto, or a merge of, `commit` by git alone. Returns the files in conflict, with nothing changed, if there are any. */
@@ -63,6 +65,10 @@ export interface Note {
   verbatim?: string[];
   /** Uncommitted changes may be setup's, and do not belong on the branch. */
   disposable?: boolean;
+  /** It was prepared for an issue that has not been picked up, and holds none of its work. */
+  isAhead?: boolean;
+  /** Setup has run on this tree, and nothing has since. */
+  setUpOn?: string;
   servicesUp?: boolean;
   memo?: Partial<Memo>;
 }

@@ -8,7 +8,8 @@ import { judgeRuns, NO_GATE } from "../../core/proof/proof.ts";
 import type { Tools } from "../tools.ts";
 import type { CloneTools } from "../workspace/fresh_clone.ts";
 import { gateTree } from "../workspace/gate.ts";
-import { gatherEvidence, type RunGate } from "./evidence.ts";
+import type { Spares } from "../workspace/spares.ts";
+import { gatherEvidence, type RunGate, tryMixes } from "./evidence.ts";
 
 export type CheckTools = CloneTools & Tools<"gates">;
 
@@ -24,16 +25,14 @@ export interface Candidate {
   isRefactor?: boolean;
   removal?: string;
   signal?: AbortSignal;
+  spares?: Spares;
 }
 
 /** All the checks that code can make of a change by itself. */
 export async function checkChange(tools: CheckTools, candidate: Candidate): Promise<Finding[]> {
-  const { id, base, head, change, gated, isRefactor = false, removal, signal } = candidate;
+  const { base, head, change, gated, isRefactor = false, removal } = candidate;
   if (!gated) return [NO_GATE, ...sizeNotes(change)];
-  const runGate: RunGate = async (trial, commit, options) => {
-    const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
-    return gateRunOf(await gateTree(tools, clone, gated.command, { ...options, name: NAMES[trial] }));
-  };
+  const runGate = runnerOf(tools, candidate, gated.command);
   const subject = {
     base: base.commit,
     head,
@@ -44,6 +43,19 @@ export async function checkChange(tools: CheckTools, candidate: Candidate): Prom
     mayBeRed: tools.settings.redBase,
   };
   return [...judgeRuns(await gatherEvidence(tools.git.objects, runGate, subject)), ...sizeNotes(change)];
+}
+
+/** Starts on the checks' runs before the gate has passed. `checkChange` finds their results by tree. */
+export function beginChecks(tools: CheckTools, candidate: Candidate, gate: string): Promise<void> {
+  const subject = { base: candidate.base.commit, change: candidate.change };
+  return tryMixes(tools.git.objects, runnerOf(tools, candidate, gate), subject, tools.gates.took.gate);
+}
+
+function runnerOf(tools: CheckTools, { id, base, signal, spares }: Candidate, gate: string): RunGate {
+  return async (trial, commit, options) => {
+    const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
+    return gateRunOf(await gateTree(tools, clone, gate, { ...options, name: NAMES[trial], spares }));
+  };
 }
 
 const NAMES = {

@@ -21,13 +21,26 @@ export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefacto
 }
 
 /** Tests can hang without the change. Several runs may share the cores, so the limit is generous. */
-const limitFor = ({ ms }: GateRun): number => 30_000 + 4 * ms;
+const limitFor = (ms: number): number => 30_000 + 4 * ms;
+
+/** Makes the first run of each mix, for a commit whose gate is still running and is expected to take `ms`. */
+export async function tryMixes(
+  objects: Objects,
+  runGate: RunGate,
+  { base, change }: Pick<Subject, "base" | "change">,
+  ms: number,
+): Promise<void> {
+  const mixes = [["new tests", newTestsOnOldCode(change)], ["old tests", oldTestsOnNewCode(change)]] as const;
+  await allToTheirEnd(
+    mixes.map(async ([trial, mix]) => mix && runGate(trial, await objects.mix(base, mix), { limit: limitFor(ms) })),
+  );
+}
 
 /** Makes the runs that can change a green commit's grade, side by side. */
 export async function gatherEvidence(objects: Objects, runGate: RunGate, subject: Subject): Promise<Evidence> {
   const { change, base, commit } = subject;
   const cases = caseEdits(change);
-  const limit = limitFor(commit);
+  const limit = limitFor(commit.ms);
 
   /** A test can fail once under load, so a failure that nothing explains has to happen twice. */
   const tryMix = async (trial: Trial, mix: Mix, isExplained: (run: GateRun) => boolean): Promise<GateRun> => {

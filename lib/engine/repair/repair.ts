@@ -36,7 +36,7 @@ export function repair(
   tools: Tools,
   snapshot: Snapshot,
   step: Repair,
-  terms: Recall & { gate?: string },
+  terms: Recall & Pick<Assignment, "gate" | "onGating">,
 ): Promise<Outcome> {
   const { issue, pull, trouble } = step;
   const choices = repairChoices(issue, snapshot, tools.settings);
@@ -48,6 +48,7 @@ export function repair(
     signal: terms.signal,
     recheck: terms.recheck,
     inbox: terms.inbox,
+    onGating: terms.onGating,
     gate: terms.gate ?? tools.commands.verify,
   };
   const leftOut = untrustedComments(issue.number, snapshot, tools.settings, snapshot.pullDetails.get(pull.number));

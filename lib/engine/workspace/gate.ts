@@ -2,6 +2,7 @@ import type { CommandResult } from "../../core/project/commands.ts";
 import type { Tools } from "../tools.ts";
 import { type Context, runCommand } from "./command.ts";
 import { type Clone, type CloneTools, withPreparedClone } from "./fresh_clone.ts";
+import type { Spares } from "./spares.ts";
 
 export interface GateOptions {
   /** What the terminal calls this run, if not `gate`. */
@@ -10,6 +11,7 @@ export interface GateOptions {
   limit?: number;
   /** A test can fail once under load, so a tree that has failed can be tried once more. A machine can fail too. */
   again?: "if red" | "always";
+  spares?: Spares;
 }
 
 /** Setup and a gate in a fresh clone. The result is that of the first to fail, and holds for that tree for the shift. */
@@ -17,7 +19,7 @@ export async function gateTree(
   tools: CloneTools & Tools<"gates">,
   clone: Clone,
   gate: string,
-  { name = "gate", limit = Infinity, again }: GateOptions = {},
+  { name = "gate", limit = Infinity, again, spares }: GateOptions = {},
 ): Promise<CommandResult> {
   const { gates, git, commands, settings } = tools;
   const key = JSON.stringify([await git.objects.treeOf(clone.commit), commands.setup, gate]);
@@ -26,12 +28,15 @@ export async function gateTree(
   const result = (async () => {
     // A run that was cut short, perhaps for another issue, says nothing of the tree.
     const known = await earlier?.catch(() => undefined);
-    if (known && (!again || (known.ok && again === "if red"))) return known;
+    const hadLessTime = known?.timedOut && known.name === "gate" && known.ms < options.limit / 1.1;
+    if (known && !hadLessTime && (!again || (known.ok && again === "if red"))) return known;
     const run = async (context: Context): Promise<CommandResult> => ({
       ...await runCommand(tools, context, name, gate, options),
       name: "gate",
     });
-    return await gates.inTurn(() => withPreparedClone(tools, clone, run));
+    const ran = await spares?.run(clone, run) ?? await gates.inTurn(() => withPreparedClone(tools, clone, run));
+    if (ran.ok) gates.took.gate = ran.ms;
+    return ran;
   })();
   gates.byTree.set(key, result);
   return await result;
@@ -42,8 +47,9 @@ export async function gateTwice(
   tools: CloneTools & Tools<"gates">,
   clone: Clone,
   gate: string,
+  spares?: Spares,
 ): Promise<{ result: CommandResult; isFlaky: boolean }> {
-  const first = await gateTree(tools, clone, gate, { again: "if red" });
+  const first = await gateTree(tools, clone, gate, { again: "if red", spares });
   if (first.ok || first.timedOut) return { result: first, isFlaky: false };
   const result = await gateTree(tools, clone, gate, { again: "if red" });
   const isFlaky = result.ok && first.name === "gate";

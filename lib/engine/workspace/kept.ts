@@ -15,7 +15,8 @@ export function workspaceOf({ git, settings }: KeptTools, issue: number): Worksp
 /** The issues that have a workspace on this machine. */
 export function keptWorkspaces(tools: KeptTools): Map<number, Workspace> {
   const issues = tools.git.workspaceNames().flatMap((name) => issueOfWorkspace(name) ?? []).sort((a, b) => a - b);
-  return new Map(issues.map((issue) => [issue, workspaceOf(tools, issue)]));
+  const all = issues.map((issue) => [issue, workspaceOf(tools, issue)] as const);
+  return new Map(all.filter(([, { note }]) => !note.isAhead));
 }
 
 /** Where a person finds an issue's unfinished work, and the command that takes them there safely. */

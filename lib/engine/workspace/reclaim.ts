@@ -9,6 +9,7 @@ export async function whyKeep(
   isPublished: (commit: string) => Promise<boolean>,
   merged?: Pull,
 ): Promise<WhyKept | undefined> {
+  if (workspace.note.isAhead) return undefined;
   const found = await workspace.inspect();
   if (!found) return "unreadable";
   if (found.dirty) return "dirty";

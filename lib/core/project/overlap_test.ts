@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { gateSlots, installsInPlace, likelyNext } from "./overlap.ts";
+
+const CLOSED = { "sandbox.ports": [], "sandbox.sockets": [], "sandbox.write": [], "sandbox.hosts": [] };
+
+Deno.test("gates take turns where they may share something, unless verifyLock says otherwise", () => {
+  const slots = (settings, os = "linux") =>
+    gateSlots({ settings: { ...CLOSED, ...settings }, sources: { verifyLock: "verifyLock" in settings && "flag" } }, {
+      os,
+      cores: 4,
+    });
+  assert.equal(slots({}), 4);
+  assert.equal(slots({}, "darwin"), 1);
+  for (const name of [...Object.keys(CLOSED), "unconfined", "services.up", "teardown", "verifyLock"]) {
+    assert.equal(slots({ [name]: ["some"] }), 1, name);
+  }
+  assert.equal(slots({ verifyLock: false, unconfined: true }), Infinity);
+});
+
+Deno.test("only a plain install is known to stay in the project's folder", () => {
+  const setups = ["npm ci", "pnpm install --frozen-lockfile", "npm ci && make", "npm install -g x", "pip install ."];
+  assert.deepEqual(setups.map(installsInPlace), [true, true, false, false, false]);
+});
+
+Deno.test("the next issue is the first that is ready, or that waits only for this one", () => {
+  const blocked = (...numbers) => ({ kind: "blocked", by: numbers.map((number) => ({ number })) });
+  const standings = [{ kind: "ready" }, blocked(1, 9), blocked(1), { kind: "ready" }];
+  const queue = new Map(standings.map((standing, index) => [{ number: index + 1 }, standing]));
+  assert.equal(likelyNext(queue, 1), 3);
+  assert.equal(likelyNext(queue, 4), 1);
+});

@@ -1,0 +1,44 @@
+import { EarlyWork } from "../base/system/early_work.ts";
+import { atMost, oneAtATime, type Turns } from "../base/system/turns.ts";
+import type { Resolved } from "../config/settings.ts";
+import type { CommandResult } from "../core/project/commands.ts";
+import { gateSlots } from "../core/project/overlap.ts";
+
+/** Below these times, starting work early would save less than it costs. */
+const WORTH_HIDING = { setup: 2_000, gate: 5_000 };
+
+/** What the setups and gates of one shift share. */
+export class GateQueue implements AsyncDisposable {
+  readonly inTurn: Turns;
+  readonly setupTurn: Turns;
+  /** There is one workspace for trying the base. */
+  readonly onBase = oneAtATime();
+  /** The command that failed, if one did, for each base commit and gate that were tried. */
+  readonly results = new Map<string, Promise<CommandResult | undefined>>();
+  /** How setup and a gate did, for each tree that was tried. */
+  readonly byTree = new Map<string, Promise<CommandResult>>();
+  /** How long each took when it last passed. */
+  readonly took = { setup: 0, gate: 0 };
+  readonly early = new EarlyWork();
+  /** Setup has made different things of two commits, so no clone can be prepared before the commit is known. */
+  setupReadsCode = false;
+
+  /** The names of the spare clones that exist. */
+  readonly spares = new Set<string>();
+  /** With one, setups and gates all take turns. With more, so many of each may run. */
+  readonly #slots: number;
+
+  constructor(resolved: Resolved) {
+    const slots = this.#slots = gateSlots(resolved, { os: Deno.build.os, cores: navigator.hardwareConcurrency });
+    this.inTurn = atMost(slots);
+    this.setupTurn = slots === 1 ? this.inTurn : atMost(slots);
+  }
+
+  isWorthStartingEarly(command: "setup" | "gate"): boolean {
+    return this.#slots > 1 && this.took[command] > WORTH_HIDING[command];
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.early[Symbol.asyncDispose]();
+  }
+}

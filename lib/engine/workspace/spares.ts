@@ -1,0 +1,98 @@
+import { type Begun, untilAborted } from "../../base/system/early_work.ts";
+import { canWait, installsInPlace } from "../../core/project/overlap.ts";
+import type { Change } from "../../core/proof/change/change.ts";
+import type { Tools } from "../tools.ts";
+import { type Context, runCommand } from "./command.ts";
+import { type Clone, type CloneTools, withFreshClone } from "./fresh_clone.ts";
+
+/** A clone that has been set up, and in which nothing else has run. */
+interface Spare {
+  ready: Promise<{ context: Context; fingerprint: string } | undefined>;
+  release(): void;
+}
+
+/** One for the gate, and one for the new tests on the old code. */
+const COUNT = 2;
+
+/**
+ * Clones that are set up while the agent works, so that its commit's gate need not wait for setup. A fresh clone of that
+ * commit is set up beside the gate all the same, and a result counts only if setup made the very same files in both.
+ */
+export class Spares implements Disposable {
+  readonly #spares: Spare[] = [];
+  #fresh?: Begun<string | undefined>;
+
+  constructor(readonly tools: CloneTools & Tools<"gates">, readonly owner: Omit<Clone, "name" | "commit">) {}
+
+  prepare(commit: string): void {
+    const { gates, commands: { setup = "" }, settings } = this.tools;
+    const isSlow = gates.isWorthStartingEarly("setup") && gates.isWorthStartingEarly("gate");
+    if (!isSlow || !installsInPlace(setup) || gates.setupReadsCode || !canWait(settings)) return;
+    while (this.#spares.length < COUNT) {
+      const ready = Promise.withResolvers<Awaited<Spare["ready"]>>();
+      const { done, stop } = this.#setUp(commit, (context, fingerprint) => {
+        ready.resolve({ context, fingerprint });
+        return untilAborted(context.signal!);
+      });
+      done.then(() => ready.resolve(undefined));
+      this.#spares.push({ ready: ready.promise, release: stop });
+    }
+  }
+
+  /** Offers the spares for runs on this commit, or on a part of its change. One that alters a manifest gets none. */
+  offerFor(head: string, change: Change): void {
+    const isOffered = this.#spares.length > 0 && !change.some(({ role }) => role === "build");
+    this.#fresh?.stop();
+    this.#fresh = isOffered ? this.#setUp(head, (_, fingerprint) => Promise.resolve(fingerprint)) : undefined;
+  }
+
+  /** Runs `work` in a spare that has been moved to the clone's commit. Undefined if it has to run in a fresh clone after all. */
+  async run<T>(clone: Clone, work: (context: Context) => Promise<T>): Promise<T | undefined> {
+    const { gates } = this.tools;
+    const fresh = this.#fresh;
+    const spare = fresh && this.#spares.shift();
+    if (!spare) return undefined;
+    try {
+      const ready = await spare.ready;
+      if (!ready) return undefined;
+      const { workspace } = ready.context;
+      const run = gates.early.start(async (signal) => {
+        await workspace.moveTo(clone.commit, clone.base, { asCloned: true });
+        await workspace.equip(clone.commit);
+        return await gates.inTurn(() => work({ ...ready.context, signal }));
+      }, clone.signal);
+      const fingerprint = await fresh.done;
+      const isSame = fingerprint === ready.fingerprint;
+      if (fingerprint && !isSame) gates.setupReadsCode = true;
+      if (!isSame) run.stop();
+      const result = await run.done;
+      return isSame ? result : undefined;
+    } finally {
+      spare.release();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#fresh?.stop();
+    for (const { release } of this.#spares.splice(0)) release();
+  }
+
+  /** Sets a clone up in the background, and lends it to `then` unless that fails or alters a tracked file. */
+  #setUp<T>(commit: string, then: (context: Context, fingerprint: string) => Promise<T>): Begun<T | undefined> {
+    const { tools, owner } = this;
+    const { gates, git, commands } = tools;
+    // The lowest free name, so that a later shift replaces what a killed one left.
+    let name = "_spare-1";
+    for (let next = 2; gates.spares.has(name); next++) name = `_spare-${next}`;
+    gates.spares.add(name);
+    const clone = { ...owner, commit, name, asCloned: true };
+    return gates.early.start((signal) =>
+      withFreshClone(git, clone, async (workspace) => {
+        const context = { id: owner.id!, workspace, signal };
+        await workspace.equip(commit);
+        const { ok } = await gates.setupTurn(() => runCommand(tools, context, "setup", commands.setup!));
+        const fingerprint = ok && await workspace.fingerprint();
+        return fingerprint ? await then(context, fingerprint) : undefined;
+      }).finally(() => gates.spares.delete(name)), owner.signal);
+  }
+}

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { builtBy, byIssue, COMMIT, drain, issuesUpTo, numbered, openBacklog, sh, stateOf } from "./support.ts";
+
+Deno.test({
+  name: "rule 19: a slow project's clones are set up early, and used only if they equal a fresh one",
+  // Elsewhere gates share a loopback, so nothing runs beside them.
+  ignore: Deno.build.os !== "linux" || navigator.hardwareConcurrency < 2,
+  async fn() {
+    const scripts = { postinstall: "sleep 2; mkdir -p node_modules; cp word node_modules" };
+    const files = {
+      ".gitignore": "node_modules\n",
+      "word": "good\n",
+      "package.json": JSON.stringify({ name: "app", scripts }),
+      "package-lock.json": JSON.stringify({ name: "app", lockfileVersion: 3, packages: { "": { name: "app" } } }),
+    };
+    await using stage = await openBacklog({ repo: { files }, issues: issuesUpTo(2), maintainer: "merge" });
+    // Setup copies a tracked file, so the change of #2 shows only in a clone that is set up after it.
+    const build = `test -e node_modules/word && ${byIssue({ 2: "echo bad > word" })} && ${COMMIT}`;
+    const gate = 'echo "gated in ${PWD##*/}"; grep -q good node_modules/word && sleep 5';
+    const flags = ["--setup", "npm ci --no-audit", "--verify", gate, "--attempts", "1"];
+    const shift = await drain(stage, [...flags, ...builtBy(build)]);
+
+    const [first, second] = (await sh(stage, "cat ~/.polako/logs/*/*.log")).split(/#1 merged/);
+    assert.deepEqual(first.match(/gated in _[\w-]+/g), ["gated in _base", "gated in _spare-1"]);
+    assert.match(first, /#2 setup/);
+    assert.match(second, /gated in _gate-2/);
+    assert.deepEqual(shift.pulls.map(({ head }) => head), ["issue-1"]);
+    assert.deepEqual(numbered(shift, 2).labels, ["needs-human"]);
+    assert.deepEqual(readdirSync(join(stateOf(stage), "workspaces")), ["issue-2"]);
+  },
+});
