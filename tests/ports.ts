@@ -5,6 +5,7 @@ import type { Sandbox } from "../lib/engine/ports/sandbox.ts";
 
 export function fakeAgent(run: Agent["run"]): Agent {
   return {
+    name: "claude",
     run,
     commandLine: () => ["agent"],
     checkLogin: () => Promise.resolve({}),

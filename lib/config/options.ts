@@ -17,6 +17,7 @@ export interface Option {
 }
 
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+export const AGENT_NAMES = ["claude", "codex"] as const;
 /** The least that Claude Code's own defaults come to. */
 export const CLAUDE_DEFAULTS = { model: "sonnet", effort: "medium" };
 
@@ -40,7 +41,10 @@ const TABLE = {
   poll: { kind: "duration", default: "5m", min: 1, help: "Read everything again this often, even if no change was noticed" },
 
   // The agent
-  model: { kind: "text", value: "MODEL", help: "opus, sonnet, haiku or a model id; Claude Code's own default if unset" },
+  agent: { kind: "text", value: "NAME", default: "claude", choices: AGENT_NAMES, help: "The coding agent" },
+  reviewAgent: { kind: "text", value: "NAME", choices: AGENT_NAMES, help: "The agent that reviews a change; --agent if unset" },
+  fallbackAgent: { kind: "text", value: "NAME", choices: AGENT_NAMES, help: "The agent that goes on while --agent is at its usage limit" },
+  model: { kind: "text", value: "MODEL", help: "opus, sonnet, haiku or a model id; the agent's own default if unset" },
   effort: { kind: "text", value: "LEVEL", choices: EFFORTS, help: "How hard the model thinks" },
   fallbackModel: { kind: "text", value: "MODEL", help: "The model to use while the first is overloaded" },
   remediationModel: { kind: "text", value: "MODEL", help: "The model for repairs" },
@@ -48,13 +52,14 @@ const TABLE = {
   review: { kind: "switch", default: "true", help: "Have a second, read-only run review each change; with --build-cmd, only if asked for" },
   reviewModel: { kind: "text", value: "MODEL", help: "The model for that review; --model if unset" },
   claude: { kind: "path", value: "PROGRAM", default: "claude", help: "The Claude Code program" },
+  codex: { kind: "path", value: "PROGRAM", default: "codex", help: "The Codex program" },
   skill: { kind: "text", value: "NAME", help: "Run this skill of yours instead of polako's own" },
   tools: { kind: "list", value: "RULE,…", help: "The tools that the agent may use, instead of the default ones" },
   addTools: { kind: "list", value: "RULE,…", help: "More tools that the agent may use, such as 'Bash(bazel:*)'" },
   permissionMode: { kind: "text", value: "MODE", default: "acceptEdits", choices: ["acceptEdits", "auto", "bypassPermissions", "manual", "dontAsk", "plan"], help: "Claude Code's permission mode" },
   remote: { kind: "switch", help: "Accepted, and passes nothing: Claude Code cannot register a headless run" },
   mcp: { kind: "list", value: "NAME,…", help: "Servers of the default branch's .mcp.json to start, inside the sandbox" },
-  buildCmd: { kind: "text", value: "COMMAND", help: "Run this in the workspace instead of Claude Code" },
+  buildCmd: { kind: "text", value: "COMMAND", help: "Run this in the workspace instead of an agent" },
 
   // The attempt
   setup: { kind: "text", value: "COMMAND", help: "Prepares a workspace; inferred from the lockfile if unset" },
@@ -154,10 +159,13 @@ interface Values {
 
 type AlwaysSet = { default: string } | { kind: "switch" | "list" | "issues" | "ports" | "table" };
 
+type ValueOf<Row extends Option> = Row["choices"] extends typeof AGENT_NAMES ? Row["choices"][number]
+  : Values[Row["kind"]];
+
 /** The value of every option. One that a verb does not take has its default. */
 export type Settings = {
-  readonly [Name in OptionName]: (typeof TABLE)[Name] extends AlwaysSet ? Values[(typeof TABLE)[Name]["kind"]]
-    : Values[(typeof TABLE)[Name]["kind"]] | undefined;
+  readonly [Name in OptionName]: (typeof TABLE)[Name] extends AlwaysSet ? ValueOf<(typeof TABLE)[Name]>
+    : ValueOf<(typeof TABLE)[Name]> | undefined;
 };
 
 /** `maxCost` is `max-cost`. */

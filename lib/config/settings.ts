@@ -59,7 +59,7 @@ function resolve({ verb, flags }: Invocation, below: Layer[]): Resolved {
   });
   const settings = Object.fromEntries(entries);
   // The review needs Claude Code, which whoever brings another agent may not have.
-  if (settings.buildCmd && !sources.review && !sources.reviewModel) settings.review = false;
+  if (settings.buildCmd && !sources.review && !sources.reviewModel && !sources.reviewAgent) settings.review = false;
   return { settings, sources };
 }
 

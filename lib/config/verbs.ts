@@ -35,12 +35,13 @@ export const SCRATCH = "/tmp/polako-proposals";
 // deno-fmt-ignore
 const SANDBOX = ["unconfined", "sandbox.read", "sandbox.write", "sandbox.env", "sandbox.hosts", "sandbox.ports", "sandbox.sockets"] as const;
 const COMMANDS = ["setup", "verify", "teardown", "seed", "commandTimeout", "services.up", "services.down"] as const;
-const MODEL = ["model", "effort", "fallbackModel", "claude", "maxCost", "stall"] as const;
+const AGENTS = ["agent", "fallbackAgent", "claude", "codex"] as const;
+const MODEL = [...AGENTS, "model", "effort", "fallbackModel", "maxCost", "stall"] as const;
 const RECORDS = ["notify", "metrics", "runTag", "log", "verbose"] as const;
 // deno-fmt-ignore
 const SHIFT = [
   "dir", "repo", "base", "branchPrefix", "dryRun", "poll", ...COMMANDS, "attempts", "retries", "redBase", ...MODEL,
-  "remediationModel", "remediationEffort", "review", "reviewModel", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote", "mcp", "signoff",
+  "remediationModel", "remediationEffort", "review", "reviewAgent", "reviewModel", "skill", "tools", "addTools", "permissionMode", "buildCmd", "remote", "mcp", "signoff",
   "maxIssueTime", "maxSessionCost", "maxSessionUsage", "maxWeekUsage", ...SANDBOX, "trustedBots", "reviewLabel", ...RECORDS,
 ] as const;
 const QUEUE = ["label", "ungated", "skip", "milestone", "priority"] as const;
@@ -162,7 +163,18 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     operands: "N",
     about:
       "Continues the conversation about that issue at this terminal. What you commit there goes out once you unpark it.",
-    options: ["dir", "repo", "shell", "base", "branchPrefix", "claude", "buildCmd", "commandTimeout", ...SANDBOX],
+    options: [
+      "dir",
+      "repo",
+      "shell",
+      "base",
+      "branchPrefix",
+      "claude",
+      "codex",
+      "buildCmd",
+      "commandTimeout",
+      ...SANDBOX,
+    ],
     examples: [["polako resume 12", "go on with the agent"], ["polako resume 12 --shell", "open a shell there"]],
     // It starts the sandbox's proxy, and the link in Claude Code's private home takes all of read and write.
     grants: WORKER,
@@ -178,7 +190,7 @@ export const VERBS: Readonly<Record<VerbName, Verb>> = {
     summary: "Check that this repository is ready, and fix what is not",
     about: "A checklist with a fix for each row. --apply creates the labels and proposes a config by pull request.",
     // deno-fmt-ignore
-    options: ["dir", "repo", "label", "apply", "actions", "base", "branchPrefix", ...COMMANDS, "claude", "buildCmd", ...SANDBOX, "reviewLabel", "priority", "signoff", ...PULLS],
+    options: ["dir", "repo", "label", "apply", "actions", "base", "branchPrefix", ...COMMANDS, ...AGENTS, "buildCmd", ...SANDBOX, "reviewLabel", "priority", "signoff", ...PULLS],
     examples: [
       ["polako setup", "check, and change nothing"],
       ["polako setup --apply", "create labels, propose a config"],

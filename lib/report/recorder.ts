@@ -15,9 +15,13 @@ import type { IssueRecord, RunOutcome, RunRecord, Usage } from "./records/record
 type Own<T> = Omit<T, "v" | "kind" | "ts" | "repo" | "shift" | "tag">;
 
 /** A run in the words of the records: numbers and identifiers only. */
-export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedFrom }: Run, settings: Settings): Usage {
+export function usageOf(
+  { agent, seen, cost, ending, started, ended, exitCode, resumedFrom }: Run,
+  settings: Settings,
+): Usage {
   return {
     ended: new Date(ended).toISOString(),
+    agent,
     session: seen.init?.session,
     resumed_from: resumedFrom,
     status: ending.kind === "finished" ? "ok" : ending.kind,
@@ -41,7 +45,7 @@ export function usageOf({ seen, cost, ending, started, ended, exitCode, resumedF
     max_issue_time_s: settings.maxIssueTime / 1_000,
     max_session_cost_usd: settings.maxSessionCost,
     polako_version: VERSION,
-    claude_version: seen.init?.version,
+    claude_version: agent ? undefined : seen.init?.version,
     plugin_version: seen.init?.pluginVersion,
   };
 }

@@ -2,9 +2,10 @@
 import { type Line, styled } from "../base/terminal.ts";
 import { formatDuration } from "../base/text/duration.ts";
 import { count } from "../base/text/words.ts";
+import { sumOf } from "../core/runs/run.ts";
 import { costOf } from "../core/wording/posts.ts";
 import type { Todo } from "./needs_you.ts";
-import { type Overview, sumOf } from "./overview.ts";
+import type { Overview } from "./overview.ts";
 import { renderIssues, type Summary } from "./summary.ts";
 import { renderTodos } from "./todos.ts";
 

@@ -5,7 +5,7 @@ import { clip, count, shortSha } from "../base/text/words.ts";
 import type { Policy } from "../core/backlog/policy.ts";
 import type { Snapshot } from "../core/backlog/snapshot.ts";
 import { type Grade, gradeOfPull } from "../core/grade.ts";
-import type { Tally } from "../core/runs/run.ts";
+import { sumOf, type Tally } from "../core/runs/run.ts";
 import { costOf } from "../core/wording/posts.ts";
 import type { Entry } from "./ledger.ts";
 import { needsYou, type Todo } from "./needs_you.ts";
@@ -37,17 +37,14 @@ export function summarize(reporter: Reporter, snapshot: Snapshot, policy: Policy
   return {
     ...overviewOf(reporter, ended, entries),
     issues: entries.map((entry) => {
-      const { number, title, runs, cost, unknown, time, pull } = entry;
+      const { number, title, pull } = entry;
       return {
         number,
         title,
         ...resultOf(entry),
         pull: pull?.number,
         grade: pull && gradeOfPull(pull),
-        runs,
-        cost,
-        unknown,
-        time,
+        ...sumOf([entry]),
       };
     }),
     needsYou: needsYou(snapshot, policy),

@@ -15,17 +15,17 @@ import type { Agent, Job } from "../../engine/ports/agent.ts";
 import type { Needs } from "../../engine/ports/sandbox.ts";
 import { runAgentProcess } from "./agent_process.ts";
 import { buildNeeds } from "./build_needs.ts";
-import { claudeCode, type Host, MAX_LINE_BYTES } from "./claude_code.ts";
+import { claudeCode, type Host } from "./claude_code.ts";
 import { claudeNeeds, type NeedsOf } from "./claude_needs.ts";
 import { costOf, priceOf } from "./claude_spend.ts";
 import { nothingObserved, observe, type Stream } from "./events.ts";
-import { writePlugin } from "./plugin.ts";
+import { plainSummary, SUMMARY_MARK } from "./plain_summary.ts";
+import { skillText } from "./plugin.ts";
+import { MAX_LINE_BYTES } from "./watched_process.ts";
 
 const WITHOUT_A_SCHEMA =
-  "If you cannot return a structured result, end with your summary as plain text. For `blocked` or " +
+  "If you cannot return a structured result, end with a line `POLAKO: SUMMARY` and your summary as plain text. For `blocked` or " +
   "`already_done`, make its last line `POLAKO: BLOCKED <what is missing>` or `POLAKO: ALREADY DONE <commit>`.";
-
-const FRONT_MATTER = /^---[^]*?---\r?\n/;
 
 /** A file in the workspace's temp folder, as the supervisor sees it and as a confined command does. */
 interface SharedFile {
@@ -62,7 +62,7 @@ async function runBuildCommand(host: Host, argv: string[], needsOf: NeedsOf, job
     ATTEMPT: String(attempt),
     BRANCH: branch,
     BASE: base,
-    PROMPT_FILE: share("prompt.md", promptOf(host, job)).inside,
+    PROMPT_FILE: share("prompt.md", paragraphs(job.brief, skillText(host.state, job), WITHOUT_A_SCHEMA)).inside,
     STATUS_FILE: status.inside,
     ...(gateLog !== undefined && { GATE_LOG: share("gate.log", gateLog).inside }),
   });
@@ -101,12 +101,6 @@ function fileSharer({ sandbox }: Host, { place }: Job): (name: string, text: str
   };
 }
 
-/** Another agent has no plugin, so the skill's text follows the brief. */
-function promptOf({ state }: Host, { brief, skill, argument }: Job): string {
-  const text = Deno.readTextFileSync(join(writePlugin(state), "skills", skill.replace("polako:", ""), "SKILL.md"));
-  return paragraphs(brief, text.replace(FRONT_MATTER, "").replaceAll("$ARGUMENTS", argument), WITHOUT_A_SCHEMA);
-}
-
 function underBothPrefixes(variables: Record<string, string>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(variables).flatMap(([name, value]) => [[`POLAKO_${name}`, value], [`AFK_${name}`, value]]),
@@ -120,10 +114,14 @@ function buildEnding(code: number | undefined, { result }: Stream, stdout: strin
   return { kind: "finished", output: result?.output ?? verdictInText(result?.text, stdout) };
 }
 
-/** Only a session's own final text is a summary: the rest of standard output is raw, and is never posted. */
+/** The summary is a session's final text, or else the prose that ends the output. The rest is raw, and is never posted. */
 function verdictInText(final: string | undefined, output: string): object {
   const [, word, rest = ""] = /^\W{0,4}(?:AFK|POLAKO): (ALREADY DONE|BLOCKED)\b(.*)$/m.exec(final ?? output) ?? [];
-  const verdict = { title: "", summary: final ?? rest.trim(), evidence: rest.trim() };
+  const verdict = {
+    title: "",
+    summary: final?.replace(SUMMARY_MARK, "").trim() ?? (word ? rest.trim() : plainSummary(output)),
+    evidence: rest.trim(),
+  };
   if (!word) return { outcome: "done", ...verdict };
   return { outcome: word === "BLOCKED" ? "blocked" : "already_done", ...verdict };
 }

@@ -73,7 +73,7 @@ function onSystem(seen: Stream, event: Fields): News | undefined {
  */
 export function ownCost({ result, usage }: Stream, before: number): number | undefined {
   if (result?.totalCost === undefined) return undefined;
-  const own = Object.values(usage).reduce((sum, { cost_usd }) => sum + cost_usd, 0);
+  const own = Object.values(usage).reduce((sum, { cost_usd = 0 }) => sum + cost_usd, 0);
   return own > 0 ? own : Math.max(0, result.totalCost - before);
 }
 

@@ -2,6 +2,8 @@ import { dirname, join } from "node:path";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import { VERSION } from "../../config/version.ts";
+import type { Task } from "../../core/runs/task.ts";
+import type { Needs } from "../../engine/ports/sandbox.ts";
 import { SKILLS } from "./skills.ts";
 
 export function pluginFolder(state: string): string {
@@ -21,4 +23,14 @@ export function writePlugin(state: string): string {
     Deno.writeTextFileSync(path, text);
   }
   return pluginFolder(state);
+}
+
+export function withPlugin(needs: Needs, state: string): Needs {
+  return { ...needs, read: [...needs.read ?? [], writePlugin(state)] };
+}
+
+/** A task's skill as plain instructions, for an agent that loads no plugin. */
+export function skillText(state: string, { skill, argument }: Pick<Task, "skill" | "argument">): string {
+  const text = Deno.readTextFileSync(join(writePlugin(state), "skills", skill.replace("polako:", ""), "SKILL.md"));
+  return text.replace(/^---[^]*?---\r?\n/, "").replaceAll("$ARGUMENTS", () => argument);
 }

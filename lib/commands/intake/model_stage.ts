@@ -1,21 +1,23 @@
 // `polako plan` and `polako health`: a read-only model drafts, and another process, which runs no model, files.
 import { isAbsolute, join, relative } from "node:path";
-import { allProblems, probe } from "../../adapters/sandbox/probe.ts";
+import { allProblems } from "../../adapters/sandbox/probe.ts";
 import { fatal, messageOf, Stop, usage } from "../../base/stop.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { ifPresent } from "../../base/system/look.ts";
 import { print, printJson } from "../../base/terminal.ts";
 import { shellLine } from "../../base/text/shell.ts";
-import { count, dollars } from "../../base/text/words.ts";
+import { count } from "../../base/text/words.ts";
 import type { Invocation } from "../../config/args.ts";
 import { slug } from "../../core/address.ts";
-import type { Run } from "../../core/runs/run.ts";
+import { NO_RUNS, type Run, tallied } from "../../core/runs/run.ts";
 import { fenced } from "../../core/trust/markdown.ts";
+import { costOf } from "../../core/wording/posts.ts";
 import { withFreshClone } from "../../engine/workspace/fresh_clone.ts";
 import { notify } from "../../report/notify.ts";
 import { usageOf } from "../../report/recorder.ts";
 import { appendRecord } from "../../report/records/append.ts";
-import { refusal } from "../shift/preflight.ts";
+import { refusal, toolProblems } from "../shift/preflight.ts";
+import { probeProject } from "../shift/sandbox_problems.ts";
 import { demandVersions } from "../shift/versions.ts";
 import { priceLine } from "../stats/price.ts";
 import { draftingBrief } from "./brief.ts";
@@ -102,10 +104,10 @@ async function draft(planner: Planner, { verb, task }: Assignment, file: string,
   if (repository.obstacle && !settings.dryRun) throw fatal(repository.obstacle);
   const { branch, commit } = headOf(repository);
   const [findings] = await Promise.all([
-    probe(tools.sandbox, planner, tools.agent),
-    demandVersions({ claude: settings.claude }, log.warn),
+    probeProject(planner, tools.sandbox),
+    demandVersions(settings, log.warn),
   ]);
-  const [problems, { billing }] = [allProblems(findings), findings.login];
+  const [problems, { billing }] = [[...toolProblems(settings), ...allProblems(findings)], findings.login];
   if (problems.length > 0) throw refusal(problems);
   await tools.git.fetch([branch]);
   const issues = await trustedIssues(repository, settings.trustedBots);
@@ -117,9 +119,8 @@ async function draft(planner: Planner, { verb, task }: Assignment, file: string,
   const clone = { name: `${verb}-${id}`, commit, base: { name: branch, commit } };
   await withFreshClone(tools.git, clone, async (workspace) => {
     const drafting = { place: workspace.place, skill, argument: "", brief, commit, file, logFile: log.file };
-    const { meter } = tools;
     const proposals = await draftSoundProposals(tools, drafting, { id: `_${verb}`, onRun: (run) => runs.push(run) });
-    log.say(`Drafted ${count(proposals.length, "proposal")}; ${dollars(meter.unknown ? undefined : meter.reported)}.`);
+    log.say(`Drafted ${count(proposals.length, "proposal")}; ${costOf(runs.reduce(tallied, NO_RUNS))}.`);
   });
 }
 

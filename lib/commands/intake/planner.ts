@@ -1,10 +1,10 @@
-import { claudeCode } from "../../adapters/agents/claude_code.ts";
 import { warn } from "../../base/terminal.ts";
 import type { Invocation } from "../../config/args.ts";
 import { Meter } from "../../core/runs/meter.ts";
 import type { AgentTools } from "../../engine/agent/converse.ts";
 import type { Tools } from "../../engine/tools.ts";
 import { Reporter } from "../../report/reporter.ts";
+import { draftingAgent } from "../shift/agents.ts";
 import { openProject, type Project } from "../shift/project.ts";
 import { gitOf, sandboxOf, secretsFor } from "../shift/wiring.ts";
 import { openRepository, type Repository } from "./repository.ts";
@@ -22,7 +22,7 @@ export async function openPlanner(invocation: Invocation): Promise<Planner> {
   const repository = await openRepository(repo, warn);
   const [meter, sandbox] = [new Meter(settings), sandboxOf(project)];
   const reporter = new Reporter(settings, repo, meter);
-  const agent = claudeCode({ settings, sandbox, state, transcript: reporter.log.sink });
+  const agent = draftingAgent({ settings, sandbox, state, transcript: reporter.log.sink });
   const tools = {
     settings,
     meter,

@@ -1,5 +1,5 @@
 import { buildCommand } from "../../adapters/agents/build_command.ts";
-import { claudeCode, type Host } from "../../adapters/agents/claude_code.ts";
+import type { Host } from "../../adapters/agents/claude_code.ts";
 import { probe } from "../../adapters/sandbox/probe.ts";
 import { isOccupied } from "../../adapters/sandbox/sandbox.ts";
 import { fatal, usage } from "../../base/stop.ts";
@@ -10,6 +10,7 @@ import type { Invocation } from "../../config/args.ts";
 import { issueNumber } from "../../config/value.ts";
 import type { Workspace } from "../../engine/ports/workspace.ts";
 import { keptWorkspaces } from "../../engine/workspace/kept.ts";
+import { AGENT_BY_NAME } from "../shift/agents.ts";
 import { tryLock } from "../shift/lock.ts";
 import { refusal, toolProblems } from "../shift/preflight.ts";
 import { openProject } from "../shift/project.ts";
@@ -69,8 +70,9 @@ function visit(host: Host, { place, memo: { takeOver } }: Workspace, issue: numb
     const buildCmd = settings.buildCmd ?? takeOver.text;
     return buildCommand({ ...host, settings: { ...settings, buildCmd } }, buildCmd).handOver(place, takeOver.text);
   }
-  const problems = toolProblems({ ...settings, buildCmd: undefined });
+  const { agent = "claude", session } = takeOver;
+  const problems = toolProblems({ ...settings, agent, buildCmd: undefined, review: false });
   if (problems.length > 0) throw refusal(problems);
   say(`Continuing the conversation ${where}.`);
-  return claudeCode(host).handOver(place, takeOver.session);
+  return AGENT_BY_NAME[agent](host).handOver(place, session);
 }

@@ -9,6 +9,7 @@ import { CONFIG_FILE, loadSettings } from "../../config/settings.ts";
 import { slug } from "../../core/address.ts";
 import { accessProblems, labelProblems } from "../../core/backlog/problems.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { type AgentName, AGENTS, agentsNeeded, type Roles } from "../../core/runs/agents.ts";
 import { issuesNamed, milestoneProblems } from "./naming.ts";
 import { openProject, type Project } from "./project.ts";
 
@@ -88,17 +89,11 @@ export function refusal(problems: readonly string[]): Stop {
   );
 }
 
-/** With `--build-cmd`, only the review does. */
-export function needsClaude({ buildCmd, review }: Pick<Settings, "buildCmd" | "review">): boolean {
-  return !buildCmd || review;
-}
-
-export function toolProblems(settings: Pick<Settings, "claude" | "buildCmd" | "review">): string[] {
-  const { claude } = settings;
-  return !needsClaude(settings) || which(claude) ? [] : [
-    `Claude Code is not installed: there is no program ${claude}.\n` +
-    "Run npm install -g @anthropic-ai/claude-code, or pass --claude with its path.",
-  ];
+export function toolProblems(settings: Roles & Pick<Settings, AgentName>): string[] {
+  return agentsNeeded(settings).filter((name) => !which(settings[name])).map((name) =>
+    `${AGENTS[name].title} is not installed: there is no program ${settings[name]}.\n` +
+    `Run npm install -g ${AGENTS[name].package}, or pass --${name} with its path.`
+  );
 }
 
 /** The project under the config that a later snapshot shows. What a shift's branches and labels are called stays as it began. */

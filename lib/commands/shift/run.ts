@@ -1,6 +1,6 @@
 import { messageOf, Stop } from "../../base/stop.ts";
 import type { Done } from "../../core/schedule/schedule.ts";
-import { WouldWait } from "../../engine/agent/converse.ts";
+import { WouldWait } from "../../engine/agent/allowance.ts";
 import { describePause } from "../../report/notify.ts";
 import type { Reporter } from "../../report/reporter.ts";
 

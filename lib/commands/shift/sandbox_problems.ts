@@ -1,8 +1,11 @@
-import { claudeCode } from "../../adapters/agents/claude_code.ts";
 import { allProblems, type Findings, probe } from "../../adapters/sandbox/probe.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { which } from "../../base/system/which.ts";
+import type { Place } from "../../core/place.ts";
+import { agentsNeeded } from "../../core/runs/agents.ts";
+import type { Login } from "../../engine/ports/agent.ts";
 import type { Sandbox } from "../../engine/ports/sandbox.ts";
+import { AGENT_BY_NAME } from "./agents.ts";
 import type { Project } from "./project.ts";
 import { sandboxOf } from "./wiring.ts";
 
@@ -17,13 +20,15 @@ export async function sandboxProblems(project: Project): Promise<string[]> {
   }
 }
 
-/** Probes the sandbox, and Claude Code's login if that is needed. A Claude Code that is missing is a problem of its own. */
+/** Probes the sandbox, and the login of each agent that is needed. An agent that is missing is a problem of its own. */
 export function probeProject(project: Project, sandbox: Sandbox = sandboxOf(project)): Promise<Findings> {
   const { settings, state } = project;
-  const asks = (!settings.buildCmd || settings.review) && which(settings.claude);
-  return probe(
-    sandbox,
-    project,
-    asks ? claudeCode({ settings, state, sandbox, transcript: () => () => {} }) : undefined,
-  );
+  const agents = agentsNeeded(settings).filter((name) => which(settings[name]))
+    .map((name) => AGENT_BY_NAME[name]({ settings, state, sandbox, transcript: () => () => {} }));
+  const checkLogin = async (place: Place): Promise<Login> => {
+    const logins = await Promise.all(agents.map((agent) => agent.checkLogin(place)));
+    return logins.find(({ problem }) => problem) ??
+      { billing: logins.flatMap(({ billing }) => billing ?? []).join("; ") };
+  };
+  return probe(sandbox, project, agents.length > 0 ? { checkLogin } : undefined);
 }

@@ -1,4 +1,3 @@
-import { claudeCode } from "../../adapters/agents/claude_code.ts";
 import { carrySkill } from "../../adapters/agents/own_skill.ts";
 import { seededPaths } from "../../adapters/git/seed.ts";
 import { credentialFor } from "../../adapters/github/credentials.ts";
@@ -17,6 +16,7 @@ import { GateQueue } from "../../engine/gate_queue.ts";
 import type { Tools } from "../../engine/tools.ts";
 import { opening } from "../../report/opening.ts";
 import { Reporter } from "../../report/reporter.ts";
+import { agentOf, draftingAgent, reviewerOf } from "./agents.ts";
 import { houseOf } from "./house.ts";
 import { tryLock } from "./lock.ts";
 import { reconfigured, refusal } from "./preflight.ts";
@@ -26,7 +26,7 @@ import { checkRules } from "./rules.ts";
 import { probeProject } from "./sandbox_problems.ts";
 import { SeedSecrets } from "./seed_secrets.ts";
 import { demandVersions } from "./versions.ts";
-import { agentOf, gitOf, projectSandbox, secretsFor } from "./wiring.ts";
+import { gitOf, projectSandbox, secretsFor } from "./wiring.ts";
 
 /** One `drain`, `batch` or `app`, from its start to its end. */
 export interface Shift extends AsyncDisposable {
@@ -98,7 +98,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
       ...shared,
       ...latest,
       agent: agentOf(host),
-      reviewer: settings.review ? claudeCode(host) : undefined,
+      reviewer: reviewerOf(host),
       git: gitOf(now, latest.sandbox, seeded),
       commands: commandsOf(now, now.repo.files),
     };
@@ -136,7 +136,7 @@ export async function createLabels({ project, reporter }: Shift, more: readonly 
   if (created.length > 0) reporter.log.say(`Created the labels ${created.join(", ")}.`);
 }
 
-/** `--build-cmd` returns no structured draft, so a spec or a wave always comes from Claude Code. */
+/** For a spec or a wave. */
 export function draftingTools({ tools, project }: Shift): Tools {
-  return { ...tools, agent: claudeCode({ ...tools, state: project.state }) };
+  return { ...tools, agent: draftingAgent({ ...tools, state: project.state }) };
 }

@@ -1,7 +1,8 @@
 import { run } from "../../base/system/process.ts";
 import { which } from "../../base/system/which.ts";
 import type { Settings } from "../../config/options.ts";
-import { needsClaude, refusal } from "./preflight.ts";
+import { type AgentName, agentsNeeded, type Roles } from "../../core/runs/agents.ts";
+import { refusal } from "./preflight.ts";
 
 interface Tool {
   name: string;
@@ -16,6 +17,8 @@ const GIT: Tool = { name: "git", oldest: "2.31", upgrade: "Install the latest fr
 const GH: Tool = { name: "gh", oldest: "2.23", upgrade: "Install the latest from https://cli.github.com." };
 /** The first with every flag that a run is given. */
 const CLAUDE: Tool = { name: "Claude Code", oldest: "2.1.259", tested: "2.1.358", upgrade: "Run claude update." };
+const CODEX: Tool = { name: "Codex", oldest: "0.177", upgrade: "Run codex update." };
+const AGENT_TOOLS: Record<AgentName, Tool> = { claude: CLAUDE, codex: CODEX };
 
 export interface Versions {
   /** Such as `gh 2.93.0`. */
@@ -24,7 +27,7 @@ export interface Versions {
   warnings: string[];
 }
 
-type Programs = Pick<Settings, "claude"> & { buildCmd?: string; review?: boolean };
+type Programs = Roles & Pick<Settings, AgentName>;
 
 /** Stops if a tool is too old. */
 export async function demandVersions(programs: Programs, warn: (message: string) => void): Promise<void> {
@@ -34,9 +37,9 @@ export async function demandVersions(programs: Programs, warn: (message: string)
 }
 
 /** A version that cannot be read, as a wrapper script's, is let through. */
-export async function checkVersions({ claude, buildCmd, review = false }: Programs): Promise<Versions> {
+export async function checkVersions(settings: Programs): Promise<Versions> {
   const programs = new Map([[GIT, "git"], [GH, "gh"]]);
-  if (needsClaude({ buildCmd, review }) && which(claude)) programs.set(CLAUDE, claude);
+  for (const name of agentsNeeded(settings)) if (which(settings[name])) programs.set(AGENT_TOOLS[name], settings[name]);
   const versions = await Promise.all([...programs.values()].map(versionOf));
   const result: Versions = { found: [], problems: [], warnings: [] };
   for (const [index, { name, oldest, tested = oldest, upgrade }] of [...programs.keys()].entries()) {

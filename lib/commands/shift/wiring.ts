@@ -1,7 +1,5 @@
 /** Where adapters are put together for a project. Nothing here reads GitHub or writes a file. */
 import { join } from "node:path";
-import { buildCommand } from "../../adapters/agents/build_command.ts";
-import { claudeCode, type Host } from "../../adapters/agents/claude_code.ts";
 import { claudeLoginFiles } from "../../adapters/agents/claude_config.ts";
 import { trackingRef } from "../../adapters/git/origin.ts";
 import { packageFiles } from "../../adapters/git/package_files.ts";
@@ -15,6 +13,7 @@ import { secretsOf } from "../../core/trust/secrets.ts";
 import type { Agent } from "../../engine/ports/agent.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import type { Sandbox } from "../../engine/ports/sandbox.ts";
+import { agentOf } from "./agents.ts";
 import { baseOf, type Project } from "./project.ts";
 
 /** What a sandbox needs besides, once it runs more than git. */
@@ -52,11 +51,6 @@ export function gitOf(project: Project, sandbox = sandboxOf(project), seeded: st
   const { checkout, origin, state, repo } = project;
   const hasSubmodules = repo.files.has(".gitmodules");
   return gitRepository({ checkout, origin, state, sandbox, seeded, hasSubmodules, identity: committerOf(project) });
-}
-
-/** `--build-cmd`, or else Claude Code. */
-export function agentOf(host: Host): Agent {
-  return host.settings.buildCmd ? buildCommand(host, host.settings.buildCmd) : claudeCode(host);
 }
 
 /** What must never be posted or pushed. `more` gives the secrets that the environment does not hold, each time that they are needed. */

@@ -1,5 +1,6 @@
 import type { Issue } from "../backlog/snapshot.ts";
 import type { Finding } from "../proof/finding.ts";
+import type { AgentName } from "../runs/agents.ts";
 import { NO_RUNS, type Tally } from "../runs/run.ts";
 import { NOTHING_SPENT, type Spent } from "../runs/task.ts";
 import type { Park } from "../wording/parks.ts";
@@ -35,7 +36,7 @@ export interface Memo {
   /** The report of a repair that may have been pushed, until its pull request has been told. */
   untold?: RepairReport;
   /** How a person can take the latest conversation over. */
-  takeOver?: { session: string } | { text: string };
+  takeOver?: { session: string; agent?: AgentName } | { text: string };
   /** The merged pull request that has been recorded, when the workspace had to stay. */
   booked?: number;
   tally: Tally;

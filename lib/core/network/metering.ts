@@ -20,6 +20,8 @@ export interface ApiShape {
   keyHeader: string;
   /** How the `type` starts of each tool or source with which the API itself would fetch a URL. */
   remoteTools: readonly string[];
+  /** The keys whose value it would fetch, unless that is a `data:` URL. */
+  urlKeys?: readonly string[];
   metering: Metering;
 }
 

@@ -5,15 +5,20 @@ const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
 /** Longer than any `type`, even with each of its characters escaped. */
 const MAX_TYPE = 1_000;
 
-/** The first `type` in a request's JSON that starts with one of these words. Throws if the text is not JSON. */
-export function remoteToolIn(body: string, types: readonly string[]): string | undefined {
+/** The first `type` in a request's JSON that starts with one of these words, or of `urlKeys` that names an address. Throws if the text is not JSON. */
+export function remoteToolIn(
+  body: string,
+  types: readonly string[],
+  urlKeys: readonly string[] = [],
+): string | undefined {
   JSON.parse(body);
-  let end = -1;
+  let [key, end] = ["", 0];
   for (const { 0: token, 1: colon, index } of body.matchAll(STRINGS)) {
     const text: string = token.length < MAX_TYPE ? JSON.parse(token.replace(/\s*:$/, "")) : "";
-    const isType = end >= 0 && !colon && body.slice(end, index).trim() === "";
-    if (isType && types.some((type) => text.startsWith(type))) return text;
-    end = colon && text === "type" ? index + token.length : -1;
+    const owner = key && !colon && body.slice(end, index).trim() === "" ? key : "";
+    if (owner === "type" && types.some((type) => text.startsWith(type))) return text;
+    if (urlKeys.includes(owner) && !token.startsWith('"data:')) return owner;
+    [key, end] = [colon ? text : "", index + token.length];
   }
   return undefined;
 }

@@ -18,3 +18,9 @@ Deno.test("a request that has the API fetch something is found however it is spe
   }
   assert.throws(() => found('{\0"\0'), SyntaxError);
 });
+
+Deno.test("an image may be sent along, but not be named by its address", () => {
+  const inImage = (url) => remoteToolIn(JSON.stringify({ type: "input_image", image_url: url }), [], ["image_url"]);
+  assert.equal(inImage(`data:image/png;base64,${"A".repeat(5_000)}`), undefined);
+  assert.equal(inImage(`https://example.com/${"a".repeat(5_000)}`), "image_url");
+});

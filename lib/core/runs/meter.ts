@@ -1,4 +1,5 @@
 import type { Settings } from "../../config/options.ts";
+import type { AgentName } from "./agents.ts";
 import type { Observed, Run, UsageWindow } from "./run.ts";
 
 export interface Pause {
@@ -6,6 +7,8 @@ export interface Pause {
   why: string;
   /** It is not worth a notification, nor a reason for `--no-wait` to exit. */
   isBrief?: boolean;
+  /** It is a usage limit, and no outage. */
+  isLimit?: boolean;
   /** Several agents may meet one pause, and the operator hears of it once. */
   isAnnounced?: boolean;
 }
@@ -30,7 +33,7 @@ export class Meter {
   readonly refusals = new Map<string, { id: string; why: string } | undefined>();
   windows: Record<string, UsageWindow> = {};
   #price = FIRST_GUESS;
-  #pause?: Pause;
+  readonly #pauses = new Map<AgentName, Pause>();
   readonly #limits = new Map<string, Limits>();
 
   constructor(limits?: Limits) {
@@ -62,19 +65,19 @@ export class Meter {
 
   /** Claude Code reports a cost only when it ends well. */
   estimate(seen: Observed): number {
-    return seen.weight * this.#price;
+    return seen.estimate ?? seen.weight * this.#price;
   }
 
   get isSpent(): boolean {
     return this.limits.maxSessionCost > 0 && this.charged >= this.limits.maxSessionCost;
   }
 
-  hold(pause: Pause): void {
-    if (pause.until > (this.#pause?.until ?? 0)) this.#pause = pause;
+  hold(pause: Pause, agent: AgentName): void {
+    if (pause.until > (this.#pauses.get(agent)?.until ?? 0)) this.#pauses.set(agent, pause);
   }
 
-  /** The latest of the pauses that are in force. */
-  pauseAt(now: number): Pause | undefined {
+  /** The latest of the pauses that hold an agent back. Only Claude Code reports its windows. */
+  pauseAt(now: number, agent: AgentName = "claude"): Pause | undefined {
     const caps = [
       [this.windows.five_hour, this.limits.maxSessionUsage, "5-hour window (--max-session-usage)"],
       [this.windows.seven_day, this.limits.maxWeekUsage, "week (--max-week-usage)"],
@@ -84,9 +87,11 @@ export class Meter {
         this.hold({
           until: window.resetsAt,
           why: `${Math.round(window.percent)}% of the subscription's ${name} is used`,
-        });
+          isLimit: true,
+        }, "claude");
       }
     }
-    return this.#pause && this.#pause.until > now ? this.#pause : undefined;
+    const pause = this.#pauses.get(agent);
+    return pause && pause.until > now ? pause : undefined;
   }
 }

@@ -1,7 +1,10 @@
+import type { AgentName } from "./agents.ts";
 import type { Ending } from "./ending.ts";
 
 /** One process of an agent. */
 export interface Run {
+  /** Left out for Claude Code. */
+  agent?: AgentName;
   ending: Ending;
   seen: Observed;
   /** This run's own share. Undefined when none was reported. */
@@ -27,9 +30,11 @@ export interface Observed {
   /** The models that answered in the main conversation. A subagent's model is not a fallback. */
   models: Set<string>;
   /** This process's own share, by model, subagents included. */
-  usage: Record<string, Tokens & { cost_usd: number }>;
+  usage: Record<string, Tokens & { cost_usd?: number }>;
   /** Tokens weighted by their relative price, for an estimate while no cost has been reported. */
   weight: number;
+  /** In dollars, from an agent that reports tokens and never a cost. */
+  estimate?: number;
   /** As `--add-tools` entries. */
   denied: Set<string>;
   windows: Record<string, UsageWindow>;
@@ -72,12 +77,33 @@ export interface Tally {
   runs: number;
   cost: number;
   unknown: number;
+  /** Those of the runs that reported tokens in the place of a cost, if any did. */
+  tokens?: number;
   time: number;
 }
 
 export const NO_RUNS: Tally = { runs: 0, cost: 0, unknown: 0, time: 0 };
 
-export function tallied(tally: Tally, { cost, started, ended }: Run): Tally {
-  const unknown = tally.unknown + Number(cost === undefined);
-  return { runs: tally.runs + 1, cost: tally.cost + (cost ?? 0), unknown, time: tally.time + ended - started };
+export function tallied(tally: Tally, { cost, seen, started, ended }: Run): Tally {
+  const counts = seen.estimate === undefined ? [] : Object.values(seen.usage);
+  const tokens = counts.reduce((sum, each) => sum + each.in + each.out + each.cache_read + each.cache_write, 0);
+  return sumOf([tally, {
+    runs: 1,
+    cost: cost ?? 0,
+    unknown: Number(cost === undefined),
+    tokens,
+    time: ended - started,
+  }]);
+}
+
+export function sumOf(tallies: readonly Tally[]): Tally {
+  const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + (tally[key] ?? 0), 0);
+  const tokens = sum("tokens");
+  return {
+    runs: sum("runs"),
+    cost: sum("cost"),
+    unknown: sum("unknown"),
+    ...tokens > 0 && { tokens },
+    time: sum("time"),
+  };
 }

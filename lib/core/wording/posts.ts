@@ -7,13 +7,13 @@ import { NEEDS_HUMAN } from "../backlog/labels.ts";
 import { EPIC_FINISHED, marker, type MarkerKind, PARKED } from "../backlog/markers.ts";
 import type { Check, Issue, Pull } from "../backlog/snapshot.ts";
 import { ownMarker, replaces, type Stack, stackMarker } from "../backlog/stack.ts";
+import type { Endpoint } from "../network/endpoint.ts";
 import { proofSection, withoutProof } from "../proof/description.ts";
 import { isPartial, mainFinding, type Proof } from "../proof/proof.ts";
 import type { Tally } from "../runs/run.ts";
 import type { Verdict } from "../runs/verdict.ts";
 import { postable, postableTitle, type Secrets } from "../trust/outgoing.ts";
 import { visibleTitle } from "../trust/visible.ts";
-import type { Endpoint } from "../network/endpoint.ts";
 import { refusedHosts } from "./network.ts";
 import type { Correction } from "./corrections.ts";
 import type { Park } from "./parks.ts";
@@ -221,8 +221,9 @@ export function summaryComment(tally: Tally): string {
 }
 
 /** `$1.20`, or `$1.20 and 1 run of unknown cost`. */
-export function costOf({ cost, unknown, runs }: Pick<Tally, "cost" | "unknown" | "runs">): string {
+export function costOf({ cost, unknown, runs, tokens }: Omit<Tally, "time">): string {
   if (unknown === 0) return dollars(cost);
+  if (tokens) return `${unknown === runs ? "" : `${dollars(cost)} and `}${tokens.toLocaleString("en")} tokens`;
   return unknown === runs ? dollars(undefined) : `${dollars(cost)} and ${count(unknown, "run")} of unknown cost`;
 }
 

@@ -7,6 +7,7 @@ import { dollars, shortSha } from "../../base/text/words.ts";
 import { type Address, slug } from "../address.ts";
 import type { Base } from "../backlog/stack.ts";
 import type { CommandResult } from "../project/commands.ts";
+import { type AgentName, AGENTS } from "../runs/agents.ts";
 import { describeEnding, type Ending, isBreak } from "../runs/ending.ts";
 
 export function costLimitReached(limit: number): string {
@@ -47,22 +48,24 @@ export function outageError(why: string): Stop {
   return fatal(`For 12 hours, ${why}.\nMend that and start again. No issue was blamed, and the work is kept.`);
 }
 
-export function unknownModelError(model: string | undefined): Stop {
+export function unknownModelError(model: string | undefined, agent: AgentName): Stop {
+  const { title, models } = AGENTS[agent];
   return fatal(
-    `The model ${model ?? "that Claude Code defaults to"} does not exist for this account.\n` +
-      "Pass --model opus, sonnet or haiku.",
+    `The model ${model ?? `that ${title} defaults to`} does not exist for this account.\n` +
+      `Pass --model ${models}.`,
   );
 }
 
 /** The error for an ending that every other issue would meet too. `unanswered` is as the meter counts it. */
 export function agentError(
   ending: Ending,
-  { skill, session, unanswered }: { skill: string; session?: string; unanswered: number },
+  { agent, skill, session, unanswered }: { agent: AgentName; skill: string; session?: string; unanswered: number },
 ): Stop | undefined {
+  const { title, login, hello } = AGENTS[agent];
   if (ending.kind === "dead_login") {
     return fatal(
-      `Claude Code was turned away: ${oneLine(ending.why)}\n` +
-        "Run claude auth login or your cloud's login, or check the key, credit and spend limit, then start again.",
+      `${title} was turned away: ${oneLine(ending.why)}\n` +
+        `Run ${login}, or check the key, credit and spend limit, then start again.`,
     );
   }
   if (ending.kind === "no_skill") {
@@ -73,11 +76,11 @@ export function agentError(
   }
   const why = "why" in ending ? oneLine(ending.why) : `it ${describeEnding(ending)}`;
   if (isBreak(ending) && !session) {
-    return fatal(`Claude Code does not start: ${why}\nRun claude update, and check --claude.`);
+    return fatal(`${title} does not start: ${why}\nRun ${agent} update, and check --${agent}.`);
   }
   // Once may be the issue's fault. Twice in a row, the rest of the queue would be parked in seconds.
   if (unanswered > 1) {
-    return fatal(`The model answers no request: ${why}\nCheck that claude -p hello works, then start again.`);
+    return fatal(`The model answers no request: ${why}\nCheck that ${hello} works, then start again.`);
   }
   return undefined;
 }

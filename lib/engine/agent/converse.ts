@@ -1,29 +1,21 @@
-import { clock, sleepUntil } from "../../base/clock.ts";
+import { clock } from "../../base/clock.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
-import type { Settings } from "../../config/options.ts";
+import { AGENTS } from "../../core/runs/agents.ts";
 import { describeEnding, type Ending, explainEnding, isBreak } from "../../core/runs/ending.ts";
-import type { Pause } from "../../core/runs/meter.ts";
 import { nextRun, type Past } from "../../core/runs/next_run.ts";
 import { type Run, timeOf } from "../../core/runs/run.ts";
 import { CONVERSATION_LOST } from "../../core/wording/brief.ts";
 import { agentError } from "../../core/wording/stops.ts";
 import { type Activity, during } from "../events.ts";
 import type { Job, Resume } from "../ports/agent.ts";
-import type { Tools } from "../tools.ts";
+import { type AgentTools, waitForAllowance } from "./allowance.ts";
 
-export type AgentTools = Tools<"agent" | "meter" | "emit"> & { settings: Pick<Settings, "noWait"> };
+export type { AgentTools };
 
 export interface Conversation {
   ending: Ending;
   runs: Run[];
-}
-
-/** Under `--no-wait`, thrown where the shift would have slept. */
-export class WouldWait extends Error {
-  constructor(readonly pause: Pause) {
-    super(pause.why);
-  }
 }
 
 /** Whose conversation it is, and what that work has cost before. `onRun` hears of each run, an interrupted one too. */
@@ -47,14 +39,15 @@ export function converse(tools: AgentTools, job: Job, { cost = 0, onRun, ...call
     }
   };
   return during(emit, activity, () =>
-    runToTheEnd(tools, { ...job, onNews }, (run) => {
+    runToTheEnd(tools, { ...job, onNews }, id, (run) => {
       cost += run.cost ?? meter.estimate(run.seen);
       onRun(run);
     }));
 }
 
-async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]): Promise<Conversation> {
-  const { agent, meter, emit } = tools;
+async function runToTheEnd(tools: AgentTools, job: Job, id: string, onRun: Caller["onRun"]): Promise<Conversation> {
+  const { meter, emit } = tools;
+  let { agent } = tools;
   const { signal = interrupted } = job;
   const runs: Run[] = [];
   const spent = { cost: 0, time: 0 };
@@ -63,7 +56,16 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
   while (true) {
     if (spent.cost >= job.budget) return { runs, ending: { kind: "out_of_money" } };
     if (spent.time >= job.time) return { runs, ending: { kind: "out_of_time" } };
-    await waitForAllowance(tools, signal);
+    const before = agent;
+    agent = await waitForAllowance(tools, signal);
+    // One agent cannot go on with another's conversation.
+    if (agent !== before) {
+      session = resume = undefined;
+      const text = `${AGENTS[agent.name].title} takes over${
+        agent === tools.agent ? " again" : `, as ${AGENTS[before.name].title} is at its usage limit`
+      }`;
+      emit({ kind: "model_fell_back", id, text });
+    }
     const run = await agent.run({
       ...job,
       brief: paragraphs(job.brief, ...job.inbox?.messages ?? [], runs.length > 0 && !job.readOnly && CONVERSATION_LOST),
@@ -82,12 +84,19 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
     if (next.kind === "end") {
       const isUnanswered = isBreak(ending) && runs.every(({ seen }) => seen.models.size === 0);
       meter.unanswered = isUnanswered ? meter.unanswered + 1 : 0;
-      const hopeless = agentError(ending, { skill: job.skill, session, unanswered: meter.unanswered });
+      const hopeless = agentError(ending, {
+        agent: agent.name,
+        skill: job.skill,
+        session,
+        unanswered: meter.unanswered,
+      });
       if (hopeless) throw hopeless;
       return { runs, ending };
     }
-    if (next.kind === "pause") meter.hold({ until: next.until, why: explainEnding(ending), isBrief: next.isBrief });
-    else emit({ kind: "run_broke", ending, next: next.kind });
+    if (next.kind === "pause") {
+      const { until, isBrief } = next;
+      meter.hold({ until, isBrief, why: explainEnding(ending), isLimit: ending.kind === "usage_limit" }, agent.name);
+    } else emit({ kind: "run_broke", ending, next: next.kind });
     const totalCost = seen.result?.totalCost ?? resume?.totalCost ?? 0;
     resume = next.kind !== "restart" && session ? { session, totalCost, why: describeEnding(ending) } : undefined;
   }
@@ -95,17 +104,4 @@ async function runToTheEnd(tools: AgentTools, job: Job, onRun: Caller["onRun"]):
 
 function pastOf({ ending, seen }: Run): Past {
   return { ending, toolCalls: seen.toolCalls, wasDenied: seen.denied.size > 0 };
-}
-
-/** Sleeps for as long as a limit or an outage holds every agent back. */
-export async function waitForAllowance(
-  { meter, emit, settings }: Omit<AgentTools, "agent">,
-  signal?: AbortSignal,
-): Promise<void> {
-  for (let pause = meter.pauseAt(clock.now()); pause; pause = meter.pauseAt(clock.now())) {
-    if (settings.noWait && !pause.isBrief) throw new WouldWait(pause);
-    if (!pause.isAnnounced) emit({ kind: "paused", pause });
-    pause.isAnnounced = true;
-    await sleepUntil(pause.until, signal);
-  }
 }

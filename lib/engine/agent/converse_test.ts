@@ -5,7 +5,9 @@ import { Meter } from "../../core/runs/meter.ts";
 
 function talk(meter, ending, seen = {}) {
   const run = () => Promise.resolve({ ending, seen: { ...nothingObserved(), ...seen }, started: 0, ended: 1 });
-  return converse({ agent: { run }, meter, emit() {} }, { budget: 1, time: 100, skill: "polako:x" }, { onRun() {} });
+  return converse({ agent: { name: "claude", run }, meter, emit() {} }, { budget: 1, time: 100, skill: "polako:x" }, {
+    onRun() {},
+  });
 }
 
 Deno.test("a model that answers nothing parks one issue, and stops the shift before it parks the queue", async () => {

@@ -45,7 +45,9 @@ export async function agentTurn(
   const conversation = await converse(tools, job, { id, attempt, cost: spent.cost, onRun });
   // A label's mistake parks one issue. The operator's would park them all.
   const isOperators = model.source === "flag" || model.source === "default";
-  if (conversation.ending.kind === "unknown_model" && isOperators) throw unknownModelError(model.value);
+  if (conversation.ending.kind === "unknown_model" && isOperators) {
+    throw unknownModelError(model.value, tools.agent.name);
+  }
   return conversation;
 }
 
@@ -64,7 +66,7 @@ export function book(
   });
 }
 
-function takeOverOf({ seen, resumeCommand }: Run): Memo["takeOver"] {
-  if (seen.init) return { session: seen.init.session };
+function takeOverOf({ agent, seen, resumeCommand }: Run): Memo["takeOver"] {
+  if (seen.init) return { session: seen.init.session, agent };
   return resumeCommand ? { text: resumeCommand } : undefined;
 }

@@ -22,7 +22,7 @@ import {
   withNewlyLabelled,
   wouldWait,
 } from "../../core/schedule/schedule.ts";
-import { waitForAllowance } from "../agent/converse.ts";
+import { allowed, waitForAllowance } from "../agent/allowance.ts";
 import { underHouseRules } from "../attempt/house_rules.ts";
 import { implement } from "../attempt/implement.ts";
 import { during } from "../events.ts";
@@ -149,7 +149,7 @@ export class Loop {
     if (needsAgent && await this.#outages.persists(tools)) return undefined;
     const turn = needsAgent && this.options.slot?.take();
     if (turn) return void await during(tools.emit, { kind: "waiting", reason: "its turn at the agent" }, () => turn);
-    if (needsAgent && tools.meter.pauseAt(clock.now())) return void await waitForAllowance(tools);
+    if (needsAgent && allowed(tools.agent, tools.meter, clock.now()).pause) return void await waitForAllowance(tools);
     if (!needsAgent && this.#running.isIdle) this.options.slot?.release();
     if (this.#running.failure) return next.otherwise;
     for (const step of this.#outages.admit(next.start, this.#running.steps)) this.#start(step, next.plan, base);

@@ -5,7 +5,7 @@ import { diskOutage, type Outage } from "../../core/attempt/outage.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import { isChore, type Step } from "../../core/backlog/steps.ts";
 import { outageError } from "../../core/wording/stops.ts";
-import { WouldWait } from "../agent/converse.ts";
+import { WouldWait } from "../agent/allowance.ts";
 import { WorkspaceError } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { gateBase, type GateTools, syncBase } from "../workspace/base.ts";

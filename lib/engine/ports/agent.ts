@@ -1,11 +1,16 @@
 import type { Image } from "../../core/backlog/attachments.ts";
 import type { Place } from "../../core/place.ts";
+import type { AgentName } from "../../core/runs/agents.ts";
 import type { Observed, Run } from "../../core/runs/run.ts";
 import type { Task } from "../../core/runs/task.ts";
 import type { Inbox } from "./inbox.ts";
 
-/** A coding agent: Claude Code, or the operator's `--build-cmd`. */
+/** A coding agent: Claude Code, Codex or the operator's `--build-cmd`. */
 export interface Agent {
+  /** Whose usage limits it is under. */
+  name: AgentName;
+  /** Who goes on while it is at such a limit. */
+  fallback?: Agent;
   /** Runs it once, confined. An abort comes back as a crash, so that the caller can still record the run. */
   run(job: Job, resume?: Resume): Promise<Run>;
   /** What `run` would start, for `--dry-run`. */

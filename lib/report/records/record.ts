@@ -21,6 +21,8 @@ interface Identity {
 export interface Usage {
   /** ISO 8601. */
   ended?: string;
+  /** Left out for Claude Code. */
+  agent?: string;
   session?: string;
   resumed_from?: string;
   status?: string;

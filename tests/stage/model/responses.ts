@@ -4,7 +4,7 @@ import type { MessagesRequest, Script, Turn } from "./script.ts";
 interface Item {
   type: string;
   role?: string;
-  content?: { text?: string }[];
+  content?: { type: string; text?: string }[];
   call_id?: string;
   output?: string;
 }
@@ -43,7 +43,9 @@ export function responsesError(kind: keyof typeof ERRORS, more: object = {}): Re
 }
 
 export function respond(script: Script, thread: string, request: ResponsesRequest): Response {
-  const { model, input, text } = request, schema = text?.format?.schema, last = input.at(-1)!;
+  const { model, input, text } = request,
+    schema = text?.format?.schema,
+    last = input.findLast(({ role }) => role !== "developer")!;
   if (schema && !isStrict(schema)) return responsesError("lax_schema");
   const running = last.output?.match(STILL_RUNNING)?.[1];
   if (running) {
@@ -67,7 +69,7 @@ export function respond(script: Script, thread: string, request: ResponsesReques
 function asMessages({ model, input, reasoning, text }: ResponsesRequest): MessagesRequest {
   const said = input.filter(({ type }) => type === "message").map(({ role, content = [] }) => ({
     role: role === "developer" ? "system" : role!,
-    content: content.map(({ text }) => text).join("\n"),
+    content: content.map(({ type, text }) => type === "input_image" ? { type: "image" } : { type: "text", text }),
   }));
   const outputs = Map.groupBy(
     input.filter(({ output }) => output !== undefined),

@@ -55,12 +55,12 @@ export async function serveGateway(request: Request, rules: GatewayRules): Promi
 async function objectionTo(
   body: ArrayBuffer,
   headers: Headers,
-  { remoteTools }: ApiShape,
+  { remoteTools, urlKeys }: ApiShape,
 ): Promise<string | undefined> {
   try {
     const encoding = headers.get("content-encoding") as CompressionFormat | null;
     const plain = encoding ? new Blob([body]).stream().pipeThrough(new DecompressionStream(encoding)) : body;
-    const tool = remoteToolIn(await new Response(plain).text(), remoteTools);
+    const tool = remoteToolIn(await new Response(plain).text(), remoteTools, urlKeys);
     return tool && `a request with the type ${tool} could reach any host.`;
   } catch {
     return "a request has to be JSON.";

@@ -1,0 +1,121 @@
+import { clock } from "../../base/clock.ts";
+import { located } from "../../base/system/which.ts";
+import { paragraphs } from "../../base/text/paragraphs.ts";
+import type { TokenCounts, Usage } from "../../core/network/metering.ts";
+import type { Place } from "../../core/place.ts";
+import { isClaudeModel } from "../../core/runs/agents.ts";
+import type { Run } from "../../core/runs/run.ts";
+import type { Task } from "../../core/runs/task.ts";
+import type { Agent, Job, Login, Resume } from "../../engine/ports/agent.ts";
+import type { Host } from "./claude_code.ts";
+import { codexEnding, type CodexStream, observeCodex } from "./codex_events.ts";
+import { operatorCodex } from "./codex_login.ts";
+import { codexNeeds, imageFilesOf, schemaFileOf } from "./codex_needs.ts";
+import { nothingObserved } from "./events.ts";
+import { skillText, withPlugin } from "./plugin.ts";
+import { resumption, runWatched } from "./watched_process.ts";
+
+/** Codex reports no price. These are dollars for a million tokens, as dear as a large model's. */
+const PRICES: TokenCounts = { in: 5, out: 30, cache_read: 0.5, cache_write: 5 };
+const COUNTS = Object.keys(PRICES) as (keyof TokenCounts)[];
+/** polako's sandbox is the boundary, and Codex's own cannot start inside it. */
+const NO_SANDBOX = "--dangerously-bypass-approvals-and-sandbox";
+const AS_LAST_MESSAGE = "as your last message, in the JSON that the schema describes";
+/** Its only tool for reading is the shell. */
+const READING = "Read files with shell commands that change nothing.";
+
+export function codex(host: Host): Agent {
+  const { settings, sandbox } = host;
+  const totals = new Map<string, TokenCounts>();
+  return {
+    name: "codex",
+    run: (job, resume) => runCodex(host, totals, job, resume),
+    commandLine: (task, place) => argvOf(host, task, place),
+    checkLogin: () => Promise.resolve(checkLogin()),
+    handOver(place, session) {
+      const argv = [located(settings.codex), "resume", session, "--no-daemon", ...sandbox.confined ? [NO_SANDBOX] : []];
+      return sandbox.attach({ place, argv, needs: codexNeeds(settings, place, {}) });
+    },
+    defaults: operatorCodex,
+  };
+}
+
+function checkLogin(): Login {
+  const { login } = operatorCodex();
+  return login ? { billing: login.billing } : {
+    problem: "Codex has no login that polako can read.\n" +
+      'Set OPENAI_API_KEY or your provider\'s key, or run codex login with cli_auth_credentials_store = "file".',
+  };
+}
+
+function modelOf({ model }: Task): string | undefined {
+  return model && !isClaudeModel(model) ? model : operatorCodex().model;
+}
+
+function argvOf({ settings }: Host, task: Task & Pick<Job, "images">, place: Place, session?: string): string[] {
+  const model = modelOf(task);
+  // deno-fmt-ignore
+  return [
+    settings.codex, "exec", ...session ? ["resume", session] : [...imageFilesOf(place, task).keys()].map((file) => `--image=${file}`),
+    "--json", "--strict-config", "--skip-git-repo-check",
+    // Without polako's sandbox, Codex's own keeps a reading run from writing.
+    ...task.readOnly && settings.unconfined ? [] : [NO_SANDBOX],
+    ...model ? [`--model=${model}`] : [], `--output-schema=${schemaFileOf(place)}`, "-",
+  ];
+}
+
+/** `totals` holds what each conversation has used so far, as Codex reports no run's own share. */
+async function runCodex(host: Host, totals: Map<string, TokenCounts>, job: Job, resume?: Resume): Promise<Run> {
+  const { settings, state } = host;
+  const seen: CodexStream = { ...nothingObserved(), estimate: 0 };
+  if (!resume && job.model && job.model !== modelOf(job)) {
+    job.onNews?.({ kind: "fallback", text: `${job.model} means nothing to Codex, which keeps its own model` }, seen);
+  }
+  const book = (usage: Usage): void => count(seen, { ...usage, model: usage.model || modelOf(job) || "codex" });
+  const { exit, metered, times } = await runWatched(host, job, {
+    argv: argvOf(host, job, job.place, resume?.session).with(0, located(settings.codex)),
+    env: job.env,
+    stdin: resume
+      ? paragraphs(...job.inbox?.messages ?? [], resumption(resume, AS_LAST_MESSAGE))
+      : promptOf(state, job),
+    priceOf,
+    needs: (onUsage) =>
+      withPlugin(
+        codexNeeds(settings, job.place, job, (usage) => [book, onUsage].forEach((hear) => hear(usage))),
+        state,
+      ),
+  }, (line) => {
+    const news = observeCodex(seen, line);
+    if (news) job.onNews?.(news, seen);
+  });
+  if (seen.total && seen.init) {
+    const [now, before] = [seen.total, totals.get(seen.init.session)];
+    totals.set(seen.init.session, now);
+    // Only without the sandbox is there no gateway to count them.
+    if (metered.length === 0) book({ model: "", ...eachCount((name) => now[name] - (before?.[name] ?? 0)) });
+  }
+  const ending = codexEnding(seen, { ...exit, resumed: resume !== undefined }, job.schema, clock.now());
+  return { agent: "codex", ending, seen, exitCode: exit.code, resumedFrom: resume?.session, ...times };
+}
+
+function promptOf(state: string, job: Job): string {
+  const ending = `Return the structured result ${AS_LAST_MESSAGE}.`;
+  return paragraphs(job.brief, `# The skill ${job.skill}`, skillText(state, job), job.readOnly && READING, ending);
+}
+
+function count(seen: CodexStream, usage: Usage): void {
+  const before = seen.usage[usage.model];
+  seen.usage[usage.model] = eachCount((name) => usage[name] + (before?.[name] ?? 0));
+  seen.estimate! += priceOf(usage);
+  seen.peakContext = Math.max(seen.peakContext, usage.in + usage.cache_read);
+  seen.models.add(usage.model);
+  seen.turns++;
+}
+
+function eachCount(of: (name: keyof TokenCounts) => number): TokenCounts {
+  return Object.fromEntries(COUNTS.map((name) => [name, of(name)])) as Record<keyof TokenCounts, number>;
+}
+
+function priceOf(usage: TokenCounts): number {
+  return COUNTS.reduce((sum, name) => sum + usage[name] * PRICES[name], 0) / 1e6;
+}

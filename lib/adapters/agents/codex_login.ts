@@ -1,0 +1,81 @@
+/** What the operator's own Codex is set to: its model, where that is served, and how it logs in. */
+import { join } from "node:path";
+import { homeFolder } from "../../base/system/folders.ts";
+import { ifReadable } from "../../base/system/look.ts";
+
+type Env = Record<string, string>;
+
+export interface CodexLogin {
+  /** Who pays, for the operator. */
+  billing: string;
+  /** `/responses` is added to this. */
+  url: string;
+  key: string;
+  headers?: Env;
+}
+
+export interface CodexSettings {
+  model?: string;
+  effort?: string;
+  /** Undefined if there is none that polako can see. */
+  login?: CodexLogin;
+}
+
+export function operatorCodex(): CodexSettings {
+  const env = Deno.env.toObject();
+  const folder = env.CODEX_HOME || join(homeFolder(), ".codex");
+  const read = (name: string): string => ifReadable(() => Deno.readTextFileSync(join(folder, name))) ?? "";
+  return codexSettings(env, read("config.toml"), read("auth.json"));
+}
+
+export function codexSettings(env: Env, toml: string, auth: string): CodexSettings {
+  const config = stringsIn(toml);
+  return { model: config.model, effort: config.model_reasoning_effort, login: loginOf(env, config, savedIn(auth)) };
+}
+
+interface Saved {
+  OPENAI_API_KEY?: string | null;
+  tokens?: { access_token?: string; account_id?: string } | null;
+}
+
+/** As for Codex itself, a saved login beats OPENAI_API_KEY, which other programs may have set. */
+function loginOf(env: Env, config: Env, { OPENAI_API_KEY: savedKey, tokens }: Saved): CodexLogin | undefined {
+  const { model_provider: provider = "openai" } = config;
+  if (provider !== "openai") {
+    const [url, name] = ["base_url", "env_key"].map((key) => config[`model_providers.${provider}.${key}`]);
+    const key = name ? env[name] : "none";
+    return url && key ? { billing: `Codex's provider ${provider}`, url, key } : undefined;
+  }
+  const url = config.openai_base_url || env.OPENAI_BASE_URL || "https://api.openai.com/v1";
+  const byKey = (from: string, key?: string | null): CodexLogin | undefined =>
+    key ? { billing: `API key from ${from}`, url, key } : undefined;
+  const subscription = tokens?.access_token && {
+    billing: "ChatGPT subscription",
+    url: (config.chatgpt_base_url || "https://chatgpt.com/backend-api").replace(/\/*$/, "/codex"),
+    key: tokens.access_token,
+    headers: { "chatgpt-account-id": tokens.account_id ?? "" },
+  };
+  return byKey("CODEX_API_KEY", env.CODEX_API_KEY) ?? (subscription || byKey("codex login", savedKey)) ??
+    byKey("OPENAI_API_KEY", env.OPENAI_API_KEY);
+}
+
+function savedIn(text: string): Saved {
+  try {
+    return JSON.parse(text.trim()) ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The one-line strings of a TOML file, each under its dotted name. */
+function stringsIn(toml: string): Env {
+  const strings: Env = {};
+  const bare = (name: string): string => name.replace(/["'\s]/g, "");
+  let table = "";
+  for (const line of toml.replace(/"""[^]*?"""|'''[^]*?'''/g, "").split("\n").map((line) => line.trim())) {
+    const [, name, , value] = /^([\w."' -]+)=\s*(["'])(.*?)\2/.exec(line) ?? [];
+    if (line.startsWith("[")) table = `${bare(line.slice(1).split("]")[0]!)}.`;
+    else if (name) strings[table + bare(name)] = value!;
+  }
+  return strings;
+}

@@ -1,0 +1,108 @@
+/** What Codex declares to the sandbox: a home folder for one run, and its model's API. */
+import { basename, join } from "node:path";
+import { freshFolder, makePrivateFolder } from "../../base/system/folders.ts";
+import { which } from "../../base/system/which.ts";
+import type { Settings } from "../../config/options.ts";
+import type { ApiShape, Usage } from "../../core/network/metering.ts";
+import type { Place } from "../../core/place.ts";
+import type { Task } from "../../core/runs/task.ts";
+import type { Job } from "../../engine/ports/agent.ts";
+import type { Needs } from "../../engine/ports/sandbox.ts";
+import { type CodexLogin, operatorCodex } from "./codex_login.ts";
+import { strictSchema } from "./strict_schema.ts";
+
+const KEY = "POLAKO_MODEL_KEY";
+
+const RESPONSES_API: Omit<ApiShape, "url"> = {
+  routes: ["POST /responses"],
+  keyHeader: "authorization",
+  remoteTools: ["mcp", "web_search", "code_interpreter", "shell", "container"],
+  urlKeys: ["image_url", "file_url"],
+  metering: {
+    model: ["response.model"],
+    in: ["response.usage.input_tokens"],
+    out: ["response.usage.output_tokens"],
+    cache_read: ["response.usage.input_tokens_details.cached_tokens"],
+    cache_write: [],
+  },
+};
+
+/** The conversations of a workspace. Nothing else outlasts a run, so none can leave settings for the next. */
+export const sessionsOf = (place: Place): string => join(place.aside, "codex", "sessions");
+
+export const schemaFileOf = (place: Place): string => join(place.aside, "codex", "schema.json");
+
+export function imageFilesOf(place: Place, { images = [] }: Pick<Job, "images">): Map<string, Uint8Array> {
+  return new Map(
+    images.map(({ mediaType, bytes }, index) => [join(place.aside, "codex", `${index}.${basename(mediaType)}`), bytes]),
+  );
+}
+
+export function codexNeeds(
+  { codex, unconfined }: Pick<Settings, "codex" | "unconfined">,
+  place: Place,
+  task: Partial<Job>,
+  onUsage: (usage: Usage) => void = () => {},
+): Needs {
+  const { login = { url: "", key: "", billing: "" }, effort } = operatorCodex();
+  const home = freshFolder(join(place.aside, "codex", "runs"));
+  Deno.symlinkSync(makePrivateFolder(sessionsOf(place)), join(home, "sessions"));
+  Deno.writeTextFileSync(schemaFileOf(place), JSON.stringify(strictSchema(task.schema ?? {})));
+  const images = imageFilesOf(place, task);
+  for (const [file, bytes] of images) Deno.writeFileSync(file, bytes);
+  const pointAt = (to: Omit<CodexLogin, "billing">): Record<string, string> => {
+    Deno.writeTextFileSync(join(home, "config.toml"), configOf(to, { ...task, effort: task.effort ?? effort }));
+    // A usage limit names its end in local time, without the zone.
+    return { CODEX_HOME: home, [KEY]: to.key, TZ: new Intl.DateTimeFormat().resolvedOptions().timeZone };
+  };
+  if (unconfined) return { env: pointAt(login) };
+  const standIn = `polako-dummy-${crypto.randomUUID()}`;
+  return {
+    programs: [which(codex)].filter((path) => path !== undefined),
+    read: [schemaFileOf(place), ...images.keys()],
+    write: [home, sessionsOf(place)],
+    api: {
+      ...RESPONSES_API,
+      url: login.url,
+      pointAt: (url) => pointAt({ url, key: standIn }),
+      admit(given) {
+        // The operator's own Codex may have renewed a subscription's token meanwhile.
+        const { key, headers } = [operatorCodex().login].find((now) => now?.url === login.url) ?? login;
+        return Promise.resolve(
+          given === `Bearer ${standIn}` ? { ...headers, authorization: `Bearer ${key}` } : undefined,
+        );
+      },
+      // OpenAI counts the cached tokens among the input.
+      onUsage: (usage) => onUsage({ ...usage, in: Math.max(0, usage.in - usage.cache_read) }),
+    },
+  };
+}
+
+/** JSON's strings are TOML's too. polako waits out an outage itself, so Codex tries only once more. */
+function configOf({ url, headers = {} }: Pick<CodexLogin, "url" | "headers">, task: Partial<Task>): string {
+  const quoted = JSON.stringify;
+  return `model_provider = "polako"
+${task.effort ? `model_reasoning_effort = ${quoted(task.effort)}` : ""}
+${task.readOnly ? 'sandbox_mode = "read-only"\napproval_policy = "never"' : ""}
+allow_login_shell = false
+check_for_update_on_startup = false
+web_search = "disabled"
+project_doc_fallback_filenames = ["CLAUDE.md"]
+[model_providers.polako]
+name = "polako"
+base_url = ${quoted(url)}
+env_key = "${KEY}"
+request_max_retries = 1
+stream_max_retries = 1
+http_headers = { ${Object.entries(headers).map((pair) => pair.map((text) => quoted(text)).join(" = ")).join(", ")} }
+[shell_environment_policy]
+exclude = ["${KEY}"]
+[features]
+apps = false
+hooks = false
+plugins = false
+unbounded_connection_retries = false
+[analytics]
+enabled = false
+`;
+}

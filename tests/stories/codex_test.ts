@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { OPENAI_KEY } from "../stage/model/server.ts";
+import { aProposal, assertMatches, drain, issuesUpTo, openBacklog, polako } from "./support.ts";
+
+const whoRan = ({ runs }) => runs.map(({ key, agent }) => `${key} ${agent}`);
+
+Deno.test("Codex implements, reviews, repairs and plans without Claude Code, and shows tokens", async () => {
+  await using stage = await openBacklog({
+    repo: { writers: ["maintainer", "ann"], files: { "README.md": "hello\n", "CLAUDE.md": "Use tabs.\n" } },
+    issues: [{ number: 1, labels: ["model:opus", "effort:high"] }],
+    agent: { "review-1": [{ bash: ["cat README.md"] }], plan: [{ output: { proposals: [aProposal("a")] } }] },
+  });
+  // A subscription, as codex login saves it.
+  Deno.mkdirSync(join(stage.home, ".codex"));
+  Deno.writeTextFileSync(
+    join(stage.home, ".codex/auth.json"),
+    JSON.stringify({ tokens: { access_token: OPENAI_KEY } }),
+  );
+  Deno.writeTextFileSync(
+    join(stage.home, ".codex/config.toml"),
+    `chatgpt_base_url = "${stage.env.ANTHROPIC_BASE_URL}"`,
+  );
+  const flags = ["--agent", "codex", "--claude", "none"];
+  const first = await drain(stage, [...flags, "--no-wait", "--review"]);
+  assertMatches(first.output, /ChatGPT subscription/, /#1 opus means nothing to Codex/, /2 runs, 4,400 tokens/);
+  const [{ model, effort, prompt, firstRequestSize }] = first.runs;
+  assert.deepEqual([model === "opus", effort, firstRequestSize > prompt.length], [false, "high", true]);
+  assertMatches(prompt, /Use tabs\./, /Implement issue 1 so that/);
+  assert.deepEqual(first.runs[1].toolResults, ["hello"]);
+  assert.match(first.pulls[0].body, /Did what issue 1 asks/);
+
+  stage.github.as("ann").review(2, { event: "request_changes", body: "Say more." });
+  await drain(stage, [...flags, "--no-wait"]);
+  const planned = await polako(stage, ["plan", "README.md", ...flags]);
+  assert.deepEqual(whoRan(planned), ["1 codex", "review-1 codex", "1 codex", "plan codex"]);
+  assert.deepEqual(planned.issues.at(-1).labels, ["proposed"]);
+});
+
+Deno.test("the fallback agent goes on while the first is at its limit, and the other maker's reviews", async () => {
+  await using stage = await openBacklog({
+    issues: issuesUpTo(2),
+    agent: { 1: [{ fail: "usage_limit" }, { bash: ["echo 1 > a.txt && git add -A && git commit -qm One"] }] },
+    billing: "subscription",
+    maintainer: "squash",
+    time: "real",
+  });
+  const shift = await drain(stage, [
+    "--model",
+    "opus",
+    "--fallback-agent",
+    "codex",
+    "--review",
+    "--review-agent",
+    "codex",
+    "--no-wait",
+  ]);
+  assert.deepEqual(whoRan(shift).slice(0, 3), ["1 claude", "1 codex", "review-1 codex"]);
+  assert.equal(whoRan(shift).filter((run) => run.endsWith("claude")).length, 1);
+  assert.match(shift.output, /#1 Codex takes over, as Claude Code is at its usage limit/);
+  assert.doesNotMatch(shift.output, /Pausing|means nothing/);
+});
