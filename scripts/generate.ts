@@ -1,9 +1,9 @@
 /** Writes the files that are made from the option table and the verb table. */
 import { spelling } from "../lib/config/help.ts";
-import { isConfigKey, type OptionName, OPTIONS, variableOf } from "../lib/config/options.ts";
+import { isConfigKey, type OptionName, OPTIONS } from "../lib/config/options.ts";
 import { configSchema } from "../lib/config/schema.ts";
 import { CONFIG_FILE } from "../lib/config/settings.ts";
-import { optionsOf, permissionFlags, type VerbName, VERBS } from "../lib/config/verbs.ts";
+import { permissionFlags, type VerbName, VERBS } from "../lib/config/verbs.ts";
 
 const VERB_NAMES = Object.keys(VERBS) as VerbName[];
 const NAMES = Object.keys(OPTIONS) as OptionName[];
@@ -15,7 +15,7 @@ export function generated(): Record<string, string> {
 
 const EXIT_CODES = [
   ["0", "Done, even if issues were parked"],
-  ["1", "Something that no retry can survive"],
+  ["1", "It [refused or stopped](troubleshooting.md#refusals), or `prove` doubts the branch"],
   ["2", "A mistake in the command line, a variable or a config"],
   ["130", "Interrupted"],
 ];
@@ -34,33 +34,31 @@ function reference(): string {
 
 # Reference
 
-${table(["Verb", "Job"], VERB_NAMES.map((verb) => [`[${code(verb)}](#${verb})`, VERBS[verb].summary]))}
-
-\`polako work\` is \`polako drain\`. Narration goes to standard error and results to standard output.
+This page lists every setting once. \`polako VERB --help\` shows those that a verb takes. Progress goes to standard error, and results go to standard output.
 
 ## Where a setting comes from
 
 The first of these that sets it wins:
 
 1. A flag. \`--label x\`, \`--label=x\` and \`-label x\` are the same; \`--remote=false\` turns a switch off.
-2. Its variable, unless that is empty.
+2. Its variable, unless that is empty. The variable of \`--max-cost\` is \`POLAKO_MAX_COST\`, and so on.
 3. The repository's \`${CONFIG_FILE}\`, as origin's default branch has it (for \`app\`, the spec's tag).
 4. Your own \`~/.config/polako/config.jsonc\`.
 5. The default.
 
 \`stats\` reads no repository's config. \`polako-plan\` and \`polako-health\` read flags alone.
 
-A config is JSON with comments and trailing commas, of at most 65,536 characters and 1,000 opening brackets, those in strings and comments included. An unknown key is an error. A key with a dot may be nested. [polako.schema.json](../polako.schema.json) describes it to editors.
+A config is JSON with comments and trailing commas, of at most 65,536 characters and 1,000 opening brackets. An unknown key is an error. A key with a dot may be nested. [polako.schema.json](../polako.schema.json) describes it to editors.
 
 \`\`\`jsonc
 { "verify": "npm test", "setup": "npm ci", "label": "ready", "sandbox": { "env": ["CI"] } }
 \`\`\`
 
-A duration has a unit: \`90s\`, \`15m\`, \`1h30m\`, \`7d\`. A list is separated by commas or given by repeating the flag; in a config it is an array. A list replaces the lists below it.
+A duration has a unit: \`90s\`, \`15m\`, \`1h30m\`, \`7d\`. A list is separated by commas or given by repeating the flag; in a config it is an array. Lists from different places are not merged: the first one wins.
 
 ## Settings
 
-${table(["Flag", "Variable", "Config key", "Default", "Meaning"], anywhere.map(settingRow))}
+${table(["Flag", "Config key", "Default", "Meaning"], anywhere.map(settingRow))}
 
 ### On the command line only
 
@@ -73,6 +71,8 @@ ${table(["Flag", "Meaning"], flagOnly.map((name) => [code(spelling(name)), meani
 ${table(["Config key", "Meaning"], configOnly.map((name) => [code(name), meaning(name)]))}
 
 ## Verbs
+
+\`polako work\` is another name for \`polako drain\`. \`polako\` itself has the permissions of \`polako-drain\`.
 
 ${VERB_NAMES.map(verbSection).join("\n\n")}
 
@@ -88,24 +88,18 @@ ${table(["Shell", "Add this", "To"], COMPLETIONS)}
 
 function settingRow(name: OptionName): string[] {
   const key = isConfigKey(name) ? code(name) : "";
-  return [code(spelling(name)), code(variableOf(name)), key, defaults(name), meaning(name)];
+  return [code(spelling(name)), key, defaults(name), meaning(name)];
 }
 
 function verbSection(verb: VerbName): string {
-  const { operands, about, examples, modelOptions } = VERBS[verb];
-  const list = (names: readonly OptionName[]): string =>
-    names.map((name) => code(OPTIONS[name].only === "config" ? name : /--[\w-]+/.exec(spelling(name))![0])).join(" ");
+  const { operands, about, examples } = VERBS[verb];
   const width = Math.max(...examples.map(([command]) => command.length));
   return [
     `### ${verb}`,
     code(["polako", verb, operands, "[flags]"].filter(Boolean).join(" ")),
     about,
     ["```sh", ...examples.map(([command, meaning]) => `${command.padEnd(width)}  # ${meaning}`), "```"].join("\n"),
-    [
-      `- Takes: ${list(optionsOf(verb, false))}`,
-      ...(modelOptions ? [`- With a model, also: ${list(modelOptions)}`] : []),
-      `- Permissions of ${code(`polako-${verb}`)}: ${code(permissionFlags(verb).join(" "))}`,
-    ].join("\n"),
+    `Permissions of ${code(`polako-${verb}`)}: ${code(permissionFlags(verb).join(" "))}`,
   ].join("\n\n");
 }
 
