@@ -34,7 +34,7 @@ function reference(): string {
 
 # Reference
 
-This page lists every setting once. \`polako VERB --help\` shows those that a verb takes. Progress goes to standard error, and results go to standard output.
+This page lists every setting once. \`polako VERB --help\` shows those that a verb takes, with examples. Progress goes to standard error, and results go to standard output.
 
 ## Where a setting comes from
 
@@ -72,9 +72,9 @@ ${table(["Config key", "Meaning"], configOnly.map((name) => [code(name), meaning
 
 ## Verbs
 
-\`polako work\` is another name for \`polako drain\`. \`polako\` itself has the permissions of \`polako-drain\`.
+\`polako work\` is another name for \`polako drain\`. \`polako\` itself runs every verb with the permissions of \`polako-drain\`.
 
-${VERB_NAMES.map(verbSection).join("\n\n")}
+${table(["Verb", "Job", `Permissions of ${code("polako-VERB")}`], VERB_NAMES.map(verbRow))}
 
 ## Exit codes
 
@@ -91,16 +91,9 @@ function settingRow(name: OptionName): string[] {
   return [code(spelling(name)), key, defaults(name), meaning(name)];
 }
 
-function verbSection(verb: VerbName): string {
-  const { operands, about, examples } = VERBS[verb];
-  const width = Math.max(...examples.map(([command]) => command.length));
-  return [
-    `### ${verb}`,
-    code(["polako", verb, operands, "[flags]"].filter(Boolean).join(" ")),
-    about,
-    ["```sh", ...examples.map(([command, meaning]) => `${command.padEnd(width)}  # ${meaning}`), "```"].join("\n"),
-    `Permissions of ${code(`polako-${verb}`)}: ${code(permissionFlags(verb).join(" "))}`,
-  ].join("\n\n");
+function verbRow(verb: VerbName): string[] {
+  const { operands, summary } = VERBS[verb];
+  return [code([verb, operands].filter(Boolean).join(" ")), summary, code(permissionFlags(verb).join(" "))];
 }
 
 function defaults(name: OptionName): string {
