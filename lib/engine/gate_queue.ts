@@ -5,7 +5,7 @@ import type { CommandResult } from "../core/project/commands.ts";
 import { gateSlots } from "../core/project/overlap.ts";
 
 /** Below these times, starting work early would save less than it costs. */
-const WORTH_HIDING = { setup: 2_000, gate: 5_000 };
+export const SLOW = { setup: 2_000, gate: 5_000 };
 
 /** What the setups and gates of one shift share. */
 export class GateQueue implements AsyncDisposable {
@@ -35,7 +35,7 @@ export class GateQueue implements AsyncDisposable {
   }
 
   isWorthStartingEarly(command: "setup" | "gate"): boolean {
-    return this.#slots > 1 && this.took[command] > WORTH_HIDING[command];
+    return this.#slots > 1 && this.took[command] > SLOW[command];
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -1,10 +1,12 @@
 import type { Base } from "../../core/backlog/stack.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
 import type { Change } from "../../core/proof/change/change.ts";
+import { narrowGate } from "../../core/proof/change/narrow_gate.ts";
 import { gateRunOf } from "../../core/proof/checks/evidence.ts";
 import { sizeNotes } from "../../core/proof/checks/size.ts";
 import type { Finding } from "../../core/proof/finding.ts";
 import { judgeRuns, NO_GATE } from "../../core/proof/proof.ts";
+import { SLOW } from "../gate_queue.ts";
 import type { Tools } from "../tools.ts";
 import type { CloneTools } from "../workspace/fresh_clone.ts";
 import { gateTree } from "../workspace/gate.ts";
@@ -41,18 +43,37 @@ export async function checkChange(tools: CheckTools, candidate: Candidate): Prom
     isRefactor,
     removal,
     mayBeRed: tools.settings.redBase,
+    narrowed: await narrowedFor(tools, candidate, gated.command, gated.ms),
   };
   return [...judgeRuns(await gatherEvidence(tools.git.objects, runGate, subject)), ...sizeNotes(change)];
 }
 
 /** Starts on the checks' runs before the gate has passed. `checkChange` finds their results by tree. */
-export function beginChecks(tools: CheckTools, candidate: Candidate, gate: string): Promise<void> {
-  const subject = { base: candidate.base.commit, change: candidate.change };
-  return tryMixes(tools.git.objects, runnerOf(tools, candidate, gate), subject, tools.gates.took.gate);
+export async function beginChecks(tools: CheckTools, candidate: Candidate, gate: string): Promise<void> {
+  const ms = tools.gates.took.gate;
+  const subject = {
+    base: candidate.base.commit,
+    change: candidate.change,
+    narrowed: await narrowedFor(tools, candidate, gate, ms),
+  };
+  await tryMixes(tools.git.objects, runnerOf(tools, candidate, gate), subject, ms);
 }
 
-function runnerOf(tools: CheckTools, { id, base, signal, spares }: Candidate, gate: string): RunGate {
-  return async (trial, commit, options) => {
+/** If the changed tests alone show nothing, the whole gate has to run too. For a quick gate, that would be a loss. */
+async function narrowedFor(
+  { git }: Tools<"git">,
+  { head, change }: Candidate,
+  gate: string,
+  ms: number,
+): Promise<string | undefined> {
+  if (ms < SLOW.gate || change.some(({ steersTests }) => steersTests)) return undefined;
+  const manifest = await git.objects.texts(head, ["package.json"]);
+  const tests = change.filter(({ tests, after }) => tests && after).map(({ path }) => path);
+  return narrowGate(gate, manifest.get("package.json") ?? "", tests);
+}
+
+function runnerOf(tools: CheckTools, { id, base, signal, spares }: Candidate, whole: string): RunGate {
+  return async (trial, commit, { gate = whole, ...options }) => {
     const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
     return gateRunOf(await gateTree(tools, clone, gate, { ...options, name: NAMES[trial], spares }));
   };

@@ -10,14 +10,20 @@ import type { Objects } from "../ports/objects.ts";
 /** Which of a proof's runs it is. */
 export type Trial = "base" | "new tests" | "old tests" | "control";
 
-/** Runs the gate on a commit, unless its tree has been tried. `again` asks for a second run. */
-export type RunGate = (trial: Trial, commit: string, options: { limit?: number; again?: "if red" }) => Promise<GateRun>;
+/** Runs the gate on a commit, unless its tree has been tried. `again` asks for a second run, and `gate` for another command. */
+export type RunGate = (
+  trial: Trial,
+  commit: string,
+  options: { limit?: number; again?: "if red"; gate?: string },
+) => Promise<GateRun>;
 
 export interface Subject extends Pick<Evidence, "change" | "commit" | "isRefactor" | "removal"> {
   base: string;
   head: string;
   /** Its tests may fail as they are, so a change with no test of its own may be what mends them. */
   mayBeRed: boolean;
+  /** The gate for the changed tests alone, if that is worth trying first. */
+  narrowed?: string;
 }
 
 /** Tests can hang without the change. Several runs may share the cores, so the limit is generous. */
@@ -27,12 +33,18 @@ const limitFor = (ms: number): number => 30_000 + 4 * ms;
 export async function tryMixes(
   objects: Objects,
   runGate: RunGate,
-  { base, change }: Pick<Subject, "base" | "change">,
+  { base, change, narrowed }: Pick<Subject, "base" | "change" | "narrowed">,
   ms: number,
 ): Promise<void> {
-  const mixes = [["new tests", newTestsOnOldCode(change)], ["old tests", oldTestsOnNewCode(change)]] as const;
+  const mixes = [["new tests", newTestsOnOldCode(change), narrowed], [
+    "old tests",
+    oldTestsOnNewCode(change),
+    undefined,
+  ]] as const;
   await allToTheirEnd(
-    mixes.map(async ([trial, mix]) => mix && runGate(trial, await objects.mix(base, mix), { limit: limitFor(ms) })),
+    mixes.map(async ([trial, mix, gate]) =>
+      mix && runGate(trial, await objects.mix(base, mix), { limit: limitFor(ms), gate })
+    ),
   );
 }
 
@@ -43,8 +55,15 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
   const limit = limitFor(commit.ms);
 
   /** A test can fail once under load, so a failure that nothing explains has to happen twice. */
-  const tryMix = async (trial: Trial, mix: Mix, isExplained: (run: GateRun) => boolean): Promise<GateRun> => {
+  const tryMix = async (
+    trial: Trial,
+    mix: Mix,
+    isExplained: (run: GateRun) => boolean,
+    gate?: string,
+  ): Promise<GateRun> => {
     const mixed = await objects.mix(base, mix);
+    const partial = gate ? await runGate(trial, mixed, { limit, gate }) : undefined;
+    if (partial?.outcome === "failed" && isExplained(partial)) return partial;
     const run = await runGate(trial, mixed, { limit });
     const isDecided = run.outcome === "passed" || run.outcome === "timed_out" || isExplained(run);
     return isDecided ? run : await runGate(trial, mixed, { limit, again: "if red" });
@@ -56,7 +75,7 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
   const touchesTests = change.some(({ tests, gate }) => tests ?? gate);
   const runs = [
     touchesTests || subject.mayBeRed ? runGate("base", base, {}) : undefined,
-    forNew && tryMix("new tests", forNew, (run) => isOwn(run) || doesNotLoad(run)),
+    forNew && tryMix("new tests", forNew, (run) => isOwn(run) || doesNotLoad(run), subject.narrowed),
     forOld && tryMix("old tests", forOld, doesNotLoad),
   ] as const;
   await allToTheirEnd(runs);

@@ -35,7 +35,7 @@ export async function gateTree(
       name: "gate",
     });
     const ran = await spares?.run(clone, run) ?? await gates.inTurn(() => withPreparedClone(tools, clone, run));
-    if (ran.ok) gates.took.gate = ran.ms;
+    if (ran.ok && name === "gate") gates.took.gate = ran.ms;
     return ran;
   })();
   gates.byTree.set(key, result);
