@@ -3,13 +3,17 @@ import { join } from "node:path";
 import { OPENAI_KEY } from "../stage/model/server.ts";
 import { aProposal, assertMatches, drain, issuesUpTo, openBacklog, polako } from "./support.ts";
 
+const READ = 'text((await tools.exec_command({ cmd: "cat README.md" })).output)';
 const whoRan = ({ runs }) => runs.map(({ key, agent }) => `${key} ${agent}`);
 
 Deno.test("Codex implements, reviews, repairs and plans without Claude Code, and shows tokens", async () => {
   await using stage = await openBacklog({
     repo: { writers: ["maintainer", "ann"], files: { "README.md": "hello\n", "CLAUDE.md": "Use tabs.\n" } },
     issues: [{ number: 1, labels: ["model:opus", "effort:high"] }],
-    agent: { "review-1": [{ bash: ["cat README.md"] }], plan: [{ output: { proposals: [aProposal("a")] } }] },
+    agent: {
+      "review-1": [{ tools: [{ name: "exec", input: READ }] }],
+      plan: [{ output: { proposals: [aProposal("a")] } }],
+    },
   });
   // A subscription, as codex login saves it.
   Deno.mkdirSync(join(stage.home, ".codex"));

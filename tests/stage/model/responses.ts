@@ -6,7 +6,7 @@ interface Item {
   role?: string;
   content?: { type: string; text?: string }[];
   call_id?: string;
-  output?: string;
+  output?: string | { text?: string }[];
 }
 
 interface Schema {
@@ -47,7 +47,7 @@ export function respond(script: Script, thread: string, request: ResponsesReques
     schema = text?.format?.schema,
     last = input.findLast(({ role }) => role !== "developer")!;
   if (schema && !isStrict(schema)) return responsesError("lax_schema");
-  const running = last.output?.match(STILL_RUNNING)?.[1];
+  const running = outputOf(last).match(STILL_RUNNING)?.[1];
   if (running) {
     const again = { session_id: Number(running), chars: "", yield_time_ms: 300_000 };
     return events(model, [callItem(`${last.call_id}+`, "write_stdin", again)], {});
@@ -76,7 +76,7 @@ function asMessages({ model, input, reasoning, text }: ResponsesRequest): Messag
     ({ call_id }) => call_id!.replace(/\++$/, ""),
   );
   const results = [...outputs].map(([id, parts]) => {
-    const content = parts.map(({ output }) => output!.replace(/^[^]*?\nOutput:\n/, "")).join("").trimEnd();
+    const content = parts.map((part) => outputOf(part).replace(/^[^]*?\nOutput:\n/, "")).join("").trimEnd();
     return { type: "tool_result", tool_use_id: id, content };
   });
   return {
@@ -87,11 +87,19 @@ function asMessages({ model, input, reasoning, text }: ResponsesRequest): Messag
   };
 }
 
+function outputOf({ output = "" }: Item): string {
+  return typeof output === "string" ? output : output.map(({ text }) => text).join("");
+}
+
 function itemsOf({ text, call }: Turn, schema: Schema = {}): object[] {
   const say = (text: string) => ({ type: "message", role: "assistant", content: [{ type: "output_text", text }] });
   const items: object[] = text ? [say(text)] : [];
   if (!call) return items;
   if (call.name === "StructuredOutput") return [...items, say(JSON.stringify(filled(call.input, schema)))];
+  // The tool that the default model is offered takes JavaScript, which calls the others.
+  if (call.name === "exec") {
+    return [...items, { type: "custom_tool_call", call_id: call.id, name: "exec", input: call.input }];
+  }
   if (call.name !== "Bash") return [...items, callItem(call.id, call.name, call.input)];
   return [...items, callItem(call.id, "exec_command", { cmd: (call.input as { command: string }).command })];
 }
