@@ -1,6 +1,7 @@
 /** What Codex declares to the sandbox: a home folder for one run, and its model's API. */
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { freshFolder, makePrivateFolder } from "../../base/system/folders.ts";
+import { statOf } from "../../base/system/look.ts";
 import { which } from "../../base/system/which.ts";
 import type { Settings } from "../../config/options.ts";
 import type { ApiShape, Usage } from "../../core/network/metering.ts";
@@ -57,9 +58,10 @@ export function codexNeeds(
   };
   if (unconfined) return { env: pointAt(login) };
   const standIn = `polako-dummy-${crypto.randomUUID()}`;
+  const programs = [which(codex)].filter((path) => path !== undefined);
   return {
-    programs: [which(codex)].filter((path) => path !== undefined),
-    read: [schemaFileOf(place), ...images.keys()],
+    programs,
+    read: [...programs.flatMap(helpersOf), schemaFileOf(place), ...images.keys()],
     write: [home, sessionsOf(place)],
     api: {
       ...RESPONSES_API,
@@ -76,6 +78,13 @@ export function codexNeeds(
       onUsage: (usage) => onUsage({ ...usage, in: Math.max(0, usage.in - usage.cache_read) }),
     },
   };
+}
+
+/** What a Codex that npm did not install finds beside its program. Its default model can run no command without them. */
+function helpersOf(program: string): string[] {
+  const bin = dirname(Deno.realPathSync(program));
+  const names = ["codex-code-mode-host", "../codex-package.json", "../codex-path", "../codex-resources"];
+  return names.map((name) => join(bin, name)).filter(statOf);
 }
 
 /** JSON's strings are TOML's too. polako waits out an outage itself, so Codex tries only once more. */
