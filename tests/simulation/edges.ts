@@ -37,12 +37,6 @@ export async function run(command) {
   return { ...QUIET_SUCCESS, ...await answer(command) };
 }
 
-export function runAtOnce(command) {
-  const output = answer(command);
-  if (output instanceof Promise) world.fail("stand-in", `${command.argv.join(" ")} does not end at once`);
-  return { ...QUIET_SUCCESS, ...output };
-}
-
 /** What a command prints, or a promise of that if it takes time. */
 function answer({ argv: [program, ...args], stdin, cwd }) {
   try {

@@ -9,7 +9,7 @@ const asUrl = (code) => `data:application/typescript,${encodeURIComponent(code)}
 /** The exports of lib/ that are swapped, by the file that has their stand-ins. All else is the real code. */
 const SWAPS = {
   "edges.ts": {
-    "base/system/process.ts": "run, runAtOnce, stream",
+    "base/system/process.ts": "run, stream",
     "base/system/which.ts": "which, which as located",
     "adapters/agents/claude_code.ts": "claudeCode",
     "adapters/sandbox/sandbox.ts": "openSandbox",

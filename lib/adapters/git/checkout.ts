@@ -1,10 +1,10 @@
-import { isAbsolute, resolve } from "node:path";
+import { resolve } from "node:path";
 import { fatal } from "../../base/stop.ts";
 import { expandHome } from "../../base/system/folders.ts";
 import { ifPresent } from "../../base/system/look.ts";
-import { type Output, runAtOnce } from "../../base/system/process.ts";
+import type { Output } from "../../base/system/process.ts";
 import { oneAtATime } from "../../base/system/turns.ts";
-import { complaintOf, git, gitCommand, type GitOptions, parseGitConfig, tryGit } from "./git.ts";
+import { complaintOf, git, type GitOptions, parseGitConfig, tryGit } from "./git.ts";
 
 /** The operator's own clone. Only here does git run unconfined, and nothing is ever authored here. */
 export class Checkout {
@@ -69,15 +69,14 @@ export interface Folder {
   config: ReadonlyMap<string, string>;
 }
 
-export function readFolder(dir: string): Folder {
-  // Left to find the current folder itself, resolve loads all of node:process.
-  const path = resolve(isAbsolute(expandHome(dir)) ? "/" : Deno.cwd(), expandHome(dir));
+export async function readFolder(dir: string): Promise<Folder> {
+  const path = resolve(expandHome(dir));
   if (!ifPresent(() => Deno.statSync(path))?.isDirectory) {
     throw fatal(`There is no folder ${path}.\nPass --dir with the path of your repository's checkout.`);
   }
   // The count is the operator's own, so that the listing holds none of polako's settings.
   const env = { GIT_CONFIG_COUNT: Deno.env.get("GIT_CONFIG_COUNT") ?? "0" };
-  const { stdout } = runAtOnce(gitCommand(path, ["config", "--null", "--list"], { env }));
+  const { stdout } = await tryGit(path, ["config", "--null", "--list"], { env });
   return { path, config: parseGitConfig(stdout) };
 }
 

@@ -37,7 +37,7 @@ const GRACE = 2_000;
 export async function stream(command: Command, stdout: Sink, stderr: Sink): Promise<Exit> {
   const signal = command.signal ?? interrupted;
   signal.throwIfAborted();
-  const child = launch(command, (it) => it.spawn());
+  const child = launch(command);
   const timers: ReturnType<typeof setTimeout>[] = [];
   const end = (): void => {
     kill(child, "SIGTERM");
@@ -73,16 +73,6 @@ export async function run(command: Command): Promise<Output> {
   return { ...exit, stdout: stdout.text(), stderr: stderr.text() };
 }
 
-/**
- * For a local command that takes an instant, and so needs no limit. It keeps start-up short: the first `run` has to wait
- * some milliseconds for Deno to load its streams and timers.
- */
-export function runAtOnce(command: Command): Output {
-  const { code, stdout, stderr } = launch(command, (it) => it.outputSync());
-  const decoder = new TextDecoder();
-  return { code, timedOut: false, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
-}
-
 function collector(): { add: Sink; text(): string } {
   const decoder = new TextDecoder();
   let text = "";
@@ -92,22 +82,20 @@ function collector(): { add: Sink; text(): string } {
   };
 }
 
-function launch<T>(command: Command, how: (it: Deno.Command) => T): T {
+function launch(command: Command): Deno.ChildProcess {
   const [program = "", ...args] = command.argv;
-  const start = (env: Record<string, string> | undefined): T =>
-    how(
-      new Deno.Command(program, {
-        args,
-        env,
-        cwd: command.cwd,
-        clearEnv: command.clearEnv,
-        stdin: command.stdin === undefined ? "null" : "piped",
-        stdout: "piped",
-        stderr: "piped",
-        // A session of its own has no terminal to prompt on, and can be ended as a group.
-        detached: true,
-      }),
-    );
+  const start = (env: Record<string, string> | undefined): Deno.ChildProcess =>
+    new Deno.Command(program, {
+      args,
+      env,
+      cwd: command.cwd,
+      clearEnv: command.clearEnv,
+      stdin: command.stdin === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+      // A session of its own has no terminal to prompt on, and can be ended as a group.
+      detached: true,
+    }).spawn();
   try {
     return start(command.env);
   } catch (error) {

@@ -28,7 +28,7 @@ export async function startProve(invocation: Invocation): Promise<number> {
   const [ref = "HEAD", ...more] = invocation.operands;
   if (more.length > 0) throw usage("prove takes one branch or commit.\nName what it is compared with by --base.");
   const { settings: early } = await loadSettings(invocation);
-  const checkout = await openCheckout(readFolder(early.dir));
+  const checkout = await openCheckout(await readFolder(early.dir));
   const [head, defaultBranch] = await Promise.all([headOf(checkout, ref), defaultBranchOf(checkout)]);
   const resolved = await loadSettings(invocation, await configOf(checkout, [defaultBranch, early.base]));
   const { settings } = resolved;

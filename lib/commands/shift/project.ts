@@ -18,10 +18,10 @@ import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.
 import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
 import type { Policy } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
-import { narrowing } from "./narrowing.ts";
 import type { Meter } from "../../core/runs/meter.ts";
 import type { Neighbours } from "../../engine/loop/neighbours.ts";
 import type { Claim } from "../../engine/loop/shared_slot.ts";
+import { narrowing } from "./narrowing.ts";
 
 /** A checkout, its repository on GitHub, and the settings that hold there. Opening one writes nothing. */
 export interface Project extends Resolved {
@@ -55,7 +55,7 @@ export interface Together {
 export async function openProject(invocation: Invocation): Promise<Project> {
   const { settings: early } = await loadSettings(invocation);
   const named = early.repo ? parseAddress(early.repo) : undefined;
-  const folder = readFolder(early.dir);
+  const folder = await readFolder(early.dir);
   const github = await originOnGitHub(folder, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });
