@@ -87,6 +87,10 @@ Deno.test("the engine says what happened in events: it prints nothing and words 
   assert.deepEqual(engine.filter((file) => /\b(fatal|usage)\(/.test(CODE.get(file))), []);
 });
 
+Deno.test("the engine takes the time from the clock that it is given", () => {
+  assert.deepEqual(EDGES.filter(([from, to]) => from.startsWith("lib/engine/") && to === "lib/base/clock.ts"), []);
+});
+
 const using = (pattern) => SOURCE.filter((file) => pattern.test(CODE.get(file))).sort();
 
 Deno.test("gh, git and other children are each started in one place", () => {

@@ -9,9 +9,9 @@ export const clock = {
   sleep(ms: number, signal: AbortSignal = interrupted): Promise<void> {
     return setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => signal.throwIfAborted());
   },
-};
 
-/** Sleeps by the wall clock, a minute at a time: timers stand still while a laptop is asleep. */
-export async function sleepUntil(time: number, signal?: AbortSignal): Promise<void> {
-  while (clock.now() < time) await clock.sleep(Math.min(time - clock.now(), 60_000), signal);
-}
+  /** Sleeps by the wall clock, a minute at a time: timers stand still while a laptop is asleep. */
+  async sleepUntil(time: number, signal?: AbortSignal): Promise<void> {
+    while (clock.now() < time) await clock.sleep(Math.min(time - clock.now(), 60_000), signal);
+  },
+};

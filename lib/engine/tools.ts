@@ -8,6 +8,7 @@ import type { Secrets } from "../core/trust/outgoing.ts";
 import type { Emit } from "./events.ts";
 import type { GateQueue } from "./gate_queue.ts";
 import type { Agent } from "./ports/agent.ts";
+import type { Clock } from "./ports/clock.ts";
 import type { Forge } from "./ports/forge.ts";
 import type { Git } from "./ports/git.ts";
 import type { Sandbox } from "./ports/sandbox.ts";
@@ -20,6 +21,7 @@ interface All {
   /** Missing if the review is off. */
   reviewer: Agent | undefined;
   sandbox: Sandbox;
+  clock: Clock;
   emit: Emit;
   /** Opens a sink for one command's output. */
   transcript(): Sink;

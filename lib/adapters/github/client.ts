@@ -1,4 +1,4 @@
-import { clock, sleepUntil } from "../../base/clock.ts";
+import { clock } from "../../base/clock.ts";
 import type { Retrying } from "../../base/retry.ts";
 import { fatal, type Stop } from "../../base/stop.ts";
 import { formatDuration } from "../../base/text/duration.ts";
@@ -117,7 +117,7 @@ export class Client {
     let tries = FIRST_TRY;
     const secondChances = [...this.#hasWorked ? TOKEN_PAUSES.proven : TOKEN_PAUSES.untried];
     while (true) {
-      if (tries.limits === 0) await sleepUntil(this.quota.spentUntil);
+      if (tries.limits === 0) await clock.sleepUntil(this.quota.spentUntil);
       if (write) await this.#pace();
       const reply = await this.#exchange(request(tries.outages > 0));
       const judgement = judgeReply(reply, clock.now(), tries.limits);

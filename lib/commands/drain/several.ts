@@ -53,7 +53,7 @@ async function workAll(projects: readonly Project[], failed: Failure[]): Promise
   const sayFailed = (failure: Failure): void => warn(`Going on without ${failure.dir}: ${failure.error}`);
   if (projects.length > 0) failed.forEach(sayFailed);
   const [id, started, meter] = [newShiftId(), clock.now(), new Meter()];
-  const [slot, neighbours] = [new SharedSlot(), new Neighbours(projects.map(({ snapshot }) => snapshot))];
+  const [slot, neighbours] = [new SharedSlot(), new Neighbours(clock, projects.map(({ snapshot }) => snapshot))];
   const summaries = new Map<Project, Summary>();
   await Promise.all(projects.map(async (project) => {
     const { client, repo, snapshot } = project;

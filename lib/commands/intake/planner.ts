@@ -1,3 +1,4 @@
+import { clock } from "../../base/clock.ts";
 import { warn } from "../../base/terminal.ts";
 import type { Invocation } from "../../config/args.ts";
 import { Meter } from "../../core/runs/meter.ts";
@@ -24,6 +25,7 @@ export async function openPlanner(invocation: Invocation): Promise<Planner> {
   const reporter = new Reporter(settings, repo, meter);
   const agent = draftingAgent({ settings, sandbox, state, transcript: reporter.log.sink });
   const tools = {
+    clock,
     settings,
     meter,
     sandbox,

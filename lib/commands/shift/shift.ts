@@ -6,6 +6,7 @@ import { LONG_PATIENCE } from "../../adapters/github/retry.ts";
 import { ensureLabels } from "../../adapters/github/writes.ts";
 import { allProblems } from "../../adapters/sandbox/probe.ts";
 import { startReaper } from "../../adapters/sandbox/reaper.ts";
+import { clock } from "../../base/clock.ts";
 import { fatal } from "../../base/stop.ts";
 import { slug } from "../../core/address.ts";
 import { AWAITING_ANSWER, IN_PROGRESS, labelNamed, NEEDS_HUMAN } from "../../core/backlog/labels.ts";
@@ -75,6 +76,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
   const secrets = secretsFor(project, () => [credential?.password ?? "", ...seeds.values()]);
   const forge = gitHubForge(project.observer, repo);
   const shared = {
+    clock,
     emit,
     meter,
     secrets,

@@ -1,10 +1,9 @@
-import { clock, sleepUntil } from "../../base/clock.ts";
 import type { Settings } from "../../config/options.ts";
 import type { Meter, Pause } from "../../core/runs/meter.ts";
 import type { Agent } from "../ports/agent.ts";
 import type { Tools } from "../tools.ts";
 
-export type AgentTools = Tools<"agent" | "meter" | "emit"> & { settings: Pick<Settings, "noWait"> };
+export type AgentTools = Tools<"agent" | "clock" | "meter" | "emit"> & { settings: Pick<Settings, "noWait"> };
 
 /** Under `--no-wait`, thrown where the shift would have slept. */
 export class WouldWait extends Error {
@@ -24,7 +23,7 @@ export function allowed(agent: Agent, meter: Meter, now: number): { agent: Agent
 
 /** Sleeps for as long as a limit or an outage holds the work back, and returns the agent that may go on. */
 export async function waitForAllowance(
-  { agent, meter, emit, settings }: AgentTools,
+  { agent, clock, meter, emit, settings }: AgentTools,
   signal?: AbortSignal,
 ): Promise<Agent> {
   while (true) {
@@ -33,6 +32,6 @@ export async function waitForAllowance(
     if (settings.noWait && !pause.isBrief) throw new WouldWait(pause);
     if (!pause.isAnnounced) emit({ kind: "paused", pause });
     pause.isAnnounced = true;
-    await sleepUntil(pause.until, signal);
+    await clock.sleepUntil(pause.until, signal);
   }
 }

@@ -1,4 +1,3 @@
-import { clock } from "../../base/clock.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { paragraphs } from "../../base/text/paragraphs.ts";
 import { AGENTS } from "../../core/runs/agents.ts";
@@ -80,7 +79,7 @@ async function runToTheEnd(tools: AgentTools, job: Job, id: string, onRun: Calle
     onRun(run);
     signal.throwIfAborted();
 
-    const next = nextRun(runs.map(pastOf), clock.now());
+    const next = nextRun(runs.map(pastOf), tools.clock.now());
     if (next.kind === "end") {
       const isUnanswered = isBreak(ending) && runs.every(({ seen }) => seen.models.size === 0);
       meter.unanswered = isUnanswered ? meter.unanswered + 1 : 0;

@@ -5,7 +5,11 @@ import { Meter } from "../../core/runs/meter.ts";
 
 function talk(meter, ending, seen = {}) {
   const run = () => Promise.resolve({ ending, seen: { ...nothingObserved(), ...seen }, started: 0, ended: 1 });
-  return converse({ agent: { name: "claude", run }, meter, emit() {} }, { budget: 1, time: 100, skill: "polako:x" }, {
+  return converse({ agent: { name: "claude", run }, clock: Date, meter, emit() {} }, {
+    budget: 1,
+    time: 100,
+    skill: "polako:x",
+  }, {
     onRun() {},
   });
 }

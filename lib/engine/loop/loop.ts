@@ -1,4 +1,3 @@
-import { clock } from "../../base/clock.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { isUnmarked, type Outcome } from "../../core/attempt/outcome.ts";
 import { addPulls, pullOf } from "../../core/backlog/policy.ts";
@@ -77,7 +76,7 @@ export class Loop {
   /** `snapshot` is always the latest one read. */
   constructor(public tools: Tools, public snapshot: Snapshot, readonly options: LoopOptions = {}) {
     this.#recalls = new Recalls(tools);
-    this.checks = new CiWaits(tools.settings.ciTimeout, () => clock.now());
+    this.checks = new CiWaits(tools.settings.ciTimeout, () => this.tools.clock.now());
     // For `app`, these files are the tag's, which may have CI that the default branch lacks.
     this.checks.notice(tools.forge.repo.files.keys());
   }
@@ -118,7 +117,7 @@ export class Loop {
       stale: this.#unread,
       findings: this.#findings,
       unmarked: this.#unmarked,
-      ageOf: (step) => this.#recent.ageOf(stepKey(step, this.snapshot, settings), clock.now()),
+      ageOf: (step) => this.#recent.ageOf(stepKey(step, this.snapshot, settings), this.tools.clock.now()),
       patienceFor: (waiting) => this.checks.left(waiting),
       hasWorked: this.#hasWorked,
       spent: meter.isSpent ? meter.limits.maxSessionCost : undefined,
@@ -149,7 +148,9 @@ export class Loop {
     if (needsAgent && await this.#outages.persists(tools)) return undefined;
     const turn = needsAgent && this.options.slot?.take();
     if (turn) return void await during(tools.emit, { kind: "waiting", reason: "its turn at the agent" }, () => turn);
-    if (needsAgent && allowed(tools.agent, tools.meter, clock.now()).pause) return void await waitForAllowance(tools);
+    if (needsAgent && allowed(tools.agent, tools.meter, this.tools.clock.now()).pause) {
+      return void await waitForAllowance(tools);
+    }
     if (!needsAgent && this.#running.isIdle) this.options.slot?.release();
     if (this.#running.failure) return next.otherwise;
     for (const step of this.#outages.admit(next.start, this.#running.steps)) this.#start(step, next.plan, base);
@@ -194,7 +195,7 @@ export class Loop {
       this.options.slot?.release();
       this.#outages.note(tools, issue.number, outcome);
       if (outcome.kind === "held") this.#hasWorked = false;
-      if (!LEFT_UNDONE.includes(outcome.kind)) this.#recent.add(key, clock.now());
+      if (!LEFT_UNDONE.includes(outcome.kind)) this.#recent.add(key, this.tools.clock.now());
       if (isUnmarked(outcome)) this.#unmarked.push(issue.number);
       this.#unread.set(issue.number, outcome);
       this.#note(issue.number, outcome);
@@ -207,7 +208,7 @@ export class Loop {
     const { snapshot, options: { beforeWork } } = this;
     if (isChore(step)) return await doChore(this.tools, snapshot, step);
     this.#hasWorked = true;
-    const rerun = step.kind === "repair" && await rerunChecks(this.tools.forge, step);
+    const rerun = step.kind === "repair" && await rerunChecks(this.tools, step);
     if (rerun) return rerun;
     await using recall = this.#recalls.open(step, snapshot, this.#policy);
     const tools = recall.claim.on(underHouseRules(this.tools, step.issue));
@@ -257,7 +258,9 @@ export class Loop {
   async #waitFor(wait: Wait): Promise<boolean> {
     const { emit, forge, settings } = this.tools;
     const [running, isBatch] = [this.#running, this.options.batch !== undefined];
-    if (wait.lag !== undefined) return clock.sleep(Math.min(500 + wait.lag, LONGEST_LAG_PAUSE)).then(() => true);
+    if (wait.lag !== undefined) {
+      return this.tools.clock.sleep(Math.min(500 + wait.lag, LONGEST_LAG_PAUSE)).then(() => true);
+    }
     const limit = Math.min(settings.poll, ...isBatch ? wait.pulls.map((waiting) => this.checks.left(waiting)) : []);
     if (running.isIdle) {
       await this.#stopWatching();

@@ -1,10 +1,10 @@
-import { clock } from "../../base/clock.ts";
 import { interrupted } from "../../base/system/interrupt.ts";
 import { slug } from "../../core/address.ts";
 import { nameOf } from "../../core/backlog/references.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
 import type { Done } from "../../core/schedule/schedule.ts";
 import { during } from "../events.ts";
+import type { Clock } from "../ports/clock.ts";
 import type { Forge } from "../ports/forge.ts";
 import type { Loop } from "./loop.ts";
 
@@ -22,7 +22,7 @@ export class Neighbours {
   /** Aborts when something has closed, or a repository has stopped working. */
   #news = new AbortController();
 
-  constructor(snapshots: readonly Snapshot[]) {
+  constructor(readonly clock: Clock, snapshots: readonly Snapshot[]) {
     for (const snapshot of snapshots) this.#states.set(keyOf(this.#see(snapshot)), "working");
   }
 
@@ -54,7 +54,7 @@ export class Neighbours {
       await during(
         emit,
         { kind: "waiting", reason: `${blockers.join(", ")} to close` },
-        () => this.#wait(key, (signal) => clock.sleep(settings.poll, signal), isHopeless),
+        () => this.#wait(key, (signal) => this.clock.sleep(settings.poll, signal), isHopeless),
       );
       if (isHopeless()) return end;
       this.#states.set(key, "working");
@@ -70,7 +70,7 @@ export class Neighbours {
 
   /** Waits as `wait` does, but only until one of the repository's blockers has closed, or `isOver`. */
   async #wait(key: string, wait: (signal: AbortSignal) => Promise<void>, isOver = (): boolean => false): Promise<void> {
-    if (this.#isFreed(key)) return await clock.sleep(LAG_PAUSE);
+    if (this.#isFreed(key)) return await this.clock.sleep(LAG_PAUSE);
     const end = new AbortController();
     const hear = (): void => {
       if (this.#isFreed(key) || isOver()) end.abort();
@@ -85,9 +85,9 @@ export class Neighbours {
     const key = keyOf(snapshot);
     const before = this.#latest.get(key);
     this.#latest.set(key, snapshot);
-    for (const [name, at] of this.#closed) if (clock.now() - at > LAG) this.#closed.delete(name);
+    for (const [name, at] of this.#closed) if (this.clock.now() - at > LAG) this.#closed.delete(name);
     const closed = openIn(before ?? snapshot).difference(openIn(snapshot));
-    for (const number of closed) this.#closed.set(nameOf({ repo: key, number }), clock.now());
+    for (const number of closed) this.#closed.set(nameOf({ repo: key, number }), this.clock.now());
     if (closed.size > 0) this.#announce();
     return snapshot;
   }

@@ -1,4 +1,3 @@
-import { clock, sleepUntil } from "../../base/clock.ts";
 import { backOff } from "../../base/retry.ts";
 import { messageOf } from "../../base/stop.ts";
 import { diskOutage, type Outage } from "../../core/attempt/outage.ts";
@@ -10,7 +9,7 @@ import { WorkspaceError } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { gateBase, type GateTools, syncBase } from "../workspace/base.ts";
 
-type OutageTools = Tools<"emit" | "settings">;
+type OutageTools = Tools<"clock" | "emit" | "settings">;
 
 const PATIENCE = 12 * 3_600_000;
 
@@ -21,7 +20,14 @@ export class Outages {
   /** Takes in how a step has ended. */
   note(tools: OutageTools, issue: number, outcome: Outcome): void {
     if (outcome.kind === "held") {
-      this.#current = { since: clock.now(), probes: 0, until: 0, ...this.#current, outage: outcome.outage, issue };
+      this.#current = {
+        since: tools.clock.now(),
+        probes: 0,
+        until: 0,
+        ...this.#current,
+        outage: outcome.outage,
+        issue,
+      };
       this.#pause(tools);
     } else if (this.#current?.outage.probe === "push" && this.#current.issue === issue) this.#current = undefined;
   }
@@ -31,7 +37,7 @@ export class Outages {
     if (!this.#current) return false;
     const { until, outage: { why, probe } } = this.#current;
     if (tools.settings.noWait) throw new WouldWait({ until, why });
-    if (clock.now() < until) return await sleepUntil(until).then(() => true);
+    if (tools.clock.now() < until) return await tools.clock.sleepUntil(until).then(() => true);
     if (probe !== "base") return false;
     const failure = await syncBase(tools).then((base) => gateBase(tools, base, undefined, { afresh: true }))
       .catch((error) =>
@@ -59,7 +65,7 @@ export class Outages {
     return this.#current?.issue === issue;
   }
 
-  #pause({ settings, emit }: OutageTools): void {
+  #pause({ clock, settings, emit }: OutageTools): void {
     const current = this.#current!;
     if (clock.now() - current.since > PATIENCE) throw outageError(current.outage.why);
     current.until = clock.now() + Math.min(backOff(2 + current.probes++), settings.poll);

@@ -1,13 +1,15 @@
-import { clock } from "../../base/clock.ts";
 import type { Outcome } from "../../core/attempt/outcome.ts";
 import type { Repair } from "../../core/backlog/steps.ts";
-import type { Forge } from "../ports/forge.ts";
+import type { Tools } from "../tools.ts";
 
 /** For a moment after a rerun has begun, its pull request may still show the old failure. */
 const LAG = 3_000;
 
 /** A red check may be chance, so it gets one rerun. Undefined if it has had that, or cannot have it. */
-export async function rerunChecks(forge: Forge, { pull, trouble, pending }: Repair): Promise<Outcome | undefined> {
+export async function rerunChecks(
+  { forge, clock }: Tools<"forge" | "clock">,
+  { pull, trouble, pending }: Repair,
+): Promise<Outcome | undefined> {
   // Feedback needs a run anyway, whose push runs the checks again.
   if (pending.feedback.length > 0) return undefined;
   const jobs = trouble.kind === "checks" ? trouble.failing.filter(({ id }) => id !== undefined) : [];
