@@ -24,6 +24,7 @@ import {
 import { allowed, waitForAllowance } from "../agent/allowance.ts";
 import { underHouseRules } from "../attempt/house_rules.ts";
 import { implement } from "../attempt/implement.ts";
+import { Withdrawn } from "../attempt/withdrawal.ts";
 import { during } from "../events.ts";
 import { repair } from "../repair/repair.ts";
 import { reportCutOffRepairs } from "../repair/report.ts";
@@ -213,6 +214,10 @@ export class Loop {
     await using recall = this.#recalls.open(step, snapshot, this.#policy);
     const tools = recall.claim.on(underHouseRules(this.tools, step.issue));
     if (beforeWork) await beforeWork(tools, step, await base());
+    if (step.kind === "attempt") await this.#ahead.settle(tools, step.issue.number, await base());
+    // All that can take minutes, in which a person may have called the work off.
+    const reason: unknown = recall.signal?.reason;
+    if (reason instanceof Withdrawn) return { kind: "withdrawn", why: reason.message };
     const terms = {
       ...item && issueTerms(tools, step.issue, snapshot),
       signal: recall.signal,
@@ -223,7 +228,6 @@ export class Loop {
     if (step.kind === "repair") return await repair(tools, snapshot, step, terms);
     // At once, before another operator picks it too. A repair that git does alone needs no label, and nor does a probe.
     if (!this.#outages.probesWith(step.issue.number)) recall.claim.take();
-    await this.#ahead.settle(tools, step.issue.number, await base());
     if (!item) return await implement(tools, snapshot, step.issue, { ...terms, base: await base() });
     const onBuilt = (): void => {
       if (maySpareSlot(this.schedule.plan!, item, this.#running.steps)) this.#running.releaseSlot(item.number);
