@@ -1,18 +1,11 @@
 /** `scripts/dev bench [NAME…]`: prints each figure beside its baseline from the same run, as a Markdown table. */
+import { messageOf } from "../../lib/base/stop.ts";
 import { TABLE_HEAD, tableRow } from "./figure.ts";
 
+// deno-fmt-ignore
 const NAMES = [
+  "handover", "issue", "pickup", "batch", "repositories", "workspace", "install", "idle", "status", "memory", "health",
   "startup",
-  "issue",
-  "waiting",
-  "queue",
-  "output",
-  "shift",
-  "workspace",
-  "batch",
-  "repositories",
-  "health",
-  "stats",
 ];
 
 const unknown = Deno.args.find((name) => !NAMES.includes(name));
@@ -21,9 +14,18 @@ if (unknown) {
   Deno.exit(2);
 }
 
-console.log(`${Deno.build.target}, ${navigator.hardwareConcurrency} cores, Deno ${Deno.version.deno}\n`);
+console.error(`${Deno.build.target}, ${navigator.hardwareConcurrency} cores, Deno ${Deno.version.deno}\n`);
 console.log(TABLE_HEAD);
+const spent: string[] = [];
 for (const name of Deno.args.length > 0 ? Deno.args : NAMES) {
-  const { default: benchmark } = await import(`./${name}.ts`);
-  for (const figure of await benchmark()) console.log(tableRow(figure));
+  const started = performance.now();
+  try {
+    const { default: benchmark } = await import(`./${name}.ts`);
+    console.log(tableRow(name, await benchmark()));
+  } catch (error) {
+    console.error(`${name} failed: ${messageOf(error)}`);
+    Deno.exitCode = 1;
+  }
+  spent.push(`${name} ${Math.round((performance.now() - started) / 1_000)} s`);
 }
+console.error(`\nMeasuring took: ${spent.join(", ")}.`);

@@ -1,38 +1,39 @@
-/** What a benchmark reports. Each benchmark file default-exports `async function (): Promise<Figure[]>`. */
+/** What a benchmark reports. Each benchmark file default-exports `async function (): Promise<Figure>`. */
 
 export interface Figure {
   what: string;
   ours: number;
-  unit: "ms" | "MB" | "requests" | "points" | "processes";
+  unit: "ms" | "MB" | "requests";
   baseline?: Baseline;
-  /** A figure that is only for information has none. */
-  target?: { text: string; isMet: boolean };
+  target: { text: string; isMet: boolean };
 }
+
+type Measured = Omit<Figure, "target">;
 
 interface Baseline {
   what: string;
   value: number;
 }
 
-export const TABLE_HEAD = "| What | polako | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|";
+export const TABLE_HEAD = "| Name | What | polako | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|---|";
 
 /** The figure, with a limit in its own unit as the target. */
-export function atMost(limit: number, figure: Figure): Figure {
+export function atMost(limit: number, figure: Measured): Figure {
   const text = `at most ${amount(limit, figure.unit).replace(".0 ", " ")}`;
   return { ...figure, target: { text, isMet: figure.ours <= limit } };
 }
 
 /** The figure, with a multiple of its baseline as the target. */
-export function within(factor: number, figure: Figure & { baseline: Baseline }): Figure {
-  const text = factor === 1 ? "no slower" : `within ${factor} times`;
+export function within(factor: number, figure: Measured & { baseline: Baseline }): Figure {
+  const text = `within ${factor} times`;
   return { ...figure, target: { text, isMet: figure.ours <= factor * figure.baseline.value } };
 }
 
-export function tableRow({ what, ours, unit, baseline, target }: Figure): string {
+export function tableRow(name: string, { what, ours, unit, baseline, target }: Figure): string {
   const compared = baseline &&
     [`${amount(baseline.value, unit)} (${baseline.what})`, (ours / baseline.value).toFixed(2)];
-  const judged = target && [target.text, target.isMet ? "yes" : "**no**"];
-  const cells = [what, amount(ours, unit), ...compared ?? ["", ""], ...judged ?? ["", ""]];
+  const judged = [target.text, target.isMet ? "yes" : "**no**"];
+  const cells = [`\`${name}\``, what, amount(ours, unit), ...compared ?? ["", ""], ...judged];
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
 }
 

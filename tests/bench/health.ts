@@ -2,7 +2,7 @@ import { permissionFlags } from "../../lib/config/verbs.ts";
 import { openStage } from "../stage/stage.ts";
 import { succeed } from "../succeed.ts";
 import { atMost, type Figure } from "./figure.ts";
-import { peakMemory, timeInTurns } from "./measure.ts";
+import { timeInTurns } from "./measure.ts";
 import { bundled, onStage } from "./rig.ts";
 
 const [FILES, FUNCTIONS] = [4_000, 25];
@@ -23,7 +23,7 @@ export function settle${id}(orders: Order[], limit: number): number {
 `;
 }
 
-export default async function (): Promise<Figure[]> {
+export default async function (): Promise<Figure> {
   const files = Object.fromEntries(Array.from({ length: FILES }, (_, file) => [
     `src/part${file % 200}/ledger${file}.ts`,
     Array.from({ length: FUNCTIONS }, (_, index) => sampleFunction(`${file}x${index}`)).join("\n"),
@@ -34,9 +34,6 @@ export default async function (): Promise<Figure[]> {
   if (lines !== 1_000_000) throw new Error(`health measured ${lines} lines instead of a million.`);
   const download = onStage(stage, ["sh", "-ec", "gh api repos/acme/app/tarball | tar -xzOf - | wc -l"]);
   const [ours, bare] = await timeInTurns([health, download], { rounds: 3, warmUps: 0 }) as [number, number];
-  const what = "health measures a million lines";
-  return [
-    atMost(10_000, { what, ours, unit: "ms", baseline: { what: "gh api | tar | wc -l", value: bare } }),
-    atMost(300, { what: `${what}: peak memory`, ours: await peakMemory(health), unit: "MB" }),
-  ];
+  const baseline = { what: "downloading them and counting with wc", value: bare };
+  return atMost(10_000, { what: "`health` measures a million lines", ours, unit: "ms", baseline });
 }

@@ -13,6 +13,13 @@ export function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
+/** How many milliseconds the work takes. */
+export async function timeOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 /** The median milliseconds of each command. They take turns, so that a busy machine slows all of them alike. */
 export async function timeInTurns(
   commands: readonly Command[],
@@ -21,9 +28,8 @@ export async function timeInTurns(
   const times = commands.map((): number[] => []);
   for (let round = -warmUps; round < rounds; round++) {
     for (const [index, command] of commands.entries()) {
-      const start = performance.now();
-      await succeed(command);
-      if (round >= 0) times[index]!.push(performance.now() - start);
+      const took = await timeOf(() => succeed(command));
+      if (round >= 0) times[index]!.push(took);
     }
   }
   return times.map(median);

@@ -1,27 +1,19 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Report, Scenario, Stage } from "../stage/stage.ts";
-import { atMost, type Figure } from "./figure.ts";
+import type { Figure } from "./figure.ts";
 import { COMMIT, distantStage, LABELS, plainIssues, polako } from "./rig.ts";
 
-/** `BENCH_SIZE=2,1,1` is a quick try. */
-const [REPOSITORIES, ISSUES, AGENT_SECONDS] = (Deno.env.get("BENCH_SIZE") ?? "5,4,10").split(",").map(Number) as [
-  number,
-  number,
-  number,
-];
+const [REPOSITORIES, ISSUES, AGENT_SECONDS] = [5, 2, 1];
 const NAMES = Array.from({ length: REPOSITORIES }, (_, index) => index === 0 ? "app" : `lib${index}`);
 const DIRS = NAMES.map((name) => ["--dir", name === "app" ? "." : `../${name}`]);
 const GAIN = 3.5;
 
-export default async function (): Promise<Figure[]> {
-  const [ours, value] = [await timeOf([DIRS.flat()]), await timeOf(DIRS)];
-  const what =
-    `${REPOSITORIES} repositories of ${ISSUES} issues; an agent takes ${AGENT_SECONDS} s, a merge five times that`;
-  const target = { text: `${GAIN} times the pull requests an hour`, isMet: value >= GAIN * ours };
-  return [
-    { what, ours, unit: "ms", baseline: { what: "one after the other", value }, target },
-    atMost(30, { what: "Quota in an idle hour, for the busiest of them", ours: await idleQuota(), unit: "requests" }),
-  ];
+export default async function (): Promise<Figure> {
+  // Both sides spend most of their time waiting, so they are measured at once.
+  const [ours, value] = await Promise.all([timeToMergeAll([DIRS.flat()]), timeToMergeAll(DIRS)]);
+  const what = `One \`drain\` of ${REPOSITORIES} repositories with ${ISSUES} issues each`;
+  const target = { text: `${GAIN} times as fast`, isMet: value >= GAIN * ours };
+  return { what, ours, unit: "ms", baseline: { what: "one repository after the other", value }, target };
 }
 
 function everywhere(each: Scenario): Scenario {
@@ -32,7 +24,7 @@ function everywhere(each: Scenario): Scenario {
 const repositoriesIn = (report: Report) => [["acme/app", report] as const, ...Object.entries(report.others)];
 
 /** Until all is merged, by one drain after another for each of these lists of flags. */
-async function timeOf(drains: string[][]): Promise<number> {
+async function timeToMergeAll(drains: string[][]): Promise<number> {
   await using stage = await distantStage(everywhere({ issues: plainIssues(ISSUES) }));
   const argv = [...await polako(), "drain", "--verify", "true", "--build-cmd", `sleep ${AGENT_SECONDS}; ${COMMIT}`];
   const started = performance.now();
@@ -58,21 +50,4 @@ async function mergeAll({ report, github }: Stage): Promise<void> {
     }
   }
   await Promise.all(merges.values());
-}
-
-/** On the program's own clock, sped up, an hour is the stretch that holds twelve of a repository's full reads. */
-async function idleQuota(): Promise<number> {
-  const scenario = everywhere({ issues: plainIssues(1), pulls: [{ number: 2, head: "issue-1" }], ci: "true" });
-  await using stage = await distantStage({ ...scenario, time: "fast" }, { latency: 0 });
-  await stage.github.settled();
-  const paid = new Map(NAMES.map((name) => [name, [] as (string | undefined)[]]));
-  stage.github.onRequest = ({ path, body, status, operation, kind }, phase) => {
-    const name = `${path} ${body}`.match(/(?:\/acme\/|name\W+)(app|lib\d+)\b/)?.[1];
-    if (phase === "after" && kind === "api" && status !== 304) paid.get(name!)?.push(operation);
-  };
-  stage.start(["polako", "drain", ...DIRS.flat()], { timeout: 1_800_000 });
-  const reads = () => [...paid.values()].map((all) => all.flatMap((name, index) => name === "Snapshot" ? [index] : []));
-  await stage.until(() => reads().every(({ length }) => length > 15), 1_700_000);
-  // The first three reads belong to the start.
-  return Math.max(...reads().map((indexes) => indexes[15]! - indexes[3]!));
 }

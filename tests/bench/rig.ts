@@ -12,6 +12,16 @@ const LATENCY = 100;
 
 export const LABELS = ["needs-human", "awaiting-answer", "in-progress", "in-review", "ready-for-agent"];
 
+/** Shell functions for a baseline, which already holds its credential. `publish N` pushes and opens the pull request. */
+export const BARE_CALLS = `
+auth="http.extraHeader=Authorization: Basic $(printf "x:$GH_TOKEN" | base64 | tr -d '\\n')"
+ask() { gh api graphql -f query="$1" --jq "$2"; }
+id=$(ask '{repository(owner:"acme",name:"app"){id}}' .data.repository.id)
+publish() {
+  git -c "$auth" push -q origin issue-$1
+  ask "mutation{createPullRequest(input:{repositoryId:\\"$id\\",headRefName:\\"issue-$1\\",baseRefName:\\"main\\",title:\\"T\\",body:\\"Closes #$1\\"}){clientMutationId}}" . >/dev/null
+}`;
+
 let bundle: Promise<string[]> | undefined;
 
 /** `polako`, as the one-file executable that users run. */
@@ -19,7 +29,7 @@ export function polako(): Promise<string[]> {
   return bundle ??= bundled("main.ts");
 }
 
-/** The command that runs an entry, such as `verbs/stats.ts`, as `scripts/dev build` bundles it. */
+/** The command that runs an entry, such as `verbs/health.ts`, as `scripts/dev build` bundles it. */
 export async function bundled(entry: string, permissions: readonly string[] = ["-A"]): Promise<string[]> {
   const folder = temporaryFolder();
   addEventListener("unload", () => folder[Symbol.dispose]());

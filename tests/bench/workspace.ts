@@ -2,26 +2,25 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Stage } from "../stage/stage.ts";
 import { succeed } from "../succeed.ts";
 import { type Figure, within } from "./figure.ts";
-import { median } from "./measure.ts";
+import { median, timeOf } from "./measure.ts";
 import { distantStage, onStage, plainIssues, polako } from "./rig.ts";
 
-const [FILES, FOLDERS, ROUNDS] = [50_000, 500, 5];
+const [FILES, FOLDERS, ROUNDS] = [50_000, 500, 3];
 const LIMIT = 120_000;
 
-export default async function (): Promise<Figure[]> {
+export default async function (): Promise<Figure> {
   await using stage = await distantStage({ issues: plainIssues(ROUNDS) }, { latency: 0 });
   await pushManyFiles(stage);
   const ours: number[] = [];
   const bare: number[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
-    const started = performance.now();
-    await succeed(onStage(stage, ["git", "worktree", "add", "-q", "--detach", `../tree${round}`]));
-    bare.push(performance.now() - started);
+    const argv = ["git", "-c", "checkout.workers=0", "worktree", "add", "-q", "--detach", `../tree${round}`];
+    bare.push(await timeOf(() => succeed(onStage(stage, argv))));
     await delay(500);
     ours.push(await pickupToBuild(stage, `${stage.root}/log${round}`));
   }
-  const baseline = { what: "git worktree add", value: median(bare) };
-  return [within(1.3, { what: "A workspace in a 50,000-file repository", ours: median(ours), unit: "ms", baseline })];
+  const baseline = { what: "git worktree add, with the same parallel checkout", value: median(bare) };
+  return within(1.3, { what: "A workspace in a 50,000-file repository", ours: median(ours), unit: "ms", baseline });
 }
 
 async function pushManyFiles(stage: Stage): Promise<void> {

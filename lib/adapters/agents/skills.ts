@@ -18,3 +18,8 @@ export const SKILLS: Readonly<Record<string, string>> = {
   wave,
   preflight,
 };
+
+/** Whether a run's skill is one of these. It may be the operator's own, and a run that a person takes over has none. */
+export function isBuiltIn(skill?: string): boolean {
+  return Object.keys(SKILLS).some((name) => skill === `polako:${name}`);
+}

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { ScriptEntry } from "../scenario.ts";
 
 interface Block {
@@ -22,6 +23,11 @@ export interface Run {
   agent: "claude" | "codex";
   /** Its first request's JSON, in characters. */
   firstRequestSize: number;
+  /** When its first and its latest request came, in milliseconds since 1970. */
+  firstRequestAt: number;
+  lastRequestAt: number;
+  /** A hash of what comes before the messages, its tools and system prompt. Runs that share it share the API's cache. */
+  prefix: string;
   model: string;
   /** The model that took over from an overloaded one. */
   fallback?: string;
@@ -94,6 +100,7 @@ export class Script {
   next(session: string, request: MessagesRequest, sent: Sent): Turn {
     const playing = this.#playing(session, request, sent);
     const { run, entry } = playing;
+    run.lastRequestAt = Date.now();
     noteResult(playing, request);
     noteMessages(run, request);
     if (textOf(request.messages.at(-1)?.content).includes(COMPACTION_PROMPT)) {
@@ -130,6 +137,9 @@ export class Script {
       key,
       agent: sent.agent,
       firstRequestSize: sent.size,
+      firstRequestAt: Date.now(),
+      lastRequestAt: Date.now(),
+      prefix: createHash("sha256").update(JSON.stringify([request.tools, request.system])).digest("hex"),
       model: request.model,
       effort: request.output_config?.effort ?? null,
       resumed: known !== undefined,
