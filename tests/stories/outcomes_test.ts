@@ -58,6 +58,11 @@ Deno.test("rule 6: each way of not finishing parks with its own category, and th
   );
   assert.match(report.stderr, /--add-tools 'Bash\(bazel:\*\)'/);
   assert.deepEqual(report.runs.map(({ key }) => key), ["1", "2", "3", "3"]);
+  // Each request pays for all of the first one again, less what the API's cache holds from other issues.
+  const [first, second] = report.runs;
+  assert.ok(first.firstRequestSize <= 30_000, `${first.firstRequestSize} characters`);
+  assert.equal(second.prefix, first.prefix);
+  assertMatches(first.prompt, /Co-Authored-By: Claude/, /## The verdict/);
   for (const { comments } of report.issues) assert.ok(!comments[0].body.includes(stage.root));
 
   const { resume, workspace } = JSON.parse(report.stdout).issues[0];

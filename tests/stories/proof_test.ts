@@ -38,6 +38,7 @@ Deno.test("what review and checks find goes back once; a doubted draft parks its
   assertMatches(review.model, /haiku/);
   assertMatches(review.prompt, /refuse words[^]*No test fails without the change[^]*\+echo \$\(\(/);
   assert.doesNotMatch(review.prompt, /A secret/);
+  assert.ok(review.firstRequestSize <= 15_000, `${review.firstRequestSize} characters, its small diff included`);
   assert.deepEqual(review.tools.filter((name) => /Bash|Edit|Write|Agent/.test(name)), []);
   assertMatches(mend.prompt, /Your last result[^]*A secret summary/, /To mend[^]*It reads words[^]*No test fails/);
   assert.doesNotMatch(mend.prompt, /Made up/);

@@ -8,7 +8,7 @@ import type { Agent, Job, Login, Resume } from "../../engine/ports/agent.ts";
 import type { Needs } from "../../engine/ports/sandbox.ts";
 import type { Tools } from "../../engine/tools.ts";
 import { approverFor } from "./approvals.ts";
-import { inheritedChoices } from "./claude_config.ts";
+import { commitAttribution, inheritedChoices, operatorSettings } from "./claude_config.ts";
 import { claudeSettingsFile } from "./claude_home.ts";
 import { type ClaudeNeeds, claudeNeeds, type NeedsOf } from "./claude_needs.ts";
 import { costOf, priceOf } from "./claude_spend.ts";
@@ -19,6 +19,7 @@ import { openInput, userMessage } from "./input.ts";
 import { agentEnv, claudeArgv, type Paths, sourceFlags, toolFlags } from "./invocation.ts";
 import { pluginFolder, withPlugin } from "./plugin.ts";
 import type { ProjectSetup } from "./project_setup.ts";
+import { isBuiltIn } from "./skills.ts";
 import { resumption, runWatched } from "./watched_process.ts";
 
 /** What an agent's runs need. */
@@ -89,7 +90,7 @@ async function runClaude(host: Host, needsOf: NeedsOf, job: Job, resume?: Resume
   const argv = claudeArgv(settings, job, pathsOf(job.place, host), resume?.session).with(0, located(settings.claude));
   const first = resume
     ? userMessage([...job.inbox?.messages ?? [], resumption(resume, "through StructuredOutput")])
-    : userMessage([job.brief, `/${job.skill} ${job.argument}`.trim()], job.images);
+    : userMessage([job.brief, ...attributionFor(job), `/${job.skill} ${job.argument}`.trim()], job.images);
   using input = openInput(first, job.inbox, approverFor(settings, job.place.workspace));
 
   const seen = nothingObserved();
@@ -113,4 +114,9 @@ async function runClaude(host: Host, needsOf: NeedsOf, job: Job, resume?: Resume
 /** Claude Code sends an unknown slash command to the model as plain text, and calls that a success. */
 function hasSkill({ init }: Stream, skill: string): boolean {
   return init!.skills.includes(skill) && (!skill.startsWith("polako:") || init!.pluginVersion === VERSION);
+}
+
+function attributionFor({ skill, readOnly }: Job): string[] {
+  const lines = isBuiltIn(skill) && !readOnly && commitAttribution(operatorSettings());
+  return lines ? [`Unless the project's instructions say otherwise, end each commit message with:\n${lines}`] : [];
 }

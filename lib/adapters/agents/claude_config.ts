@@ -8,8 +8,10 @@ import type { Env } from "../../core/trust/variables.ts";
 
 export type Json = Record<string, unknown>;
 
-/** What the operator's settings say of model and effort. */
+/** What the operator's settings say of model, effort and attribution. */
 interface Saved {
+  attribution?: { commit?: string };
+  includeCoAuthoredBy?: boolean;
   model?: string;
   effortLevel?: string;
   modelSettings?: Record<string, { effortLevel?: string } | null>;
@@ -58,6 +60,11 @@ export function choicesIn(settings: Saved, shell: Env): Inherited {
     model: env.ANTHROPIC_MODEL || settings.model,
     effort: env.CLAUDE_CODE_EFFORT_LEVEL || lowestEffort(settings),
   };
+}
+
+/** The lines that end a commit message, or none. Claude Code asks for them only as part of its own git instructions. */
+export function commitAttribution({ attribution, includeCoAuthoredBy }: Saved): string {
+  return attribution?.commit ?? (includeCoAuthoredBy === false ? "" : "Co-Authored-By: Claude <noreply@anthropic.com>");
 }
 
 /** `/effort` saves a level under a model's full name. Only Claude Code knows which of them an alias stands for. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseInvocation } from "../../config/args.ts";
 import { settingsFromFlags } from "../../config/settings.ts";
-import { agentEnv, claudeArgv } from "./invocation.ts";
+import { agentEnv, claudeArgv, toolFlags } from "./invocation.ts";
 
 const settingsOf = (...args) => settingsFromFlags(parseInvocation("drain", args));
 const argvOf = (...args) =>
@@ -22,4 +22,12 @@ Deno.test("the operator's CLAUDE_CODE_EFFORT_LEVEL does not beat the effort that
   const levelFor = (task) =>
     ({ CLAUDE_CODE_EFFORT_LEVEL: "max", ...agentEnv(settingsOf(), task) }).CLAUDE_CODE_EFFORT_LEVEL;
   assert.deepEqual([levelFor({ effort: "low" }), levelFor({})], ["", "max"]);
+});
+
+Deno.test("skills and subagents that polako did not write get the tools that its own do without", () => {
+  const offered = (skill, project?) =>
+    toolFlags(settingsOf(), { skill }, project).find((flag) => flag.startsWith("--tools="));
+  assert.doesNotMatch(offered("polako:implement-issue", { deny: [] }), /Grep|Skill/);
+  assert.match(offered("polako:implement-issue", { plugin: "project" }), /Glob,Grep,Skill/);
+  assert.match(offered("polako:own"), /Glob,Grep,Skill/);
 });

@@ -6,16 +6,19 @@ import type { Task } from "../../core/runs/task.ts";
 import type { Needs } from "../../engine/ports/sandbox.ts";
 import { SKILLS } from "./skills.ts";
 
+/** A skill's last section, where it has this one, is for a person who types it. A run would only pay for it. */
+const UNSUPERVISED = /\n## On your own\n.*/s;
+
 export function pluginFolder(state: string): string {
   return join(state, `plugin-${VERSION}`);
 }
 
 /** Lays the embedded skills out for `--plugin-dir`, rewriting only what differs: another run may be reading them. */
 export function writePlugin(state: string): string {
-  const files: [string, string][] = [
+  const files = [
     [".claude-plugin/plugin.json", JSON.stringify({ name: "polako", version: VERSION })],
-    ...Object.entries(SKILLS).map(([name, text]): [string, string] => [`skills/${name}/SKILL.md`, text]),
-  ];
+    ...Object.entries(SKILLS).map(([name, text]) => [`skills/${name}/SKILL.md`, text.replace(UNSUPERVISED, "")]),
+  ] as [string, string][];
   for (const [name, text] of files) {
     const path = join(pluginFolder(state), name);
     if (ifPresent(() => Deno.readTextFileSync(path)) === text) continue;
