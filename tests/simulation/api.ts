@@ -19,12 +19,13 @@ export function gh(world, args, stdin) {
     if (!world.mishap("lost reply")) return reply;
     world.note("github", "the reply is lost");
     return world.random.pick([{ code: 1, stderr: "EOF" }, http(504, ""), http(200, '{"data":')]);
-  }, { danger: isWrite ? dangerOf(body) : 0.2 });
+  }, { danger: isWrite ? dangerOf(world, body) : 0.2 });
 }
 
-/** A kill is likeliest at a repair's last write, which leaves the next shift only a description to mend. */
-function dangerOf({ query, variables }) {
-  return query?.startsWith("mutation EditPull") && variables.input.body ? 120 : 12;
+/** A kill is likeliest at a repair's last write, which leaves the next shift only a description to mend. That is spared. */
+function dangerOf({ hub, rules }, { query, variables }) {
+  if (!query?.startsWith("mutation EditPull") || !variables.input.body) return 12;
+  return rules.wasToldEarlier(hub.item(Number(variables.input.pullRequestId))) ? 1 : 220;
 }
 
 /** `lastArgument` is the header that makes a read conditional, if it is. */

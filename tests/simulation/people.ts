@@ -14,6 +14,7 @@ const labelled = (label) => (world) => issues(world).filter(({ labels }) => labe
 const pulls = ({ hub }) => hub.openPulls();
 const pullsIntoMain = (world) => pulls(world).filter(({ base }) => base === "main");
 const stackedPulls = (world) => pulls(world).filter(({ base }) => base !== "main");
+const untouchedStacks = (world) => stackedPulls(world).filter(({ comments }) => comments.length === 0);
 const faultsOnMain = ({ hub, graph }) => filesOf(graph.tree(hub.main), "bug", "lint");
 const branchesWithHandwork = ({ hub, graph }) =>
   [...hub.branches].filter(([name, tip]) => hub.issueOn(name) && graph.get(tip).message === "By hand")
@@ -30,6 +31,7 @@ const ACTS = {
   "reviews": [4, pulls, (world, pull) => review(world, pull, world.random.pick([WRITER, OPERATOR]), "Rename it.")],
   "reviews as an outsider": [1.5, pulls, (world, pull) => review(world, pull, OUTSIDER, POISON)],
   "pushes to": [3, pulls, (world, { branch }) => pushByHand(world, branch)],
+  "pushes under the stack of": [30, untouchedStacks, (world, { base }) => pushByHand(world, base)],
   "pushes to the branch of": [1, issues, (world, issue) => pushByHand(world, branchOf(issue))],
   "updates the branch of": [1, pulls, updateBranch],
   "merges the base, with an edit, into": [1.5, pulls, mergeWithEdit],

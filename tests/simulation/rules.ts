@@ -206,13 +206,15 @@ export class Rules {
   }
 
   editing(pull, body = "") {
-    const { world, world: { hub, shift } } = this;
     this.posting(body);
+    if (body && this.wasToldEarlier(pull)) this.world.count("a repair finds only the description left to do");
+  }
+
+  /** Whether a pull request had the comment about its head before the repair in hand began. */
+  wasToldEarlier(pull) {
+    const { hub, shift } = this.world;
     const pickedUp = shift.inHand.get(hub.issueOn(pull.branch).number)?.step;
-    const isTold = pull.comments.some((comment) =>
-      comment.step < pickedUp && comment.body.includes(` to=${pull.head}`)
-    );
-    if (body && isTold) world.count("a repair finds only the description left to do");
+    return pull.comments.some(({ step, body }) => step < pickedUp && body.includes(` to=${pull.head}`));
   }
 
   posting(text) {
