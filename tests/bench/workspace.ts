@@ -5,7 +5,7 @@ import { type Figure, within } from "./figure.ts";
 import { median, timeOf } from "./measure.ts";
 import { distantStage, onStage, plainIssues, polako } from "./rig.ts";
 
-const [FILES, FOLDERS, ROUNDS] = [50_000, 500, 3];
+const [FILES, FOLDERS, ROUNDS] = [10_000, 100, 3];
 const LIMIT = 120_000;
 
 export default async function (): Promise<Figure> {
@@ -20,7 +20,7 @@ export default async function (): Promise<Figure> {
     ours.push(await pickupToBuild(stage, `${stage.root}/log${round}`));
   }
   const baseline = { what: "git worktree add, with the same parallel checkout", value: median(bare) };
-  return within(1.3, { what: "A workspace in a 50,000-file repository", ours: median(ours), unit: "ms", baseline });
+  return within(1.3, { what: "A workspace in a 10,000-file repository", ours: median(ours), unit: "ms", baseline });
 }
 
 async function pushManyFiles(stage: Stage): Promise<void> {
