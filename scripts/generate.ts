@@ -72,7 +72,7 @@ ${table(["Config key", "Meaning"], configOnly.map((name) => [code(name), meaning
 
 ## Verbs
 
-\`polako work\` is another name for \`polako drain\`. \`polako\` itself runs every verb with the permissions of \`polako-drain\`.
+\`polako work\` is another name for \`polako drain\`. \`polako\` itself has the permissions of \`polako-drain\`.
 
 ${table(["Verb", "Job", `Permissions of ${code("polako-VERB")}`], VERB_NAMES.map(verbRow))}
 
