@@ -21,8 +21,8 @@ export const TEETH = {
   "pushes although the gate failed": {
     rule: "18",
     file: "engine/attempt/check.ts",
-    from: "gated.ok ? undefined",
-    to: "true ? undefined",
+    from: "if (!gated.ok)",
+    to: "if (false)",
   },
   "pushes without reading the issue again": {
     rule: "withdrawn",

@@ -176,7 +176,8 @@ linuxTest(
     assert.deepEqual(report.stderr.match(/(?<=sandbox refused )\S+/g), ["fonts.test.", "docs.test."]);
     assert.match(numbered(report, 1).comments[0].body, /refused `docs\.test`[^]*`"sandbox.hosts": \["docs.test"\]`/);
     assert.match(report.stderr, /The work is kept: polako resume 1$/m);
-    assert.equal(registry.heard.length, 2);
+    // By setup, at the shift's start, and to see whether the base is why the agent is blocked.
+    assert.equal(registry.heard.length, 3);
 
     const typed =
       `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"; exit 3`;
