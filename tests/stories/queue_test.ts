@@ -10,9 +10,9 @@ async function standings(stage, ...args) {
 const heads = ({ pulls }, after) => pulls.filter(({ number }) => number > after).map(({ head }) => head);
 
 Deno.test("250 issues take three requests, and the one that is ready is found on the last page", async () => {
-  const issues = Array.from({ length: 250 }, (_, at) => ({ number: at + 1, labels: at < 249 ? [] : ["Ready"] }));
+  const issues = Array.from({ length: 250 }, (_, at) => ({ number: at + 1, labels: at < 249 ? ["Needs-Human"] : [] }));
   await using stage = await openStage({ issues });
-  const { next, queue, requests } = await standings(stage, "--label", "READY");
+  const { next, queue, requests } = await standings(stage);
   assert.deepEqual([next, Object.keys(queue).length], [250, 250]);
   assert.deepEqual(requests.map(({ path }) => path), ["/graphql", "/graphql", "/graphql"]);
 });

@@ -51,7 +51,7 @@ Deno.test("one budget holds across restarts and flips, a repair that moves nothi
   assertMatches(notesOf(parked)[1], /repair 2 of 2\*\*, because it conflicts/, /Nothing was pushed/);
   assert.deepEqual(numbered(parked, 1).labels, ["needs-human"]);
   assert.match(numbered(parked, 1).comments[0].body, /Park: conflict_remediation$/);
-  assert.match(parked.stderr, /The work is kept: .*issue-1/);
+  assert.match(parked.stderr, /The work is kept: polako resume 1/);
 
   github.unlabel(1, "needs-human");
   const mended = await drainNow(stage, ...flags, ...builtBy("git rebase -X theirs origin/main"));

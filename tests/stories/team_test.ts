@@ -44,7 +44,7 @@ Deno.test("a review is a conversation: in portions, each thread in its place, an
   const report = await drainNow(stage, "--retries", "1");
   const pull = numbered(report, 2);
   const [first, last, ...more] = authored(report).map(({ prompt }) => prompt);
-  assert.deepEqual([first.match(/POINT-/g).length, last.match(/POINT-/g).length, more], [25, 2, []]);
+  assert.deepEqual([first.match(/POINT-/g).length, last.match(/POINT-/g).length, more], [24, 3, []]);
   assertMatches(last, /OLD/, /polako, .*\n```+\n[^`]*FIRST/, /It was:\n[^#]*old line/, /change request:\n```\nStill/);
   const answers = pull.reviewThreads.map(({ comments }) =>
     comments.slice(1).map(({ body }) => body.split("\n")[1]).join()
