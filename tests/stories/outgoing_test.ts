@@ -82,7 +82,9 @@ Deno.test("rule 4: a secret or a seeded file is not pushed, even from an earlier
   Deno.writeTextFileSync(`${stage.checkout}/signing.pem`, keyOf("aB3+"));
   const lock = `{ "integrity": "sha512-${"Zm9v+A1/".repeat(11)}==", "rev": "${"9fceb02d0a".repeat(4)}" }`;
   const agent = byIssue({
-    1: `echo ${API_KEY.slice(0, 4)}''${API_KEY.slice(4)} > notes && ${commit("Note")} && echo clean > notes && ${commit("Clean")}`,
+    1: `echo ${API_KEY.slice(0, 4)}''${API_KEY.slice(4)} > notes && ${commit("Note")} && echo clean > notes && ${
+      commit("Clean")
+    }`,
     2: `echo PORT=1 > .env && git add -f .env && ${commit("Add")} && git rm -q .env && touch a && ${commit("Drop")}`,
     3: `grep DB_ .env > settings.py && ${commit("Configure")}`,
     4: `mkdir tests && cp signing.pem tests/key && ${commit("Borrow")}`,

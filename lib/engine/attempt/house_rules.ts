@@ -19,7 +19,11 @@ export function underHouseRules<T extends Tools<"forge" | "git" | "settings" | "
     .filter((name) => !sameName(name, forge.repo.viewer));
   return {
     ...tools,
-    git: { ...git, restamp: (range, reword) => git.restamp(range, (message) => styled(reword?.(message) ?? message)) },
+    git: {
+      ...git,
+      restamp: (range, reword, dropped) =>
+        git.restamp(range, (message) => styled(reword?.(message) ?? message), dropped),
+    },
     forge: {
       ...forge,
       async openPull(wanted) {

@@ -43,7 +43,8 @@ export async function startRepair(
     : own ?? base.commit;
   // Only polako's own commits are rewritten. A person's stay as they are, and the base is merged into them.
   const mayRebase = own !== undefined && !(await git.commits({ head: pull.head, published: [from] })).some(isMerge);
-  const update = mayRebase ? rebaseOnto(base.commit, from) : mergeOf(base, await inPlaceOf(git, base, from));
+  const standIn = mayRebase ? undefined : await inPlaceOf(git, base, from);
+  const update = mayRebase ? rebaseOnto(base.commit, from) : mergeOf(base, standIn);
   const updating = { ...start, ...mayRebase ? { own: base.commit } : { theirs: { tip: pull.head, from } } };
   const { workspace } = assignment;
   // What an agent left unfinished is not git's own work, however it looks.
@@ -51,7 +52,7 @@ export async function startRepair(
   // Until git's try has been noted, a restart begins again.
   const { repairing } = workspace.memo;
   workspace.memorize({ repairing: undefined });
-  const conflicts = await workspace.combine(update, base.commit);
+  const conflicts = await workspace.combine(update, standIn ?? base.commit);
   if (conflicts) {
     workspace.memorize({ repairing, conflicts });
     return { ...updating, conflicts, instructions: conflictTask(conflicts, update) };
