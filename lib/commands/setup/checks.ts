@@ -68,7 +68,7 @@ export function labelRow(repo: Repository, settings: Settings, created: readonly
   if (absent.length === 0) return ok("labels", created.length > 0 ? `created ${created.join(", ")}` : names.join(", "));
   const gate = lacksGate ? ` Only issues labelled ${settings.label} will be worked.` : "";
   const make = lacksGate ? missing : advice;
-  return make("labels", `Not there yet: ${absent.join(", ")}.${gate}\npolako setup --apply creates them.`);
+  return make("labels", `Not there yet: ${absent.join(", ")}.${gate}\nRun this again with --apply to create them.`);
 }
 
 /** On a public repository, such a template lets anyone put the gate label on their own words. */
