@@ -11,7 +11,9 @@ const FILES = {
   "test/slow.test.js": `require("node:test")("takes its time", (_, done) => setTimeout(done, ${
     GATE_SECONDS * 1_000
   }));\n`,
-  ".polako.jsonc": JSON.stringify({ setup: `sleep ${GATE_SECONDS / 2}`, verify: GATE }),
+  "package.json": JSON.stringify({ name: "shop", scripts: { postinstall: `sleep ${GATE_SECONDS / 2}` } }),
+  "package-lock.json": JSON.stringify({ name: "shop", lockfileVersion: 3, packages: { "": { name: "shop" } } }),
+  ".polako.jsonc": JSON.stringify({ setup: "npm ci --no-audit", verify: GATE }),
 };
 
 /** Works for as long as a gate takes, and commits a change with a test that fails without it. */
