@@ -19,7 +19,7 @@ const drainNow = (stage, ...flags) => drain(stage, ["--no-wait", ...flags]);
 const authored = ({ runs }) => runs.filter(({ key }) => key === "1");
 
 Deno.test("a review is a conversation: in portions, each thread in its place, and then the reviewer has the word", async () => {
-  const replies = [{ point: 1, text: "Kept, as the importer needs it." }];
+  const replies = [{ point: 2, text: "Kept, as the importer needs it." }];
   await using stage = await openBacklog({
     repo: { writers },
     issues: issuesUpTo(1),
@@ -51,8 +51,8 @@ Deno.test("a review is a conversation: in portions, each thread in its place, an
   );
   assert.deepEqual({ ...Object.groupBy(answers, (text) => text) }, {
     [replies[0].text]: [replies[0].text],
-    FIRST: Array(24).fill("FIRST"),
-    LAST: ["LAST", "LAST"],
+    FIRST: Array(23).fill("FIRST"),
+    LAST: Array(3).fill("LAST"),
   });
   assert.deepEqual([pull.title, pull.body, numbered(report, 1).labels], [
     "Better",
