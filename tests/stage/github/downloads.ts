@@ -1,8 +1,8 @@
 // Logs and archives lie on other hosts, behind addresses that work once and take no token.
 import type { Hub } from "./state.ts";
 
-export function redirectTo(hub: Hub, host: string, download: Response): Response {
-  const location = `https://${host}/${crypto.randomUUID()}`;
+export function redirectTo(hub: Hub, place: string, download: Response): Response {
+  const location = `https://${place}/${crypto.randomUUID()}`;
   hub.downloads.set(location, download);
   return new Response(null, { status: 302, headers: { location, "content-type": "text/html;charset=utf-8" } });
 }

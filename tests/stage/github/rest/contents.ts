@@ -31,7 +31,7 @@ function tarball({ hub }: Call, ref?: string): Response {
   const bytes = hub.git.bytes(["archive", "--format=tar.gz", "-1", `--prefix=${prefix}`, sha]);
   return redirectTo(
     hub,
-    "codeload.github.com",
+    "codeload.github.com/tarball",
     new Response(bytes, { headers: { "content-type": "application/x-gzip" } }),
   );
 }
