@@ -11,10 +11,17 @@ export type Resolver = (name: string) => Promise<string[]>;
 /** Behind a proxy there may be no name server at all, and that proxy then resolves the name. */
 const LOOKUP_LIMIT = 3_000;
 
+/** A package manager opens many connections at once. A name server may drop one query of such a burst, which costs seconds. */
+const underWay = new Map<string, Promise<string[]>>();
+
 /** As every other program on this machine resolves a name, with its hosts file and VPN. */
 export async function systemResolver(name: string): Promise<string[]> {
   const { lookup } = await import("node:dns/promises");
-  return (await lookup(name, { all: true }).catch(() => [])).map(({ address }) => address);
+  const found = underWay.get(name) ?? lookup(name, { all: true })
+    .then((all) => all.map(({ address }) => address), () => [])
+    .finally(() => underWay.delete(name));
+  underWay.set(name, found);
+  return await found;
 }
 
 /** Whether every address of the host is one that its entry allows. */
