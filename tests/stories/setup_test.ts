@@ -25,7 +25,7 @@ Deno.test("a newcomer gets to a first pull request with setup --apply and drain"
     /✓ tools +git [\d.]+, gh [\d.]+, Claude Code [\d.]+\n/,
     /✓ login +maintainer can push\n +✓ token .*\n +✓ sandbox .*\n +✓ model +API key/,
     new RegExp(`✓ gate +make test passes on main at ${tip.slice(0, 7)} in .* \\(inferred from Makefile\\)`),
-    /! labels +Not there yet: needs-human, .*\n +→ polako setup --apply/,
+    /! labels +Not there yet: needs-human, .*\n +→ Run this again with --apply/,
     /! protection +main is not protected/,
     /! config +main has no \.polako\.jsonc/,
   );
