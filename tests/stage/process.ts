@@ -1,4 +1,4 @@
-import { setTimeout as delay } from "node:timers/promises";
+import { existsSync } from "node:fs";
 
 export interface RunOptions {
   /** Added to the stage's environment. `undefined` removes a variable. */
@@ -30,26 +30,32 @@ export interface Handle {
 /** How long to go on reading pipes that a command's orphans hold open. */
 const ORPHAN_GRACE_MS = 1000;
 
+/** Deno's `detached` forks this whole process, which is dear once it is large. macOS has no other way. */
+const SETSID = ["/usr/bin/setsid"].filter((path) => existsSync(path));
+
 /** Starts a command in a process group of its own, with exactly the given environment. */
 export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 }: RunOptions): Handle {
-  const child = new Deno.Command(argv[0]!, {
-    args: argv.slice(1),
+  const [program, ...args] = [...SETSID, ...argv];
+  const child = new Deno.Command(program!, {
+    args,
     cwd,
     clearEnv: true,
     env: Object.fromEntries(Object.entries(env).filter((pair): pair is [string, string] => pair[1] !== undefined)),
-    detached: true,
+    detached: SETSID.length === 0,
     stdin: stdin === undefined ? "null" : "piped",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
   child.ref();
-  // A command may exit without reading its input.
-  if (stdin !== undefined) new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  if (stdin !== undefined) feed(child, new TextEncoder().encode(stdin));
 
-  const { text, drain } = capture(child);
+  const { text, drain, news } = capture(child);
 
   let [hasExited, isDrained, isLate] = [false, false, false];
-  const killGroup = (signal: Deno.Signal = "SIGKILL") => send(-child.pid, signal);
+  const killGroup = (signal: Deno.Signal = "SIGKILL") => {
+    // In its first moment, the command has no group yet.
+    if (!send(-child.pid, signal) && !hasExited) send(child.pid, signal);
+  };
   const limit = setTimeout(() => {
     isLate = true;
     killGroup();
@@ -64,7 +70,7 @@ export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 
     if (isLate) throw failure(`did not end within ${timeout} ms`);
     return { code, stdout: text.stdout, stderr: text.stderr };
   });
-  done.catch(() => {});
+  const ended = done.catch(() => {});
 
   return {
     pid: child.pid,
@@ -83,20 +89,29 @@ export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 
         const match = text.both.match(pattern);
         if (match) return match;
         if (isDrained) throw failure(`ended without printing ${pattern}`);
-        await delay(10);
+        await Promise.race([news(), ended]);
       }
     },
   };
 }
 
-/** Collects a child's output as it comes. `drain` waits for the rest, once the child has gone. */
+/** Gives a child its whole input. It may exit without reading that. */
+export async function feed(child: Deno.ChildProcess, input: Uint8Array): Promise<void> {
+  const writer = child.stdin.getWriter();
+  await Promise.allSettled([writer.write(input), writer.close()]);
+}
+
+/** Collects a child's output as it comes. `news` waits for more, and `drain` for the rest, once the child has gone. */
 function capture(child: Deno.ChildProcess) {
   const text = { stdout: "", stderr: "", both: "" };
+  let news = Promise.withResolvers<void>();
   const reading = new AbortController();
   const closed = Promise.allSettled((["stdout", "stderr"] as const).map((name) => {
     const write = (chunk: string) => {
       text[name] += chunk;
       text.both += chunk;
+      news.resolve();
+      news = Promise.withResolvers();
     };
     return child[name].pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }), reading);
   }));
@@ -105,13 +120,16 @@ function capture(child: Deno.ChildProcess) {
     await closed;
     clearTimeout(grace);
   };
-  return { text, drain };
+  return { text, drain, news: () => news.promise };
 }
 
-function send(pid: number, signal: Deno.Signal): void {
+/** False if there is no such process or group. */
+function send(pid: number, signal: Deno.Signal): boolean {
   try {
     Deno.kill(pid, signal);
+    return true;
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    if (error instanceof Deno.errors.NotFound) return false;
+    throw error;
   }
 }

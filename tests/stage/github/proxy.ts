@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { start } from "../process.ts";
 
 export interface Certificate {
@@ -29,32 +27,52 @@ async function makeCertificate(host: string, PATH: string): Promise<Certificate>
 }
 
 /** A CONNECT proxy that leads `host` to a loopback port, and refuses every other host without contacting it. */
-export async function openProxy(host: string, port: number): Promise<AsyncDisposable & { url: string }> {
-  const sockets = new Set<Socket>();
-  const track = (socket: Socket) => {
-    sockets.add(socket);
-    return socket.setNoDelay().on("error", () => socket.destroy()).on("close", () => sockets.delete(socket));
-  };
-  const server = createServer((client) => {
+export function openProxy(host: string, port: number): Promise<AsyncDisposable & { url: string }> {
+  const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 }), open = new Set<Deno.TcpConn>();
+  const close = (socket: Deno.TcpConn) => open.delete(socket) && socket.close();
+
+  async function serve(client: Deno.TcpConn): Promise<void> {
+    using sockets = new DisposableStack();
+    const track = (socket: Deno.TcpConn) => {
+      open.add(sockets.adopt(socket, close));
+      socket.setNoDelay(true);
+      return socket;
+    };
+    const say = (text: string) => client.write(new TextEncoder().encode(`HTTP/1.1 ${text}\r\n\r\n`));
     let head = "";
-    track(client).on("data", function readHead(chunk) {
-      head += chunk;
-      if (!head.includes("\r\n\r\n")) return;
-      client.off("data", readHead);
-      if (!head.startsWith(`CONNECT ${host}:443 `)) {
-        return void client.end("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
-      }
-      const upstream = track(connect(port, "127.0.0.1"));
-      client.write("HTTP/1.1 200 Connection established\r\n\r\n");
-      client.on("close", () => upstream.destroy()).pipe(upstream).pipe(client);
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    for await (const chunk of chunksOf(track(client))) {
+      head += new TextDecoder().decode(chunk);
+      if (head.includes("\r\n\r\n")) break;
+    }
+    if (!head.startsWith(`CONNECT ${host}:443 `)) {
+      return void await say("403 Forbidden\r\nContent-Length: 0\r\nConnection: close");
+    }
+    const upstream = track(await Deno.connect({ hostname: "127.0.0.1", port }));
+    await say("200 Connection established");
+    await Promise.all([relay(client, upstream), relay(upstream, client)]);
+  }
+
+  const accepting = (async () => {
+    // A client may be killed at any moment.
+    for await (const client of listener) serve(client).catch(() => {});
+  })();
+  return Promise.resolve({
+    url: `http://127.0.0.1:${listener.addr.port}`,
     async [Symbol.asyncDispose]() {
-      for (const socket of sockets) socket.destroy();
-      await once(server.close(), "close");
+      listener.close();
+      await accepting;
+      open.forEach(close);
     },
-  };
+  });
+}
+
+/** Each chunk holds until the next is asked for. */
+async function* chunksOf(socket: Deno.TcpConn): AsyncGenerator<Uint8Array> {
+  const buffer = new Uint8Array(16_384);
+  for (let size; (size = await socket.read(buffer)) !== null;) yield buffer.subarray(0, size);
+}
+
+async function relay(from: Deno.TcpConn, to: Deno.TcpConn): Promise<void> {
+  for await (let rest of chunksOf(from)) while (rest.length > 0) rest = rest.subarray(await to.write(rest));
+  await to.closeWrite();
 }
