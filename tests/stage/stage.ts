@@ -36,8 +36,7 @@ export async function openStage(given: Scenario = {}): Promise<Stage> {
   writeLaunchers(layout, scenario);
   for (const hub of server.hub.world) {
     const checkout = hub === server.hub ? layout.checkout : `${layout.root}/${hub.name}`;
-    hub.git.run(["clone", "--quiet", "--no-hardlinks", hub.git.path, checkout]);
-    hub.git.run(["-C", checkout, "remote", "set-url", "origin", originUrl(layout, scenario, hub.slug)]);
+    hub.git.clone(checkout, originUrl(layout, scenario, hub.slug));
   }
 
   const handles: Handle[] = [];

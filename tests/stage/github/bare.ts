@@ -1,24 +1,31 @@
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import type { Files } from "../scenario.ts";
-import { COMMIT_FORMAT, parseChange, parseCommit, parseEntry } from "./git_output.ts";
-import type { Change, Commit, Entry } from "./git_output.ts";
+import { formatCommit, formatTree, MODES, parseChange, parseCommit, parseTree } from "./git_formats.ts";
+import type { Change, Commit, Entry } from "./git_formats.ts";
+import { type GitObject, Objects } from "./objects.ts";
+import { readRefs, writeRef } from "./refs.ts";
+
+/** From this many on, git keeps the objects that it receives in a pack. */
+const PACK_SIZE = 100;
 
 /**
  * The remote's repository. Calls are synchronous, which makes each act of the stand-in atomic.
- * Starting git is most of the stand-in's work, so what an object id stands for is asked only once.
+ * Starting git is dear, so objects and refs are handled as files, and git is left with diffs, merges and packs.
  */
 export class Bare {
   readonly path: string;
   readonly env: Record<string, string>;
-  readonly #answers = new Map<string, Uint8Array<ArrayBuffer>>();
+  readonly #objects: Objects;
+  readonly #answers = new Map<string, string>();
   readonly #commits = new Map<string, Commit>();
-  readonly #types = new Map<string, string>();
+  readonly #listings = new Map<string, Entry[]>();
   readonly #mergedTrees = new Map<string, string | undefined>();
 
   constructor(path: string, searchPath: string) {
     this.path = path;
     this.env = { PATH: searchPath, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: "/dev/null" };
+    this.#objects = new Objects(`${path}/objects`, (args, input) => this.#output(args, input));
     for (const folder of ["objects", "refs/heads", "hooks"]) Deno.mkdirSync(`${path}/${folder}`, { recursive: true });
     Deno.writeTextFileSync(`${path}/HEAD`, "ref: refs/heads/main\n");
     Deno.writeTextFileSync(
@@ -28,94 +35,99 @@ export class Bare {
     );
   }
 
-  #spawn(args: string[], input?: string | Uint8Array, env: Record<string, string> = {}) {
-    return spawnSync("git", args, { cwd: this.path, env: { ...this.env, ...env }, input, maxBuffer: 2 ** 30 });
+  #spawn(args: string[], input?: Uint8Array) {
+    return spawnSync("git", args, { cwd: this.path, env: this.env, input, maxBuffer: 2 ** 30 });
   }
 
-  bytes(args: string[], input?: string, env?: Record<string, string>): Uint8Array<ArrayBuffer> {
-    const { status, stdout, stderr, error } = this.#spawn(args, input, env);
+  bytes(args: string[]): Uint8Array<ArrayBuffer> {
+    const { status, stdout, stderr, error } = this.#spawn(args);
     if (status !== 0) throw new Error(`git ${args.join(" ")}: ${error ?? stderr}`);
     return new Uint8Array(stdout);
   }
 
-  run(args: string[], input?: string, env?: Record<string, string>): string {
-    return new TextDecoder().decode(this.bytes(args, input, env)).trimEnd();
+  /** Undefined if git fails. */
+  #output(args: string[], input?: Uint8Array): Buffer | undefined {
+    const { status, stdout } = this.#spawn(args, input);
+    return status === 0 ? stdout : undefined;
   }
 
-  /** The output, or undefined if git fails. */
   #tryRun(...args: string[]): string | undefined {
-    const { status, stdout } = this.#spawn(args);
-    return status === 0 ? stdout.toString().trimEnd() : undefined;
+    return this.#output(args)?.toString().trimEnd();
   }
 
-  /** `bytes`, remembered: only for questions about object ids, whose answers never change. */
-  #ask(...args: string[]): Uint8Array<ArrayBuffer> {
-    const key = args.join(" ");
-    if (!this.#answers.has(key)) this.#answers.set(key, this.bytes(args));
+  /** `base` and `head` are object ids, so the answer never changes. */
+  diff(base: string, head: string, ...options: string[]): string {
+    const args = ["diff", "--no-renames", `${base}...${head}`, ...options], key = args.join(" ");
+    if (!this.#answers.has(key)) this.#answers.set(key, new TextDecoder().decode(this.bytes(args)));
     return this.#answers.get(key)!;
   }
 
-  #askText(...args: string[]): string {
-    return new TextDecoder().decode(this.#ask(...args));
+  /** Makes a checkout whose origin is `url`. */
+  clone(folder: string, url: string): void {
+    this.bytes(["clone", "--quiet", "--no-hardlinks", this.path, folder]);
+    const config = `${folder}/.git/config`;
+    Deno.writeTextFileSync(config, Deno.readTextFileSync(config).replace(`url = ${this.path}`, `url = ${url}`));
   }
 
   resolve(revision: string): string | undefined {
+    const [, oid, type] = revision.match(/^([\da-f]{40})(?:\^\{(\w+)\})?$/) ?? [];
+    if (oid && (!type || this.typeOf(oid) === type)) return oid;
     return this.#tryRun("rev-parse", "--verify", "--quiet", "--end-of-options", revision);
   }
 
   refs(prefix: string): Map<string, string> {
-    const lines = split(this.run(["for-each-ref", "--format=%(refname) %(objectname)", prefix]));
-    return new Map(lines.map((line) => line.slice(prefix.length).split(" ") as [string, string]));
+    return readRefs(this.path, prefix);
   }
 
   /** Fails, and returns false, if a push has moved the branch away from `from`. */
   moveBranch(name: string, from: string, to: string): boolean {
-    return this.#tryRun("update-ref", `refs/heads/${name}`, to, from) !== undefined;
+    return writeRef(this.path, `refs/heads/${name}`, to, from);
   }
 
   deleteBranch(name: string): void {
-    this.run(["update-ref", "-d", `refs/heads/${name}`]);
+    this.bytes(["update-ref", "-d", `refs/heads/${name}`]);
   }
 
-  /** Nobody can push to these refs, so writing the file will do. The rename hides a half-written one from a fetch. */
   setPullHead(number: number, sha: string): void {
-    const folder = `${this.path}/refs/pull/${number}`;
-    Deno.mkdirSync(folder, { recursive: true });
-    Deno.writeTextFileSync(`${folder}/head.lock`, `${sha}\n`);
-    Deno.renameSync(`${folder}/head.lock`, `${folder}/head`);
+    writeRef(this.path, `refs/pull/${number}/head`, sha);
   }
 
-  /** An object that is missing may be pushed later, so only a type that was found is remembered. */
   typeOf(oid: string): string | undefined {
-    const type = this.#types.get(oid) ?? this.#tryRun("cat-file", "-t", oid);
-    if (type) this.#types.set(oid, type);
-    return type;
+    return this.#objects.read(oid)?.type;
+  }
+
+  #object(revision: string, type: string): GitObject {
+    const oid = this.resolve(revision), object = oid && this.#objects.read(oid);
+    if (!object || object.type !== type) throw new Error(`The remote has no ${type} ${revision}.`);
+    return object;
   }
 
   blob(oid: string): Uint8Array<ArrayBuffer> {
-    return this.#ask("cat-file", "blob", oid);
-  }
-
-  /** Everything in a commit or a tree, at any depth. */
-  #entries(oid: string): Entry[] {
-    const entries = split(this.#askText("ls-tree", "-r", "-t", "-z", oid), "\0").map(parseEntry);
-    // A submodule's commit is in another repository.
-    for (const { oid, type } of entries) if (type !== "commit") this.#types.set(oid, type);
-    return entries;
+    return new Uint8Array(this.#object(oid, "blob").bytes);
   }
 
   children(tree: string): Entry[] {
-    return this.#entries(tree).filter(({ path }) => !path.includes("/"));
+    return parseTree(this.#object(tree, "tree").bytes);
+  }
+
+  /** Everything in a tree, at any depth. */
+  #entries(tree: string): Entry[] {
+    if (!this.#listings.has(tree)) {
+      const below = ({ type, oid, path }: Entry) =>
+        type === "tree" ? this.#entries(oid).map((entry) => ({ ...entry, path: `${path}/${entry.path}` })) : [];
+      this.#listings.set(tree, this.children(tree).flatMap((entry) => [entry, ...below(entry)]));
+    }
+    return this.#listings.get(tree)!;
   }
 
   files(sha: string): string[] {
-    return this.#entries(sha).filter(({ type }) => type !== "tree").map(({ path }) => path);
+    return this.#entries(this.commit(sha).tree).filter(({ type }) => type !== "tree").map(({ path }) => path);
   }
 
   /** What a commit has at a path, which may be empty for its root. */
   objectAt(sha: string, path: string): string | undefined {
-    if (path === "") return this.commit(sha).tree;
-    return this.#entries(sha).find((entry) => entry.path === path.replace(/\/$/, ""))?.oid;
+    const { tree } = this.commit(sha), wanted = path.replace(/\/$/, "");
+    return path === "" ? tree : this.#entries(tree).find((entry) => entry.path === wanted)?.oid;
   }
 
   /** A file's exact text in a commit. */
@@ -124,24 +136,37 @@ export class Bare {
     return oid && new TextDecoder().decode(this.blob(oid));
   }
 
-  #log(...args: string[]): Commit[] {
-    const commits = split(this.#askText("log", "-z", `--format=${COMMIT_FORMAT}`, ...args), "\0").map(parseCommit);
-    for (const commit of commits) this.#commits.set(commit.sha, commit);
-    return commits;
+  commit(revision: string): Commit {
+    const { oid, bytes } = this.#object(revision, "commit");
+    if (!this.#commits.has(oid)) this.#commits.set(oid, parseCommit(oid, bytes.toString()));
+    return this.#commits.get(oid)!;
   }
 
-  commit(sha: string): Commit {
-    return this.#commits.get(sha) ?? this.#log("-1", sha)[0]!;
+  /** A commit and its ancestors, short of those that are `known`. */
+  #history(tip: string, known = new Set<Commit>()): Set<Commit> {
+    const history = new Set<Commit>();
+    const add = (commit: Commit) => known.has(commit) || history.add(commit);
+    add(this.commit(tip));
+    for (const { parents } of history) for (const parent of parents) add(this.commit(parent));
+    return history;
   }
 
-  /** The commits that `head` adds to `base`, oldest first. */
+  /** The commits that `head` adds to `base`, as `git log --reverse --topo-order` has them. */
   commits(base: string, head: string): Commit[] {
-    return base === head ? [] : this.#log("--reverse", "--topo-order", `${base}..${head}`);
-  }
-
-  /** The stage takes any signature for a verified one. */
-  isSigned(sha: string): boolean {
-    return /^gpgsig/m.test(this.#askText("cat-file", "commit", sha).split("\n\n")[0]!);
+    const added = [...this.#history(head, this.#history(base))];
+    const childrenLeft = new Map(added.map(({ sha }) => [sha, 0]));
+    const addedParents = ({ parents }: Commit) => parents.filter((parent) => childrenLeft.has(parent));
+    for (const parent of added.flatMap(addedParents)) childrenLeft.set(parent, childrenLeft.get(parent)! + 1);
+    const newestFirst: Commit[] = [];
+    for (const ready = added.slice(0, 1); ready.length > 0;) {
+      const commit = ready.pop()!;
+      newestFirst.push(commit);
+      for (const parent of addedParents(commit)) {
+        childrenLeft.set(parent, childrenLeft.get(parent)! - 1);
+        if (childrenLeft.get(parent) === 0) ready.push(this.commit(parent));
+      }
+    }
+    return newestFirst.reverse();
   }
 
   /** Stores a pushed pack's objects, and moves no ref. */
@@ -150,11 +175,11 @@ export class Bare {
   }
 
   contains(tip: string, sha: string): boolean {
-    return this.commits(tip, sha).length === 0;
+    return this.#history(tip).has(this.commit(sha));
   }
 
   changes(base: string, head: string): Change[] {
-    return split(this.#askText("diff", "--numstat", "--no-renames", "-z", `${base}...${head}`), "\0").map(parseChange);
+    return this.diff(base, head, "--numstat", "-z").split("\0").filter(Boolean).map(parseChange);
   }
 
   /** The tree that merging two commits gives, or undefined if they conflict. */
@@ -175,31 +200,40 @@ export class Bare {
     author: string,
     email = `${author}@example.com`,
   ): string {
-    return this.run(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], `${message}\n`, {
-      GIT_AUTHOR_NAME: author,
-      GIT_AUTHOR_EMAIL: email,
-      GIT_COMMITTER_NAME: "GitHub",
-      GIT_COMMITTER_EMAIL: "noreply@github.com",
-    });
+    const people = [`${author} <${email}>`, "GitHub <noreply@github.com>"] as const;
+    return this.#objects.write("commit", formatCommit(tree, parents, message, ...people));
   }
 
   /** Commits files on top of `parent`, points `ref` at the commit and returns its id. */
   commitFiles(ref: string, parent: string | undefined, files: Files, message: string, author: string): string {
-    const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}`;
-    const stream = [
-      `commit ${ref}\nmark :1\ncommitter ${author} <${author}@example.com> now\n${data(`${message}\n`)}`,
-      ...parent ? [`from ${parent}`] : [],
-      ...Object.entries(files).map(([path, text]) =>
-        text === null
-          ? `D ${JSON.stringify(path)}`
-          : `M ${text.startsWith("#!") ? 755 : 644} inline ${JSON.stringify(path)}\n${data(text)}`
-      ),
-      "\nget-mark :1\n",
-    ];
-    return this.run(["fast-import", "--quiet", "--force", "--date-format=now"], stream.join("\n"));
+    const before = parent ? this.commit(parent) : undefined, changes = Object.entries(files);
+    const tree = this.#treeWith(before?.tree, changes) ?? this.#objects.write("tree", "");
+    const text = formatCommit(tree, before ? [before.sha] : [], message, `${author} <${author}@example.com>`);
+    const sha = this.#objects.write("commit", text);
+    writeRef(this.path, ref, sha);
+    if (changes.length >= PACK_SIZE) this.bytes(["repack", "-d", "-q", "-n", "--window=0"]);
+    return sha;
   }
-}
 
-function split(text: string, separator = "\n"): string[] {
-  return text.split(separator).filter(Boolean);
+  /** The tree with these texts in it, where null deletes. Undefined if nothing is left. */
+  #treeWith(tree: string | undefined, changes: [string, string | null][]): string | undefined {
+    const entries = new Map<string, Omit<Entry, "type">>((tree ? this.children(tree) : []).map((e) => [e.path, e]));
+    const put = (path: string, mode: number, oid?: string) =>
+      oid ? entries.set(path, { path, mode, oid }) : entries.delete(path);
+    for (const [name, group] of Map.groupBy(changes, ([path]) => path.split("/")[0]!)) {
+      const own = group.find(([path]) => path === name)?.[1];
+      if (own === null) entries.delete(name);
+      else if (own !== undefined) {
+        put(name, own.startsWith("#!") ? MODES.program : MODES.file, this.#objects.write("blob", own));
+      }
+      const inner = group.filter(([path]) => path !== name).map((
+        [path, text],
+      ): typeof group[0] => [path.slice(name.length + 1), text]);
+      if (inner.length === 0) continue;
+      const old = entries.get(name), isFolder = old?.mode === MODES.tree;
+      const folder = this.#treeWith(isFolder ? old.oid : undefined, inner);
+      if (folder || isFolder) put(name, MODES.tree, folder);
+    }
+    return entries.size > 0 ? this.#objects.write("tree", formatTree([...entries.values()])) : undefined;
+  }
 }

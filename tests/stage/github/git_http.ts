@@ -1,6 +1,8 @@
 import { Buffer } from "node:buffer";
 import { gunzipSync } from "node:zlib";
+import { feed } from "../process.ts";
 import { canPush, loginOf } from "./access.ts";
+import type { Bare } from "./bare.ts";
 import { noticePush } from "./branches.ts";
 import { exchangeOf, type Front } from "./front.ts";
 import { lfsServer } from "./lfs.ts";
@@ -8,6 +10,9 @@ import { mayRefusePushes, refusalOf } from "./rules.ts";
 import type { Hub } from "./state.ts";
 
 const LFS = "info/lfs/";
+
+/** What git has answered, by `listingKey`. */
+const listings = new Map<string | undefined, Uint8Array>();
 
 interface GitRequest {
   /** What follows the repository in the path. Empty if it is nothing that git asks for. */
@@ -83,27 +88,36 @@ function plain(status: number, text: string, headers: Record<string, string> = {
   return new Response(`${text}\n`, { status, headers: { "content-type": "text/plain", ...headers } });
 }
 
-async function smartHttp(
-  { git }: Hub,
-  { route, service, protocol, body }: GitRequest,
-  refusal: string,
-): Promise<Response> {
-  const advertise = route === "info/refs";
+async function smartHttp({ git }: Hub, asked: GitRequest, refusal: string): Promise<Response> {
+  const { route, service } = asked, advertise = route === "info/refs";
+  const key = listingKey(git, asked);
+  const stdout = listings.get(key) ?? await serve(git, asked, refusal);
+  if (key && stdout.length > 0 && key === listingKey(git, asked)) listings.set(key, stdout);
+  const line = `# service=${service}\n`;
+  const banner = advertise ? `${(line.length + 4).toString(16).padStart(4, "0")}${line}0000` : "";
+  const type = `application/x-${service}-${advertise ? "advertisement" : "result"}`;
+  return new Response(Buffer.concat([Buffer.from(banner), stdout]), { headers: { "content-type": type } });
+}
+
+/** All that decides the answer to a fetch that asks only for the server's capabilities or its refs. */
+function listingKey(git: Bare, { route, service, protocol, body }: GitRequest): string | undefined {
+  if (service !== "git-upload-pack" || protocol !== "version=2") return undefined;
+  const file = (name: string) => Deno.readTextFileSync(`${git.path}/${name}`), question = Buffer.from(body).toString();
+  if (route === "info/refs") return file("config");
+  if (!question.startsWith("command=ls-refs", 4)) return undefined;
+  return JSON.stringify([file("config"), file("HEAD"), question, ...git.refs("refs/")]);
+}
+
+async function serve(git: Bare, { route, service, protocol, body }: GitRequest, refusal: string): Promise<Uint8Array> {
+  const advertise = route === "info/refs" ? ["--advertise-refs"] : [];
   const child = new Deno.Command("git", {
-    args: [service.slice("git-".length), "--stateless-rpc", ...advertise ? ["--advertise-refs"] : [], git.path],
+    args: [service.slice("git-".length), "--stateless-rpc", ...advertise, git.path],
     clearEnv: true,
     env: { ...git.env, GIT_PROTOCOL: protocol, STAGE_HTTP: "1", STAGE_REFUSAL: refusal },
     stdin: "piped",
     stdout: "piped",
     stderr: "null",
   }).spawn();
-  // git may exit without reading all of a request that it refuses.
-  const [{ stdout }] = await Promise.all([
-    child.output(),
-    new Blob([body]).stream().pipeTo(child.stdin).catch(() => {}),
-  ]);
-  const line = `# service=${service}\n`;
-  const banner = advertise ? `${(line.length + 4).toString(16).padStart(4, "0")}${line}0000` : "";
-  const type = `application/x-${service}-${advertise ? "advertisement" : "result"}`;
-  return new Response(new Blob([banner, stdout]), { headers: { "content-type": type } });
+  const [{ stdout }] = await Promise.all([child.output(), feed(child, body)]);
+  return stdout;
 }

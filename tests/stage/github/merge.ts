@@ -3,7 +3,7 @@ import { demand } from "./access.ts";
 import type { Bare } from "./bare.ts";
 import { deleteBranch, markMerged, noticePush } from "./branches.ts";
 import { combinedState, hasPassed } from "./checks.ts";
-import type { Commit } from "./git_output.ts";
+import type { Commit } from "./git_formats.ts";
 import { baseTip, isMergeable, mergeability } from "./pulls.ts";
 import { reviewDecision } from "./reviews.ts";
 import { demandsOn } from "./rules.ts";
@@ -55,9 +55,9 @@ export function mergePull(hub: Hub, actor: string, pull: Pull, style: MergeStyle
   }
 }
 
-function cherryPick(git: Bare, onto: string, { sha, author, message }: Commit): string {
+function cherryPick(git: Bare, onto: string, { sha, parents, author, message }: Commit): string {
   // Giving the target's tree the commit's own parent makes that parent the merge base.
-  const sibling = git.commitTree(`${onto}^{tree}`, [`${sha}^`], "sibling", "GitHub");
+  const sibling = git.commitTree(git.commit(onto).tree, parents, "sibling", "GitHub");
   const tree = git.mergedTree(sibling, sha);
   if (!tree) throw new Refusal(405, "This branch can't be rebased");
   return git.commitTree(tree, [onto], message, author.name, author.email);
@@ -83,7 +83,7 @@ function obstacleTo(hub: Hub, pull: Pull): string | undefined {
   if (isBehind(hub, pull)) return "Head branch is out of date.";
   if ((reviewDecision(hub, pull) ?? "APPROVED") !== "APPROVED") return "An approving review is required.";
   if (resolvedThreads && pull.reviewThreads.some(({ resolved }) => !resolved)) return "All comments must be resolved.";
-  const isUnsigned = signatures && git.commits(baseTip(hub, pull), pull.headSha).some(({ sha }) => !git.isSigned(sha));
+  const isUnsigned = signatures && git.commits(baseTip(hub, pull), pull.headSha).some(({ isSigned }) => !isSigned);
   return isUnsigned ? "Commits must have verified signatures." : undefined;
 }
 

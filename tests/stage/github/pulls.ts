@@ -1,5 +1,5 @@
 import { demand } from "./access.ts";
-import type { Change } from "./git_output.ts";
+import type { Change } from "./git_formats.ts";
 import { type NewThread, threadFields } from "./issues.ts";
 import { DEFAULT_BRANCH, record, Refusal, register } from "./state.ts";
 import type { Hub, Issue, Pull } from "./state.ts";

@@ -75,7 +75,7 @@ export function isOutdated({ git }: Hub, { pull, sha, path, line }: ReviewThread
 
 /** The diff as it was when the thread began, down to the line that it is on. */
 export function diffHunk({ git }: Hub, { pull, sha, path, line }: ReviewThread): string {
-  const diff = git.run(["diff", "--no-renames", `${pull.baseSha}...${sha}`, "--", path]);
+  const diff = git.diff(pull.baseSha, sha, "--", path).trimEnd();
   const hunks = diff.split(/^(?=@@ )/m).slice(1).map((hunk) => hunk.split("\n"));
   const startOf = ([header]: string[]) => Number(header!.match(/\+(\d+)/)![1]);
   const hunk = hunks.findLast((hunk) => startOf(hunk) <= line) ?? hunks[0];

@@ -1,7 +1,7 @@
 // The rules that hold on a branch, and what they refuse.
 import type { Rule } from "../scenario.ts";
 import { DEFAULT_BRANCH, type Hub, OPERATOR, protectionOf } from "./state.ts";
-import type { Commit } from "./git_output.ts";
+import type { Commit } from "./git_formats.ts";
 
 /** Those of rulesets. `branches` is a pattern in which `*` is any text. */
 export function rulesetsOn({ repo }: Hub, branch: string): Rule[] {
@@ -98,7 +98,7 @@ function violation(hub: Hub, rule: Rule, { branch, from, to }: Update): string |
     case "required_linear_history":
       return commits.some(({ parents }) => parents.length > 1) && "This branch must not contain merge commits.";
     case "required_signatures":
-      return commits.some(({ sha }) => !git.isSigned(sha)) && "Commits must have verified signatures.";
+      return commits.some(({ isSigned }) => !isSigned) && "Commits must have verified signatures.";
     case "branch_name_pattern":
       return mismatch(rule, "Branch name", [branch]);
     case "commit_message_pattern":

@@ -1,6 +1,6 @@
 // Views of git's objects and refs.
 import type { Rule } from "../../scenario.ts";
-import type { Person } from "../git_output.ts";
+import type { Person } from "../git_formats.ts";
 import { loginByEmail } from "../people.ts";
 import { rulesetsOn } from "../rules.ts";
 import { protectionOf, pullsOf, repoUrl, timestamp } from "../state.ts";
@@ -115,7 +115,7 @@ export function commitView(context: Context, oid: string): View {
     parents: connection(() => commit().parents, (sha) => commitView(context, sha)),
     changedFilesIfAvailable: () => hub.git.changes(commit().parents[0] ?? oid, oid).length,
     tree: () => objectView(context, commit().tree),
-    signature: () => hub.git.isSigned(oid) ? { __typename: "SshSignature", isValid: true } : null,
+    signature: () => commit().isSigned ? { __typename: "SshSignature", isValid: true } : null,
     checkSuites: suiteConnection(context, oid),
     statusCheckRollup: () => rollupView(context, oid),
   };
