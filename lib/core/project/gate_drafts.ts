@@ -1,25 +1,27 @@
 /** Drafts setup and the gate from the project's own CI, which is the best witness of how it is tested. */
+import { anyOf } from "../../base/text/pattern.ts";
 import { type Files, inferCommands, type Inferred } from "./infer.ts";
 import { ACTIVATE, KINDS, LOCAL_GEMS } from "./kinds.ts";
 import { type Command, readWorkflow } from "./workflow.ts";
 
 type Purpose = "machine" | "install" | "build" | "lint" | "test";
 
-const any = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
-
 /** In order: the first that matches says what a command is for. What none matches is taken to build. */
 const PURPOSES: [Purpose, RegExp][] = [
   // These equip the runner, talk to a service, or can neither pass nor fail a change.
   [
     "machine",
-    any(
-      /^(sudo|apt(-get)?|brew|nvm|corepack|rustup|docker\S*|curl|wget|echo|printf|ls|cat|env|pwd|set|sleep|gh|gem|pipx|which)\b/,
-      /^git (?!diff)|^(go|cargo) (install|get|env|version)\b|\s(-g|--global|--version)(\s|$)|^(?!\S*(test|tox|spec))\S+ -v$/,
-      /\s(--upgrade|-U) pip( setuptools| wheel)*$|^uv python /,
-      /\b(publish|deploy|upload\w*|codecov|coveralls|semantic-release|audit|playwright install)\b|\|\| *(true|:)|&$/,
+    anyOf({
+      tool:
+        /^(sudo|apt(-get)?|brew|nvm|corepack|rustup|docker\S*|curl|wget|echo|printf|ls|cat|env|pwd|set|sleep|gh|gem|pipx|which)\b/,
+      query:
+        /^git (?!diff)|^(go|cargo) (install|get|env|version)\b|\s(-g|--global|--version)(\s|$)|^(?!\S*(test|tox|spec))\S+ -v$/,
+      upgrade: /\s(--upgrade|-U) pip( setuptools| wheel)*$|^uv python /,
+      outside:
+        /\b(publish|deploy|upload\w*|codecov|coveralls|semantic-release|audit|playwright install)\b|\|\| *(true|:)|&$/,
       // An agent runs the gate in its workspace too, where nothing may be deleted.
-      /^rm\b|^\w+ (remove|uninstall)\b|\s-m venv\b|^(npm|pnpm|yarn) (ls|list|config|cache)\b/,
-    ),
+      removal: /^rm\b|^\w+ (remove|uninstall)\b|\s-m venv\b|^(npm|pnpm|yarn) (ls|list|config|cache)\b/,
+    }, "i"),
   ],
   [
     "build",
@@ -27,12 +29,14 @@ const PURPOSES: [Purpose, RegExp][] = [
   ],
   [
     "install",
-    any(
-      /^(npm|pnpm|bun|yarn|deno|poetry|pdm|pipenv|bundle|composer) (-\S+ (\S+ )?)?(ci|i|(clean-)?install|update)(\s|$)/,
-      /^yarn( --\S+)*$/,
-      /\bpip3? install\b|^uv (sync|venv)\b|^go mod download|^cargo fetch|^mix deps\.get|^dotnet restore|^bundle config/,
-      /^make (setup|deps|init|bootstrap|install[-_]\w+)$/,
-    ),
+    anyOf({
+      packages:
+        /^(npm|pnpm|bun|yarn|deno|poetry|pdm|pipenv|bundle|composer) (-\S+ (\S+ )?)?(ci|i|(clean-)?install|update)(\s|$)/,
+      yarn: /^yarn( --\S+)*$/,
+      others:
+        /\bpip3? install\b|^uv (sync|venv)\b|^go mod download|^cargo fetch|^mix deps\.get|^dotnet restore|^bundle config/,
+      make: /^make (setup|deps|init|bootstrap|install[-_]\w+)$/,
+    }, "i"),
   ],
   // These take several tasks at once, and Maven's and Gradle's later ones take in the tests.
   [

@@ -1,20 +1,21 @@
 /** Finds the failure in output of any length. The end alone will not do: many runners go on after a test has failed. */
+import { anyOf } from "../../base/text/pattern.ts";
 import { printable } from "../../base/text/printable.ts";
-
-const any = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
 
 /** Surest first: a test runner's verdict, then what compilers and crashes print, then words that may mean nothing. */
 const SIGNS = [
-  any(
-    /^\s*(not ok\b(?!.*# TODO)|FAIL(ED)?\b|[●✖✗✘✕×❌] (?!Console$)|\[ +FAILED +\]|\d+\) \S|Failure(\/Error)?:|\(fail\) )/,
-    /^(_+ .* _+$|E {3}|ERROR: \w+ \(|---- .* stdout ----|panic: |\s*Failed \S+ \[|WARNING: DATA RACE)/,
-    /--- FAIL|panicked at|<<< (FAILURE|ERROR)|\bFAILED\b|\*\*\*Failed|ERROR: \w+Sanitizer/,
-  ),
-  any(
-    /\berror( TS\d+|\[\w+\]| [A-Z]+\d+)?:|^\s*\d+:\d+ +error |\[ERROR\]|##\[error\]|^\s*\S+\.go:\d+(:\d+)?: /,
-    /Assertion\w*|^Traceback \(|^\s*[\w.]*(Error|Exception)\b|^Caused by: |Segmentation fault|\*\*\* \[/,
-    /^\S+:\d+:\d+: (?!warning|note)|^(e:|ERROR:|npm ERR!|npm error) |undefined reference to|: (command )?not found$/,
-  ),
+  anyOf({
+    marked:
+      /^\s*(not ok\b(?!.*# TODO)|FAIL(ED)?\b|[●✖✗✘✕×❌] (?!Console$)|\[ +FAILED +\]|\d+\) \S|Failure(\/Error)?:|\(fail\) )/,
+    headed: /^(_+ .* _+$|E {3}|ERROR: \w+ \(|---- .* stdout ----|panic: |\s*Failed \S+ \[|WARNING: DATA RACE)/,
+    anywhere: /--- FAIL|panicked at|<<< (FAILURE|ERROR)|\bFAILED\b|\*\*\*Failed|ERROR: \w+Sanitizer/,
+  }),
+  anyOf({
+    error: /\berror( TS\d+|\[\w+\]| [A-Z]+\d+)?:|^\s*\d+:\d+ +error |\[ERROR\]|##\[error\]|^\s*\S+\.go:\d+(:\d+)?: /,
+    thrown: /Assertion\w*|^Traceback \(|^\s*[\w.]*(Error|Exception)\b|^Caused by: |Segmentation fault|\*\*\* \[/,
+    located:
+      /^\S+:\d+:\d+: (?!warning|note)|^(e:|ERROR:|npm ERR!|npm error) |undefined reference to|: (command )?not found$/,
+  }),
   /\b(error|fail(s|ed|ure)?|fatal|expected|exception)\b/i,
 ];
 /** Says only that a test began or passed, whatever the test is called. */
@@ -147,10 +148,10 @@ export function differences(log: string, earlier: string): string[] | undefined 
 }
 
 /** What differs between any two runs: times, durations, ids, addresses, and how many tests there are. */
-const INCIDENTAL = any(
-  /\d{4}-\d\d-\d\d\S*|\d\d:\d\d:\S+|\b[\d.]{1,12} ?m?s(ec\w*)?\b|\b[\da-f][\da-f-]{6,}\b|\d[\d.]{3,}/,
-  /\b\d{1,3} (pass\w+|total|tests?)\b|\b(tests|pass|suites):? +\d+/,
-);
+const INCIDENTAL = anyOf({
+  values: /\d{4}-\d\d-\d\d\S*|\d\d:\d\d:\S+|\b[\d.]{1,12} ?m?s(ec\w*)?\b|\b[\da-f][\da-f-]{6,}\b|\d[\d.]{3,}/,
+  counts: /\b\d{1,3} (pass\w+|total|tests?)\b|\b(tests|pass|suites):? +\d+/,
+});
 
 /** The same for two logs of GitHub Actions that tell of the same failure: the last step's signs of one, and its end. */
 export function gistOf(log: string): string {
