@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { gatePart } from "./gate_parts.ts";
 import { DOC_TEST, moduleDeclarations, splitTests } from "./inline_tests.ts";
 import { DEFINES_GATE, type Role, roleOf, SOURCE, TEST_SETUP } from "./roles.ts";
-import { codeOf, type Difference, difference } from "./source_lines.ts";
+import { codeOf, type Difference, difference, namesIn } from "./source_lines.ts";
 
 /** One version of a file, as git holds it. */
 export interface Version {
@@ -59,10 +59,10 @@ const SAMPLE = /example|sample|expected|baseline/i;
 
 /** Data that the tests name and the code does not is theirs, wherever it lies. So is a Rust module that only they have. */
 function fixtureFinder(files: readonly WithRole[]): (file: WithRole) => boolean {
-  const namesIn = (some: readonly WithRole[]): Set<string> =>
-    new Set(some.flatMap(({ after }) => codeOf(after?.text ?? "").join("\n").match(/[\w.-]+/g) ?? []));
+  const namedBy = (some: readonly WithRole[]): Set<string> =>
+    new Set(some.flatMap(({ after }) => namesIn(after?.text ?? "")));
   const sources = files.filter(({ role, path }) => role === "code" && SOURCE.test(path));
-  const [inTests, inCode] = [namesIn(files.filter(({ role }) => role === "test")), namesIn(sources)];
+  const [inTests, inCode] = [namedBy(files.filter(({ role }) => role === "test")), namedBy(sources)];
   const modules = sources.flatMap(({ path, after }) =>
     moduleDeclarations(splitTests(path, after?.text ?? "").tests).map((line) => line.replace(/.* (\w+);/, "$1"))
       .flatMap((name) => [posix.dirname(path), path.replace(/\.rs$/, "")].map((folder) => `${folder}/${name}.rs`))

@@ -1,11 +1,12 @@
 /** The trees that a proof runs the gate on besides the commit: mixes of the base's files and the commit's. */
 import { posix } from "node:path";
 import { AGENT_INSTRUCTIONS } from "../../trust/signs.ts";
-import type { Change, ChangedFile, Version } from "./change.ts";
+import { type Change, type ChangedFile, changesBehaviour, testEdits, type Version } from "./change.ts";
 import { withGatePart } from "./gate_parts.ts";
 import { joinTests, moduleDeclarations, splitTests } from "./inline_tests.ts";
 import { isTestPath, SOURCE } from "./roles.ts";
 import { SKIPS } from "./skips.ts";
+import { namesIn } from "./source_lines.ts";
 
 /** A file that git has already, new text, or no file. */
 export type Content = Pick<Version, "mode" | "id"> | { mode: string; text: string } | undefined;
@@ -21,8 +22,12 @@ export function newTestsOnOldCode(change: Change): Mix | undefined {
   const needsModules = change.some(({ path, before, role, tests }) =>
     path.endsWith(".rs") && role === "code" && !before && tests
   );
+  // A test of a document fails without that document's edit, which says nothing of the code beside it.
+  const tested = new Set(changesBehaviour(change) ? testEdits(change).flatMap(({ after }) => namesIn(after)) : []);
+  const isTestedDocument = ({ role, path }: ChangedFile): boolean =>
+    role === "docs" && tested.has(posix.basename(path));
   return mix(change, (file) => {
-    if (file.role === "test" || file.role === "build") return file.after;
+    if (file.role === "test" || file.role === "build" || isTestedDocument(file)) return file.after;
     const modules = needsModules && file.path.endsWith(".rs") ? newModules(file) : [];
     if (!file.tests && modules.length === 0 && !(needsModules && isNewRust(file))) return file.before;
     return withTests(file.path, file.before, file.after, modules);

@@ -62,6 +62,14 @@ Deno.test("a helper module and an edited sample go with the tests", () => {
   assert.deepEqual(change.map(({ role }) => role), ["code", "test", "test", "test", "code"]);
 });
 
+Deno.test("a test of a document proves that document, and not the code beside it", () => {
+  const documents = { "README.md": ["old", "new"], "docs/a.md": ["old", "new"] };
+  const files = { ...documents, "a.test.js": [null, 'assert.match(read("./README.md"), /new/)'] };
+  const kept = (more) => Object.values(texts(newTestsOnOldCode(aChange({ ...files, ...more })))).slice(0, 2);
+  assert.deepEqual(kept({}), ["old", "old"]);
+  assert.deepEqual(kept({ "a.js": ["old()", "new()"] }), ["new", "old"]);
+});
+
 Deno.test("the control leaves out the lines that only enter a new test file in the gate", () => {
   const control = (line) =>
     texts(oldCodeOnNewBuild(aChange({ "Makefile": ["test:", `test:\n\t${line}`], "tests/high.c": [null, "a();"] })));

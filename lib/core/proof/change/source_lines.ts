@@ -50,3 +50,8 @@ function without(lines: readonly string[], others: readonly string[]): string[] 
 export function isSubstantial(line: string): boolean {
   return /[\p{L}\p{N}]/u.test(line) && !/^(?:end|pass|fi|done)$/.test(line);
 }
+
+/** The words of a source file's code, among which are the names of the files that it reads. */
+export function namesIn(source: string): string[] {
+  return codeOf(source).join("\n").match(/[\w.-]+/g) ?? [];
+}
