@@ -1,22 +1,43 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SKILLS } from "../../lib/adapters/agents/skills.ts";
 import { permissionFlags } from "../../lib/config/verbs.ts";
 import { VERSION } from "../../lib/config/version.ts";
-import { build, firstLine } from "../../scripts/build.ts";
-import { POLAKO, PROGRAMS } from "../../scripts/programs.ts";
+import { firstLine } from "../../scripts/build.ts";
+import { compileFlags } from "../../scripts/compile.ts";
+import { POLAKO, programOf, PROGRAMS } from "../../scripts/programs.ts";
 import { archive, checksums } from "../../scripts/release.ts";
-import { temporaryFolder } from "../../scripts/task.ts";
 import { PROJECT } from "../stage/environment.ts";
 import { COMMIT, sh } from "../stories/support.ts";
 import { succeed } from "../succeed.ts";
 import { assertDrains, assertProposes, DRAFT, openUsersProject, VERB_OF, withoutDeno } from "./support.ts";
 
-const dist = temporaryFolder();
-Deno.test.beforeAll(() => build(dist.path));
-Deno.test.afterAll(() => dist[Symbol.dispose]());
+const OLD_DENO = join(PROJECT, ".tools/bin/old-deno");
 
-const textOf = (name) => Deno.readTextFileSync(join(dist.path, name));
+/** Installs from the folder `source` that the script makes, with no Deno on PATH, and then removes that folder. */
+async function install(stage, fetchSource, env) {
+  const PATH = await withoutDeno(stage);
+  await sh(stage, `cd; ${fetchSource}; ln -s ${PROJECT}/.tools source/.tools`);
+  const argv = [join(stage.home, "source/scripts/dev"), "install", "--root", "my tools"];
+  const { stdout, stderr } = await succeed({ argv, cwd: stage.home, env: { ...env, PATH } });
+  assert.match(stdout, /PATH had none/);
+  assert.match(stderr, /my tools\/bin is not on PATH/);
+  const sums = await sh(stage, "cd; rm -rf source; cksum 'my tools'/bin/polako*");
+  return { bin: join(stage.home, "my tools/bin"), PATH, sums };
+}
+
+// A build takes seconds, so these tests share one: the work tree, committed and installed from its archive.
+let workshop, fromArchive;
+Deno.test.beforeAll(async () => {
+  workshop = await openUsersProject();
+  const git = `git --git-dir ~/polako.git --work-tree ${PROJECT}`;
+  await sh(workshop, `git init -q --bare ~/polako.git; ${git} add -- :/ ':/!.tools'; ${git} commit -qm Source`);
+  fromArchive = await install(workshop, "git -C polako.git archive --prefix=source/ HEAD | tar -xf -", workshop.env);
+});
+Deno.test.afterAll(() => workshop?.[Symbol.asyncDispose]());
+
+const textOf = (name) => Deno.readTextFileSync(join(fromArchive.bin, name));
 
 Deno.test("a bundle's first line grants what the verb table says, and it loads no module before it needs one", () => {
   for (const [name, verb] of Object.entries(VERB_OF)) {
@@ -25,7 +46,7 @@ Deno.test("a bundle's first line grants what the verb table says, and it loads n
     assert.deepEqual(words.filter((word) => /^(-[A-RT-Z]|--allow)/.test(word)), permissionFlags(verb), name);
     assert.ok(words.includes("--no-prompt") && words.includes("--no-config"), name);
     assert.equal(/(?:from|import) ?"(?:node|npm|file):[^"]*"/.exec(text)?.[0], undefined, name);
-    assert.ok(!text.includes(PROJECT), name);
+    assert.ok(!text.includes(PROJECT) && !text.includes(workshop.root), name);
   }
   assert.match(firstLine(POLAKO).slice(0, 127), / --allow-env +$/);
   assert.throws(() => firstLine({ ...POLAKO, permissions: [`--allow-read=/${"a".repeat(200)}`] }), /over 255 bytes/);
@@ -35,7 +56,7 @@ Deno.test("the bundles of a release, checked and unpacked, do every verb's work"
   await using stage = await openUsersProject({ agent: DRAFT });
   const release = join(stage.root, "release");
   Deno.mkdirSync(release);
-  const paths = PROGRAMS.map(({ name }) => join(dist.path, name));
+  const paths = PROGRAMS.map(({ name }) => join(fromArchive.bin, name));
   Deno.writeFileSync(join(release, "polako-bundles.tar.gz"), await archive(paths));
   Deno.writeTextFileSync(join(release, "SHA256SUMS"), checksums(release));
   await sh(stage, `cd ${release}; shasum -a 256 --check SHA256SUMS; tar -xzf *.tar.gz -C ..; rm -r ${release}`);
@@ -81,24 +102,43 @@ Deno.test("the bundles of a release, checked and unpacked, do every verb's work"
 
 Deno.test("scripts/dev install, from a clone with a cold cache or from the archive, leaves programs that outlive their source", async () => {
   await using stage = await openUsersProject();
-  const PATH = await withoutDeno(stage);
-  /** Returns the checksums of what it installed. */
-  const install = async (fetchSource, env) => {
-    await sh(stage, `cd; rm -rf 'my tools'; ${fetchSource}; ln -s ${PROJECT}/.tools source/.tools`);
-    const argv = [join(stage.home, "source/scripts/dev"), "install", "--root", "my tools"];
-    const { stdout, stderr } = await succeed({ argv, cwd: stage.home, env: { ...env, PATH } });
-    assert.match(stdout, /PATH had none/);
-    assert.match(stderr, /my tools\/bin is not on PATH/);
-    return await sh(stage, "cd; rm -rf source; cksum 'my tools'/bin/polako*");
-  };
   // A user's first install has an empty cache. Filling it takes this machine's way to npm, which the stage lacks.
   const cold = { ...Deno.env.toObject(), DENO_DIR: join(stage.root, "cold-cache") };
-  const fromClone = await install(`git clone -q file://${PROJECT} source`, cold);
-  const fromArchive = await install(`git -C ${PROJECT} archive --prefix=source/ HEAD | tar -xf -`, stage.env);
+  const fromClone = await install(stage, `git clone -q file://${workshop.home}/polako.git source`, cold);
   // They are the same programs, so one run of them stands for both.
-  assert.equal(fromArchive, fromClone);
+  assert.equal(fromArchive.sums, fromClone.sums);
 
-  const env = { PATH: `${stage.home}/my tools/bin:${PATH}`, DENO_DIR: undefined };
+  const env = { PATH: `${fromClone.bin}:${fromClone.PATH}`, DENO_DIR: undefined };
   await assertDrains(stage, `polako drain --build-cmd '${COMMIT}'`, { env });
   await assertProposes(stage, "polako-plan ROADMAP.md", "Add a kiosk", { env });
+});
+
+Deno.test({
+  name: "compiled by Deno 1.41, polako drains and plans, and polako-plan plans, with no Deno and no source at hand",
+  ignore: !existsSync(OLD_DENO),
+  async fn() {
+    await using stage = await openUsersProject({ agent: DRAFT });
+    const prelude = Deno.readTextFileSync(join(import.meta.dirname, "old_runtime.js"));
+    for (const program of [POLAKO, programOf("plan")]) {
+      // Only in TypeScript does that version know `using`.
+      const source = join(stage.root, "program.ts");
+      const code = textOf(program.name).replace(/^#!.*/, "").replace('import("node:util")', "globalThis.util");
+      Deno.writeTextFileSync(source, `{${prelude}}${code}`);
+      const argv = [
+        OLD_DENO,
+        "compile",
+        "--unstable-http",
+        ...compileFlags(program),
+        "--output",
+        join(stage.bin, program.name),
+        source,
+      ];
+      await succeed({ argv, cwd: stage.root, env: { DENORT_BIN: OLD_DENO, DENO_DIR: join(stage.root, "cache") } });
+      await sh(stage, `rm -r ${source} ${stage.root}/cache`);
+    }
+    const env = { PATH: await withoutDeno(stage), DENO_DIR: undefined };
+    assert.match((await assertDrains(stage, "polako drain", { env }))[0].prompt, /Implement issue 1 so that/);
+    await assertProposes(stage, "polako-plan ROADMAP.md", "Add a kiosk", { env });
+    await assertProposes(stage, "polako plan --brief More", "Drafted", { env });
+  },
 });
