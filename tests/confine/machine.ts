@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join, resolve } from "node:path";
-import { PROJECT } from "../stage/environment.ts";
+import { denoCache, PROJECT } from "../stage/environment.ts";
 
 export const LINUX = Deno.build.os === "linux";
 export const linuxTest = (name: string, fn: () => Promise<void>) => Deno.test({ name, fn, ignore: !LINUX });
@@ -36,6 +36,7 @@ export function makeMachine() {
   const env: Record<string, string> = {
     HOME: home,
     PATH: `${join(PROJECT, ".tools/bin")}:/usr/local/bin:/usr/bin:/bin`,
+    DENO_DIR: denoCache(),
     DENO_NO_UPDATE_CHECK: "1",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     CLAUDE_CODE_MAX_RETRIES: "0",
