@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { existsSync, globSync } from "node:fs";
+import { dirname } from "node:path";
 import {
   aProposal,
   assertMatches,
@@ -101,10 +103,10 @@ Deno.test("rule 20: a commit that a person purged from the base or the branch is
   github.comment(1, "That one.");
   github.push("main", { "leak-on-main": "" });
   // The last read before the push comes after the agent and the gate.
-  let lookups = 0;
-  github.onRequest = async (_, phase) => {
-    const hasWorked = await stage.sh(`test -e ${workspaceOf(stage, 1)}/leak-on-main`).then(({ code }) => code === 0);
-    if (phase === "before" && hasWorked && lookups++ === 0) github.push("main", { fine: "" }, { from: clean });
+  github.onRequest = (_, phase) => {
+    if (phase !== "before" || !existsSync(`${workspaceOf(stage, 1)}/leak-on-main`)) return;
+    github.onRequest = undefined;
+    github.push("main", { fine: "" }, { from: clean });
   };
   const report = await drainNow(stage, COMMIT, "--skip", "2");
   assertMatches(report.stderr, /never pushed are kept as refs\/polako\/kept\/issue-1/, /has changed on origin/);
@@ -127,7 +129,7 @@ Deno.test("rule 20: a run ends when its issue is parked, its work is kept, and t
   await sh(stage, "echo API_TOKEN=made7up9old4Qz81Lm > .env");
   const build = byIssue({ 1: `${COMMIT}; touch at-work; sleep 600`, 2: "touch forbidden", 3: "cp .env copied" });
   const shift = stage.start(["polako", "drain", "--no-wait", "--attempts", "1", ...builtBy(`${build}; ${COMMIT}`)]);
-  await stage.until(async () => (await stage.sh(`test -e ${workspaceOf(stage, 1)}/at-work`)).code === 0);
+  await stage.until(() => existsSync(`${workspaceOf(stage, 1)}/at-work`));
   await sh(stage, "echo API_TOKEN=made7up9new6Vx35Rk > .env");
   stage.github.push("main", { ".polako.jsonc": '{ "seed": [".env"], "verify": "test ! -e forbidden" }' });
   stage.github.label(1, "needs-human");
@@ -183,10 +185,7 @@ Deno.test("rule 20: app lands nothing that was closed, disputed or purged from t
   const together =
     "test -e issue-1.txt && test -e issue-2.txt || exit 0; touch gating; until test -e go; do sleep 0.1; done";
   const app = stage.start(["polako", "app", "-w", "1", "--verify", together, ...builtBy()]);
-  const gate = await stage.until(
-    async () => (await stage.sh(`dirname ${stateOf(stage)}/workspaces/*/gating | grep -v '[*]'`)).stdout.trim(),
-    120_000,
-  );
+  const gate = dirname(await stage.until(() => globSync(`${stateOf(stage)}/workspaces/*/gating`)[0], 120_000));
   github.close(4);
   github.review(5, { event: "comment", body: "Rename the file first." });
   github.push("dev", { fine: "" }, { from: "main" });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { ifPresent } from "../../lib/base/system/look.ts";
 import { assertMatches, builtBy, byIssue, COMMIT, drain, numbered, openBacklog, sh } from "./support.ts";
 
 const lines = async (stage, path) => (await sh(stage, `cat ${path}`)).split("\n");
@@ -32,7 +33,7 @@ Deno.test("rule 4: nothing of a run is posted unasked, and --notify hears each e
   const script = `echo "$POLAKO_NOTIFY_EVENT $POLAKO_NOTIFY_REPO#$POLAKO_NOTIFY_ISSUE" >> ~/events; exit 3`;
   const flags = ["--metrics", "off", "--notify", `sh -c '${script}'`];
   const shift = stage.start(["polako", "drain", ...flags, ...builtBy(agent)]);
-  await stage.until(async () => (await stage.sh("grep -q ready-to-merge ~/events")).code === 0);
+  await stage.until(() => ifPresent(() => Deno.readTextFileSync(`${stage.home}/events`))?.includes("ready-to-merge"));
   stage.github.merge(4);
   assert.equal((await shift.done).code, 0);
   assert.deepEqual(await lines(stage, "~/events"), [
