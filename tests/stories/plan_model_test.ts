@@ -95,7 +95,7 @@ Deno.test("polako health gives the model the measures and the focus, and prices 
   const short = "def a():\n    b()\ndef c():\n    d()\n";
   await using stage = await openStage({
     repo: { files: { "long.py": long, "short.py": short }, labels: ["proposed"] },
-    agent: { health: [{ output: { proposals: [aProposal("a")] } }] },
+    agent: { health: [{ output: { proposals: [aProposal("a")] } }], "own-health": [{ output: { proposals: [] } }] },
   });
   const past = { v: 1, ts: "2026-01-01T00:00:00Z", repo: "acme/app", issue: 9 };
   const history = [{ ...past, kind: "run", cost_usd: 4 }, { ...past, kind: "issue", outcome: "merged" }];

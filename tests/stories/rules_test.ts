@@ -44,7 +44,9 @@ Deno.test("a workflow that never started is not green, and a queued pull request
     assert.equal(await advice(stage), `Look at #2: checks wait for a human: CI (${why})`);
   }
   await using skipped = await openBacklog({ ...ONE, ci: "true", repo: { ciBranches: ["release"] } });
-  await skipped.start(["polako", "drain", ...builtBy()]).waitFor(/CI did not run/);
+  const shift = skipped.start(["polako", "drain", ...builtBy()]);
+  await shift.waitFor(/CI did not run/);
+  shift.killGroup();
 
   await using stage = await openBacklog({ ...ONE, repo: { rules: [{ type: "merge_queue" }] } });
   stage.github.comment(2, "Rename it, please.");

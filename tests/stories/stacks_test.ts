@@ -17,9 +17,9 @@ const chainOf = (length) =>
     blockedBy: number > 1 ? [number - 1] : [],
   }));
 
-async function stackOfThree(repo = {}, ci) {
-  const stage = await openNight({ repo, ci, issues: chainOf(3) });
-  const { pulls } = await polako(stage, ["batch", "--integration=false", "--ci-timeout", "1s", ...FLAGS]);
+async function stackOfThree(scenario, flags) {
+  const stage = await openNight({ ...scenario, issues: chainOf(3) });
+  const { pulls } = await polako(stage, ["batch", "--integration=false", "--ci-timeout", "1s", ...flags]);
   assert.deepEqual(pulls.map(({ number, base }) => `${number} on ${base}`), [
     "4 on main",
     "5 on issue-1",
@@ -38,7 +38,7 @@ async function shown(stage, report) {
 }
 
 Deno.test("a stack survives a squash, then a rebase whose branch is deleted by hand, with no agent and no park", async () => {
-  await using stage = await stackOfThree({ ciBranches: ["main"] }, "true");
+  await using stage = await stackOfThree({ repo: { ciBranches: ["main"] }, ci: "true" }, FLAGS);
   const hasCi = (report, pull) => numbered(report, pull).checks.some(({ name }) => name === "ci");
   assert.ok(!hasCi(await stage.report(), 5));
   stage.github.merge(4, "squash");
@@ -63,17 +63,17 @@ Deno.test("a stack survives a squash, then a rebase whose branch is deleted by h
 });
 
 Deno.test("a pull request that GitHub retargeted is still brought up to date, and one merged into its blocker is not yet delivered", async () => {
-  await using stage = await stackOfThree({ deleteBranchOnMerge: true });
+  await using stage = await stackOfThree({ repo: { deleteBranchOnMerge: true } }, BUILD);
   stage.github.merge(6, "squash");
   stage.github.merge(4, "merge");
-  let morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...FLAGS]);
+  let morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...BUILD]);
   assert.deepEqual(await shown(stage, morning), [
     "main: 2a 2b Task 3 (#6) Merge remote-tracking branch origin/main into issue-2",
   ]);
   assert.equal(numbered(morning, 3).state, "open");
 
   stage.github.merge(5, "squash");
-  morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...FLAGS]);
+  morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...BUILD]);
   assert.ok(morning.issues.every(({ state }) => state === "closed"));
   assert.equal(morning.pulls.length, 3);
 });
@@ -82,7 +82,8 @@ Deno.test("a diamond on another base stays there, whatever the morning's --base,
   const issues = [[], [], [1, 2]].map((blockedBy, index) => ({ number: index + 1, title: "Task", blockedBy }));
   await using stage = await openNight({ issues });
   stage.github.push("release", { "release.txt": "" });
-  await polako(stage, ["batch", "1", "2", "3", "--base", "release", "--integration=false", ...builtBy()]);
+  const flags = ["--base", "release", "--integration=false", "--ci-timeout", "0", ...builtBy()];
+  await polako(stage, ["batch", "1", "2", "3", ...flags]);
   stage.github.merge(4, "squash");
   stage.github.merge(5, "rebase");
   stage.github.push("release", { "issue-3.txt": "In the way\n" });
@@ -102,7 +103,7 @@ Deno.test("a dependant whose blocker is squashed and deleted while it is being b
     }
     return holdLook(request, phase);
   };
-  const night = await polako(stage, ["batch", "--integration=false", ...FLAGS]);
+  const night = await polako(stage, ["batch", "--integration=false", ...BUILD]);
   assert.deepEqual(await shown(stage, night), ["main: 2a 2b"]);
 });
 

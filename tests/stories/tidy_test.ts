@@ -16,8 +16,10 @@ async function tidy(stage, ...args) {
 }
 
 Deno.test("tidy removes the workspaces of merged work, and none that holds work of its own or is in use", async () => {
-  await using stage = await openNight({ issues: issuesUpTo(7) });
-  const { pulls } = await polako(stage, ["batch", "1,2,3,4,5,6,7", "--integration=false", ...builtBy()]);
+  // For #4 and #5 a bare folder will do: git cannot read the one, and is not asked about the other.
+  await using stage = await openNight({ issues: issuesUpTo(7), pulls: [{ head: "issue-4" }, { head: "issue-5" }] });
+  const flags = ["--integration=false", "--ci-timeout", "0", ...builtBy()];
+  const { pulls } = await polako(stage, ["batch", "1,2,3,6,7", ...flags]);
   const pullOf = (issue) => pulls.find(({ head }) => head === `issue-${issue}`).number;
   for (const issue of [1, 2, 3, 4, 6, 7]) stage.github.merge(pullOf(issue), "squash", { deleteBranch: true });
   const at = (name) => join(stateOf(stage), "workspaces", name);
@@ -25,7 +27,7 @@ Deno.test("tidy removes the workspaces of merged work, and none that holds work 
     stage,
     `echo note > ${at("issue-2")}/notes.txt
     git -C ${at("issue-3")} commit -q --allow-empty -m "Never pushed"
-    rm -rf ${at("issue-4")}/.git
+    mkdir ${at("issue-4")} ${at("issue-5")}
     (cd ${at("issue-6")}; git switch -qc side; git commit -q --allow-empty -m Aside; git switch -q issue-6)
     (cd ${at("issue-7")}; git update-index --assume-unchanged README.md; echo Hidden >> README.md)
     mkdir ${at("_base")} ${at("mine")} ${at("plan-20260101-000000-aaaa")} ${at("plan-20260102-000000-bbbb")}
