@@ -8,6 +8,8 @@ import { START } from "./world.ts";
 
 for (const name of Object.keys(Deno.env.toObject())) Deno.env.delete(name);
 Deno.env.set("HOME", HOME);
+// polako asks for its variables at every turn, and the real ones are slow to read.
+Object.assign(Deno.env, { get: (name) => name === "HOME" ? HOME : undefined, toObject: () => ({ HOME }) });
 
 const { seeds, maxFailures, traceLines, withDigests, rule } = JSON.parse(
   await new Response(Deno.stdin.readable).text(),

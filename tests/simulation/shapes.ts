@@ -2,7 +2,9 @@
 import { isOpen } from "./hub.ts";
 import { OPERATOR, REPO } from "./names.ts";
 
-const time = (ms) => `${new Date(ms).toISOString().slice(0, 19)}Z`;
+/** The same few times are shown again and again, and a date is slow to print. */
+const times = new Map();
+const time = (ms) => times.getOrInsertComputed(ms, () => `${new Date(ms).toISOString().slice(0, 19)}Z`);
 const actor = (login) => ({ __typename: "User", login });
 const linked = ({ number, state }) => ({ number, state, repository: { nameWithOwner: REPO } });
 

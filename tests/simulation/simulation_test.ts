@@ -36,8 +36,10 @@ Deno.test("a seed replays exactly, whatever ran before it", async () => {
 
 for (const [fault, patch] of Object.entries(TEETH)) {
   Deno.test(`the simulation catches a polako that ${fault}`, async () => {
-    const { failures: [failure] } = await launch(range(patch.firstSeed ?? 1, 1_000), { patch, maxFailures: 1 });
+    const seeds = [...new Set([patch.seed, ...range(1, 1_000)])];
+    const { ran, failures: [failure] } = await launch(seeds, { patch, maxFailures: 1 });
     assert.equal(failure?.rule, patch.rule, "no seed noticed");
+    if (ran > 20) console.log(`That took ${ran} seeds. Make ${failure.seed} its seed in teeth.ts.`);
   });
 }
 
