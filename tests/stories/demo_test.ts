@@ -6,7 +6,7 @@ import { assertMatches } from "./support.ts";
 
 Deno.test("the demo merges three issues, one on a retry and one after it was caught being lazy, and parks a fourth", async () => {
   const env = Object.fromEntries(
-    ["PATH", "HOME", "DENO_DIR", "XDG_CACHE_HOME"].map((name) => [name, Deno.env.get(name)]),
+    ["PATH", "HOME", "DENO_DIR", "XDG_CACHE_HOME", "STAGE_GH"].map((name) => [name, Deno.env.get(name)]),
   );
   const demo = start([Deno.execPath(), "run", "-A", join(PROJECT, "tests/demo/demo.ts")], { env });
   assert.equal((await demo.done).code, 0, demo.output);
