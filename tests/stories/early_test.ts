@@ -12,6 +12,7 @@ import {
   sh,
   stateOf,
   workspaceOf,
+  writeProgram,
 } from "./support.ts";
 
 /** Elsewhere gates share a loopback, so nothing runs beside them. */
@@ -21,14 +22,17 @@ Deno.test({
   name: "rule 19: a slow project's clones are set up early, and used only if they equal a fresh one",
   ignore,
   async fn() {
-    const scripts = { postinstall: "sleep 2; mkdir -p node_modules; cp word node_modules" };
+    const postinstall = "sleep 2; mkdir -p node_modules; cp word node_modules";
     const files = {
       ".gitignore": "node_modules\n",
       "word": "good\n",
-      "package.json": JSON.stringify({ name: "app", scripts }),
+      "package.json": JSON.stringify({ name: "app", scripts: { postinstall } }),
       "package-lock.json": JSON.stringify({ name: "app", lockfileVersion: 3, packages: { "": { name: "app" } } }),
     };
     await using stage = await openBacklog({ repo: { files }, issues: issuesUpTo(2), maintainer: "merge" });
+    // #1 shows that npm makes equal clones. Those of #2 differ by the script, which needs no start of Node.
+    const npm = await sh(stage, "command -v npm");
+    writeProgram(stage, "npm", `${byIssue({ 2: `${postinstall}; exit` })}; exec ${npm} "$@"`);
     // Setup copies a tracked file, so the change of #2 shows only in a clone that is set up after it.
     const build = `test -e node_modules/word && ${byIssue({ 2: "echo bad > word" })} && ${COMMIT}`;
     const gate = 'echo "gated in ${PWD##*/}"; grep -q good node_modules/word && sleep 5';
