@@ -164,7 +164,7 @@ Deno.test("app proves that it can push before it gates the base", async () => {
   // With the landing branch there already, the first push is the rehearsal.
   stage.github.push("dev", { "later.txt": "" });
   stage.github.fault({ git: true, match: ({ operation }) => operation === "push", status: 403, times: Infinity });
-  assert.match((await app(stage, [], { code: 1 })).stderr, /A push to acme\/app would be refused/);
+  assert.match((await app(stage, builtBy(), { code: 1 })).stderr, /A push to acme\/app would be refused/);
   assert.ok(!existsSync(`${stateOf(stage)}/workspaces`), "a workspace was made for the gate");
 });
 
@@ -207,7 +207,7 @@ Deno.test("app lands only what is green, survives a malformed wave, and once mer
     4) touch uncommitted; exit;;
   esac; ${COMMIT}`);
   const flags = ["-j", "2", "--retries", "0", "--agent", "codex", ...build];
-  assert.match((await app(stage, ["--integration-verify", "false"], { code: 1 })).stderr, /The base is red/);
+  assert.match((await app(stage, ["--integration-verify", "false", ...build], { code: 1 })).stderr, /The base is red/);
 
   const built = await app(stage, flags, { code: 1 });
   assert.match(built.runs[1].prompt, /Your last proposals were refused[^]*nothing/);

@@ -212,10 +212,8 @@ linuxTest(
     stage.github.push("main", { "leak.txt": "made-up-leak\n" });
     const agent = builtBy("git cat-file --batch-all-objects --batch | grep -ac made-up-leak >&2; exit 1");
     assert.match((await drain(stage, ["--no-wait", ...agent])).stderr, /│ 1$/m);
-    await sh(
-      stage,
-      "git push -qf origin origin/main~:main; gh api -X DELETE repos/acme/app/issues/2/labels/needs-human",
-    );
+    await sh(stage, "git push -qf origin origin/main~:main");
+    stage.github.unlabel(2, "needs-human");
     assert.match((await drain(stage, ["--no-wait", ...agent])).stderr, /│ 0$/m);
     assert.equal(await sh(stage, "polako resume 1 --shell", { stdin: "git show HEAD:leak.txt" }), "made-up-leak");
   },

@@ -92,12 +92,12 @@ async function playConfined(stage, env) {
   );
   for (const { number } of [first, second]) stage.github.ready(number);
   // A repair seeds the workspace again, now through the link.
-  await sh(stage, "gh api -X DELETE repos/acme/app/issues/2/labels/needs-human");
+  stage.github.unlabel(2, "needs-human");
   stage.github.comment(second.number, "Once more.");
   assert.match((await drain(stage, ["--no-wait", "--red-base", ...builtBy()])).stderr, /#2 repairing/);
   // Each is merged, so that what was planted also meets the fast-forward and the clean-up.
   for (const { number } of [first, second]) stage.github.merge(number, "squash");
-  await drain(stage, ["--no-wait", "--red-base"]);
+  await drain(stage, ["--no-wait", "--red-base", ...builtBy()]);
   return log;
 }
 
