@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { pullBody } from "../../lib/core/wording/posts.ts";
 import { builtBy, drain, holdLook, issuesUpTo, numbered, openBacklog, openNight, polako, sh } from "./support.ts";
 
 /** Two commits, the second changing the line that its blocker wrote: replaying a squashed blocker would conflict. */
@@ -17,15 +18,20 @@ const chainOf = (length) =>
     blockedBy: number > 1 ? [number - 1] : [],
   }));
 
-async function stackOfThree(scenario, flags) {
-  const stage = await openNight({ ...scenario, issues: chainOf(3) });
-  const { pulls } = await polako(stage, ["batch", "--integration=false", "--ci-timeout", "1s", ...flags]);
-  assert.deepEqual(pulls.map(({ number, base }) => `${number} on ${base}`), [
-    "4 on main",
-    "5 on issue-1",
-    "6 on issue-2",
-  ]);
-  return stage;
+/** Opens the pull requests that a batch of `BUILD` leaves for a chain of three. */
+async function seedStack(stage) {
+  const { github } = stage;
+  let [base, from, pull] = ["main", (await stage.report()).branches.main.sha];
+  for (const issue of [1, 2, 3]) {
+    const head = `issue-${issue}`;
+    const add = (message, from) =>
+      github.push(head, { "shared.txt": `${message}\n`, [`${head}.txt`]: `${message}\n` }, { message, from });
+    const commit = add(`${issue}b`, add(`${issue}a`, from));
+    const stack = pull && { parents: [{ issue: issue - 1, commit: from }], from, pulls: [pull] };
+    const body = pullBody(undefined, { issue, commit, own: from, stack }, { values: [], paths: [] });
+    github.label(issue, "in-review");
+    [base, from, pull] = [head, commit, github.openPull({ head, base, title: `Task ${issue}`, body })];
+  }
 }
 
 /** Each open pull request's base and own commits. */
@@ -38,7 +44,13 @@ async function shown(stage, report) {
 }
 
 Deno.test("a stack survives a squash, then a rebase whose branch is deleted by hand, with no agent and no park", async () => {
-  await using stage = await stackOfThree({ repo: { ciBranches: ["main"] }, ci: "true" }, FLAGS);
+  await using stage = await openNight({ repo: { ciBranches: ["main"] }, ci: "true", issues: chainOf(3) });
+  const { pulls } = await polako(stage, ["batch", "--integration=false", "--ci-timeout", "1s", ...FLAGS]);
+  assert.deepEqual(pulls.map(({ number, base }) => `${number} on ${base}`), [
+    "4 on main",
+    "5 on issue-1",
+    "6 on issue-2",
+  ]);
   const hasCi = (report, pull) => numbered(report, pull).checks.some(({ name }) => name === "ci");
   assert.ok(!hasCi(await stage.report(), 5));
   stage.github.merge(4, "squash");
@@ -63,7 +75,8 @@ Deno.test("a stack survives a squash, then a rebase whose branch is deleted by h
 });
 
 Deno.test("a pull request that GitHub retargeted is still brought up to date, and one merged into its blocker is not yet delivered", async () => {
-  await using stage = await stackOfThree({ repo: { deleteBranchOnMerge: true } }, BUILD);
+  await using stage = await openBacklog({ repo: { deleteBranchOnMerge: true }, issues: chainOf(3) });
+  await seedStack(stage);
   stage.github.merge(6, "squash");
   stage.github.merge(4, "merge");
   let morning = await drain(stage, ["--no-wait", "--label", "ready-for-agent", ...BUILD]);
