@@ -8,6 +8,8 @@ import { readRefs, writeRef } from "./refs.ts";
 
 /** From this many on, git keeps the objects that it receives in a pack. */
 const PACK_SIZE = 100;
+/** By git's arguments. They name objects by id, so the answer holds in every repository. */
+const diffs = new Map<string, string>();
 
 /**
  * The remote's repository. Calls are synchronous, which makes each act of the stand-in atomic.
@@ -17,7 +19,6 @@ export class Bare {
   readonly path: string;
   readonly env: Record<string, string>;
   readonly #objects: Objects;
-  readonly #answers = new Map<string, string>();
   readonly #commits = new Map<string, Commit>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #mergedTrees = new Map<string, string | undefined>();
@@ -55,11 +56,12 @@ export class Bare {
     return this.#output(args)?.toString().trimEnd();
   }
 
-  /** `base` and `head` are object ids, so the answer never changes. */
+  /** What `head` changes since it left `base`. */
   diff(base: string, head: string, ...options: string[]): string {
-    const args = ["diff", "--no-renames", `${base}...${head}`, ...options], key = args.join(" ");
-    if (!this.#answers.has(key)) this.#answers.set(key, new TextDecoder().decode(this.bytes(args)));
-    return this.#answers.get(key)!;
+    const [from, to] = [this.commit(base), this.commit(head)];
+    const ends = this.contains(head, base) ? [from.tree, to.tree] : [`${from.sha}...${to.sha}`];
+    const args = ["diff", "--no-renames", ...ends, ...options];
+    return diffs.getOrInsertComputed(args.join(" "), () => new TextDecoder().decode(this.bytes(args)));
   }
 
   /** Makes a checkout whose origin is `url`. */

@@ -1,12 +1,12 @@
 // Parsing and validating take longer than answering, and most queries come many times. So both are done once.
-import { OverlappingFieldsCanBeMergedRule, parse, specifiedRules, validate } from "graphql";
+import { OverlappingFieldsCanBeMergedRule, parse, specifiedRules, TokenKind, validate } from "graphql";
 import type { DocumentNode, GraphQLError, GraphQLSchema } from "graphql";
 
 // gh's own queries break this rule, and GitHub lets them.
 const RULES = specifiedRules.filter((rule) => rule !== OverlappingFieldsCanBeMergedRule);
 
 const documents = new Map<string, DocumentNode>();
-const lastValidIn = new Map<DocumentNode, GraphQLSchema>();
+const lastValidIn = new Map<string, GraphQLSchema>();
 
 export function documentOf(query: string): DocumentNode {
   if (!documents.has(query)) documents.set(query, parse(query));
@@ -14,10 +14,21 @@ export function documentOf(query: string): DocumentNode {
 }
 
 export function problemsOf(document: DocumentNode, schema: GraphQLSchema): object[] {
-  if (lastValidIn.get(document) === schema) return [];
+  const shape = shapeOf(document);
+  if (lastValidIn.get(shape) === schema) return [];
   const problems = validate(schema, document, RULES);
-  if (problems.length === 0) lastValidIn.set(document, schema);
+  if (problems.length === 0) lastValidIn.set(shape, schema);
   return problems.map(inGitHubsWords);
+}
+
+/** A query less its strings and small numbers. None of the rules minds which they are. */
+function shapeOf(document: DocumentNode): string {
+  const words = [];
+  for (let token = document.loc!.startToken.next; token; token = token.next) {
+    const { kind, value } = token, isFree = kind === TokenKind.STRING || (kind === TokenKind.INT && value.length < 10);
+    words.push(isFree ? kind : `${kind}:${value ?? ""}`);
+  }
+  return JSON.stringify(words);
 }
 
 function inGitHubsWords(error: GraphQLError): object {
