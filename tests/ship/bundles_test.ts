@@ -32,7 +32,7 @@ let workshop, fromArchive;
 Deno.test.beforeAll(async () => {
   workshop = await openUsersProject();
   const git = `git --git-dir ~/polako.git --work-tree ${PROJECT}`;
-  await sh(workshop, `git init -q --bare ~/polako.git; ${git} add -- :/ ':/!.tools'; ${git} commit -qm Source`);
+  await sh(workshop, `git init -q --bare ~/polako.git; ${git} add -A; ${git} commit -qm Source`);
   fromArchive = await install(workshop, "git -C polako.git archive --prefix=source/ HEAD | tar -xf -", workshop.env);
 });
 Deno.test.afterAll(() => workshop?.[Symbol.asyncDispose]());
