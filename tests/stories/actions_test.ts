@@ -75,16 +75,16 @@ Deno.test("a backlog drains when every step is a new process, in a new shallow c
   await using stage = await openBacklog({
     repo: { files: { ".polako.jsonc": '{ "verify": "test -f history.txt" }' } },
     issues: [{ number: 1 }, { number: 2, blockedBy: [1] }],
-    agent: { 2: [{ output: { outcome: "question", summary: "Which colour?" } }, { bash: [COMMIT] }] },
+    agent: {
+      1: [{ bash: [COMMIT] }, { bash: ["touch fixed && git add -A && git commit -qm Fix"] }],
+      2: [{ output: { outcome: "question", summary: "Which colour?" } }, { bash: [COMMIT] }],
+    },
   });
   stage.github.push("main", { "history.txt": "so that a clone of depth 1 lacks a commit" });
-  const step = async (expected, env) =>
-    assert.match((await job(stage, scriptOf(DRAIN_WORKFLOW, "Drain"), env)).text, expected);
-  // It adds a line for each run.
-  const scripted = { POLAKO_BUILD_CMD: COMMIT };
-  await step(/would wait for the merge of #3/, scripted);
+  const step = async (expected) => assert.match((await job(stage, scriptOf(DRAIN_WORKFLOW, "Drain"))).text, expected);
+  await step(/would wait for the merge of #3/);
   stage.github.status(3, "ci", "failure");
-  await step(/would wait for the merge of #3/, scripted);
+  await step(/would wait for the merge of #3/);
   stage.github.merge(3, "squash");
   await step(/would wait for an answer on #2/);
   stage.github.comment(2, "Blue.");
@@ -94,9 +94,8 @@ Deno.test("a backlog drains when every step is a new process, in a new shallow c
 
   const report = await stage.report();
   assert.deepEqual(report.issues.map(({ state }) => state), ["closed", "closed"]);
-  assert.equal(stage.github.file("main", "issue-1.txt"), "Work on issue 1\n".repeat(2));
-  assert.deepEqual(report.runs.map(({ key }) => key), ["2", "2"]);
-  assert.match(report.runs[1].prompt, /Blue\./);
+  assert.deepEqual(report.runs.map(({ key }) => key), ["1", "1", "2", "2"]);
+  assert.match(report.runs[3].prompt, /Blue\./);
   assert.deepEqual([numbered(report, 4).merged, report.gaps], [true, []]);
 });
 

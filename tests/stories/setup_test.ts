@@ -41,7 +41,7 @@ Deno.test("a newcomer gets to a first pull request with setup --apply and drain"
   assert.equal(applied.branches.main.sha, tip);
   assert.equal(await sh(stage, "git status --porcelain; git branch"), "* main");
 
-  const { pulls } = await drain(stage, ["--no-wait", ...builtBy()]);
+  const { pulls } = await drain(stage, ["--no-wait"]);
   assert.deepEqual(pulls.map(({ head, state }) => [head, state]), [["polako-setup", "open"], ["issue-1", "open"]]);
   assert.match((await polako(stage, ["status"])).stdout, /Review and merge #2, which sets polako up/);
 });
