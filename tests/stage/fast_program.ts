@@ -1,4 +1,5 @@
 // `polako` in fast time, as one entry that can be bundled.
+import "./fast_start.ts";
 import "./fast_time.ts";
 import { main } from "../../main.ts";
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { inOwnSession } from "./session.ts";
 
 export interface RunOptions {
   /** Added to the stage's environment. `undefined` removes a variable. */
@@ -30,22 +30,17 @@ export interface Handle {
 /** How long to go on reading pipes that a command's orphans hold open. */
 const ORPHAN_GRACE_MS = 1000;
 
-/** Deno's `detached` forks this whole process, which is dear once it is large. macOS has no other way. */
-const SETSID = ["/usr/bin/setsid"].filter((path) => existsSync(path));
-
 /** Starts a command in a process group of its own, with exactly the given environment. */
 export function start(argv: string[], { env = {}, cwd, stdin, timeout = 120_000 }: RunOptions): Handle {
-  const [program, ...args] = [...SETSID, ...argv];
-  const child = new Deno.Command(program!, {
-    args,
+  const child = new Deno.Command(...inOwnSession(argv[0]!, {
+    args: argv.slice(1),
     cwd,
     clearEnv: true,
     env: Object.fromEntries(Object.entries(env).filter((pair): pair is [string, string] => pair[1] !== undefined)),
-    detached: SETSID.length === 0,
     stdin: stdin === undefined ? "null" : "piped",
     stdout: "piped",
     stderr: "piped",
-  }).spawn();
+  })).spawn();
   child.ref();
   if (stdin !== undefined) feed(child, new TextEncoder().encode(stdin));
 
