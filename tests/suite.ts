@@ -9,20 +9,19 @@ import { ROOT, temporaryFolder } from "../scripts/task.ts";
 /** More than run at once, so that they end together. */
 const STORY_GROUPS = 2 * Number(Deno.env.get("DENO_JOBS"));
 
-const KINDS = { long: /simulation|(early|kill)_test|ship\/(jsr|b)/, stories: /^tests\/stories\//, units: /^lib\// };
+const KINDS = { long: /simulation|(early|kill)_test|ship\/(jsr|b)/, units: /^lib\// };
 
 const sizeOf = (file: string): number => Deno.statSync(join(ROOT, file)).size;
 const files = globSync("{lib,tests}/**/*_test.ts", { cwd: ROOT }).sort((a, b) => sizeOf(b) - sizeOf(a));
-const { long = [], stories = [], units = [], others = [] } = Object.groupBy(
+const { long = [], stories = [], units = [] } = Object.groupBy(
   files,
-  (file) => Object.entries(KINDS).find(([, pattern]) => pattern.test(file))?.[0] ?? "others",
+  (file) => Object.entries(KINDS).find(([, pattern]) => pattern.test(file))?.[0] ?? "stories",
 );
 // They start in this order, so that the short ones fill the end.
 const groups = [
   ...long.map((file) => [file]),
   ...Array.from({ length: STORY_GROUPS }, (_, at) => stories.filter((_, index) => index % STORY_GROUPS === at)),
   units,
-  ...others.map((file) => [file]),
 ];
 
 async function run(): Promise<number> {

@@ -10,12 +10,12 @@ import { shellLine } from "../../base/text/shell.ts";
  */
 export const RESTORE = `set -e
 [ -d .git ] && [ ! -L .git ] || rm -f .git
-rm -rf .git/config .git/info .git/refs/replace .git/commondir .git/*.lock .git/refs/heads/*.lock
+rm -rf .git/config .git/shallow .git/info .git/refs/replace .git/commondir .git/*.lock .git/refs/heads/*.lock
 mkdir -p .git/objects/info .git/refs/heads .git/info
 printf %s "$POLAKO_GIT_CONFIG" > .git/config
 awk '{ print > (/^"/ ? ".git/info/attributes" : ".git/info/exclude") }'
 printf '%s\\n' "$POLAKO_SHARED/objects" "$POLAKO_LENT/objects" > .git/objects/info/alternates
-if [ -n "$POLAKO_GIT_SHALLOW" ]; then printf %s "$POLAKO_GIT_SHALLOW" > .git/shallow; else rm -f .git/shallow; fi
+[ -z "$POLAKO_GIT_SHALLOW" ] || printf %s "$POLAKO_GIT_SHALLOW" > .git/shallow
 [ -s .git/HEAD ] || echo "ref: refs/heads/$POLAKO_BRANCH" > .git/HEAD
 `;
 
