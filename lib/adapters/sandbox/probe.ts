@@ -103,10 +103,10 @@ export async function holdsItsPorts(sandbox: Sandbox, place: Place): Promise<boo
   return /^refused\s+reached\s*$/.test(said.text());
 }
 
-/** gh is told where its login lies, so that it fails only if that is out of reach. */
+/** gh is told where its login lies, so that it fails only if that is out of reach. Without garbage collection, it starts sooner. */
 function pointersToLogin(operator: Env): Env {
   const kept = named(operator, ["GH_HOST", "DBUS_SESSION_BUS_ADDRESS"]);
-  return { ...kept, HOME: homeFolder(), GH_CONFIG_DIR: ghConfigFolder(operator, homeFolder()) };
+  return { ...kept, HOME: homeFolder(), GH_CONFIG_DIR: ghConfigFolder(operator, homeFolder()), GOGC: "off" };
 }
 
 const CANNOT_START = "The sandbox does not start";

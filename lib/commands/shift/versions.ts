@@ -45,7 +45,7 @@ export async function checkVersions(settings: Programs): Promise<Versions> {
   for (const [index, { name, oldest, tested = oldest, upgrade }] of [...programs.keys()].entries()) {
     const version = versions[index];
     const has = `${name} ${version || "of an unknown version"}`;
-    const isBefore = (other: string): boolean => !!version && version.localeCompare(other, "en", { numeric: true }) < 0;
+    const isBefore = (other: string): boolean => !!version && sortable(version) < sortable(other);
     result.found.push(has);
     if (version === undefined) result.problems.push(`${name} is not installed.\n${upgrade}`);
     else if (isBefore(oldest)) result.problems.push(`${has} is too old: polako needs ${oldest} or later.\n${upgrade}`);
@@ -54,6 +54,11 @@ export async function checkVersions(settings: Programs): Promise<Versions> {
     }
   }
   return result;
+}
+
+/** A collator would order versions too, but loading one takes a third of Deno's own start-up. */
+function sortable(version: string): string {
+  return version.replace(/\d+/g, (part) => part.padStart(9, "0"));
 }
 
 /** Undefined if there is no such program. */

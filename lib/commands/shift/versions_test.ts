@@ -10,8 +10,7 @@ Deno.test("too old a Claude Code is refused, and one older than the tested gets 
     const { problems, warnings } = await checkVersions({ agent: "claude", claude });
     return [problems, warnings].map((texts) => texts.filter((text) => text.includes(version)).length);
   };
-  assert.deepEqual([await judged("2.1.258"), await judged("2.1.259"), await judged("2.1.358")], [[1, 0], [0, 1], [
-    0,
-    0,
-  ]]);
+  const results = [];
+  for (const version of ["2.1.99", "2.1.258", "2.1.259", "2.1.358", "2.10.0"]) results.push(await judged(version));
+  assert.deepEqual(results, [[1, 0], [1, 0], [0, 1], [0, 0], [0, 0]]);
 });
