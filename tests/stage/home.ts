@@ -11,7 +11,7 @@ export function writeHome({ home, socket }: Layout): void {
   Deno.writeTextFileSync(join(home, ".config/gh/config.yml"), gh);
   Deno.writeTextFileSync(
     join(home, ".gitconfig"),
-    `[user]\n\tname = ${OPERATOR}\n\temail = ${OPERATOR}@example.com\n[init]\n\tdefaultBranch = main\n` +
+    `[user]\n\tname = ${OPERATOR}\n\temail = ${OPERATOR}@example.com\n[init]\n\tdefaultBranch = main\n[core]\n\tfsync = none\n` +
       // gh ignores git's "store" and "erase", so they need not start it.
       `[credential]\n\thelper = "!f() { test $1 != get || gh auth git-credential get; }; f"\n`,
   );
