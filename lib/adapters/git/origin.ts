@@ -32,6 +32,8 @@ const ONLY_WHAT_IS_ASKED = ["--quiet", "--no-tags", "--no-prune", "--no-recurse-
 
 /** The remote: the only place where git holds a credential. */
 export class Origin {
+  readonly #fetched = new Map<string, string>();
+
   /** `github` is set when the remote is GitHub's own address. Any other remote is used as it is. */
   constructor(
     readonly checkout: Checkout,
@@ -84,7 +86,14 @@ export class Origin {
   async fetch(branches: readonly string[], flags: readonly string[] = []): Promise<string[]> {
     const refspecs = [...new Set(branches)].map((name) => `+refs/heads/${name}:${trackingRef(name)}`);
     await this.fetchFrom("origin", refspecs, flags);
-    return (await this.checkout.git(["rev-parse", ...branches.map(trackingRef)])).split("\n");
+    const tips = (await this.checkout.git(["rev-parse", ...branches.map(trackingRef)])).split("\n");
+    branches.forEach((branch, at) => this.#fetched.set(branch, tips[at]!));
+    return tips;
+  }
+
+  /** A branch's tip at its latest fetch, or before the first one, its tracking ref. */
+  lastFetched(branch: string): string {
+    return this.#fetched.get(branch) ?? trackingRef(branch);
   }
 
   /** The same, for questions of ancestry: a shallow checkout is deepened. */

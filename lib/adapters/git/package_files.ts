@@ -5,12 +5,17 @@ import type { Checkout } from "./checkout.ts";
  * What two commits say of their packages. The base may show an ecosystem, but only `trusted` may name a registry:
  * an agent's work can reach a base without a person having read it.
  */
-export function packageReader(checkout: Checkout, base: string, trusted: string): () => Promise<ProjectFiles> {
+export function packageReader(
+  checkout: Checkout,
+  commitsNow: () => [base: string, trusted: string],
+): () => Promise<ProjectFiles> {
   let latest: { commits: string; files: ProjectFiles } | undefined;
   // Every command asks, and the search takes as long as the repository is large.
   return async () => {
-    const { stdout: commits } = await checkout.tryGit(["rev-parse", base, trusted]);
-    if (latest?.commits !== commits) latest = { commits, files: await packageFiles(checkout, base, trusted) };
+    const commits = commitsNow();
+    if (latest?.commits !== `${commits}`) {
+      latest = { commits: `${commits}`, files: await packageFiles(checkout, ...commits) };
+    }
     return latest.files;
   };
 }

@@ -44,7 +44,7 @@ export async function start(invocation: Invocation): Promise<number> {
   const sandbox = sandboxOf(local, {
     mark: reaper.mark,
     warn,
-    projectFiles: packageReader(checkout, base.commit, base.commit),
+    projectFiles: packageReader(checkout, () => [base.commit, base.commit]),
   });
   const { problems } = await probe(sandbox, local);
   if (problems.length > 0) throw fatal(problems.join("\n\n"));

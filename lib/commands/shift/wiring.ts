@@ -43,10 +43,11 @@ export function sandboxOf({ settings, checkout, state, together }: Sandboxed, us
 /** A sandbox in which a project's commands reach its package registries. */
 export function projectSandbox(project: Sandboxed & Project<"origin" | "invocation">, use: SandboxUse): Sandbox {
   const { checkout, origin, invocation } = project;
-  const base = trackingRef(baseOf(project));
+  const base = baseOf(project);
   // Agents' work lands on app's base unread, and on resume's if it is that one.
-  const trusted = ["app", "resume"].includes(invocation.verb) ? trackingRef(origin.defaultBranch) : base;
-  return sandboxOf(project, { ...use, projectFiles: packageReader(checkout, base, trusted) });
+  const trusted = ["app", "resume"].includes(invocation.verb) ? origin.defaultBranch : base;
+  const commits = (): [string, string] => [origin.lastFetched(base), origin.lastFetched(trusted)];
+  return sandboxOf(project, { ...use, projectFiles: packageReader(checkout, commits) });
 }
 
 /** `prove` knows no GitHub, and has no more than this. */
