@@ -47,7 +47,7 @@ function turnTextIntoModules(file: string): void {
 await exitWith(async () => {
   using copy = temporaryFolder();
   await layOut(copy.path);
-  // The packages inside have no types. `deno publish --dry-run` checks the source itself.
+  // The packages inside have no types. `scripts/dev test` checks the source itself.
   const args = ["publish", "--no-check", ...Deno.args];
   return (await new Deno.Command(Deno.execPath(), { args, cwd: copy.path }).spawn().status).code;
 });

@@ -6,23 +6,20 @@ import { pathToFileURL } from "node:url";
 import { bundles } from "../scripts/build.ts";
 import { ROOT, temporaryFolder } from "../scripts/task.ts";
 
-/** More than run at once, so that they end together. */
-const STORY_GROUPS = 2 * Number(Deno.env.get("DENO_JOBS"));
-
-const KINDS = { long: /simulation|(early|kill)_test|ship\/(jsr|b)/, units: /^lib\// };
+const JOBS = Number(Deno.env.get("DENO_JOBS"));
+const WAVES = 3;
+const KINDS = { long: /(early|kill|demo|ways)_test|ship\/(jsr|b)/, simulation: /simulation/, units: /^lib\// };
 
 const sizeOf = (file: string): number => Deno.statSync(join(ROOT, file)).size;
 const files = globSync("{lib,tests}/**/*_test.ts", { cwd: ROOT }).sort((a, b) => sizeOf(b) - sizeOf(a));
-const { long = [], stories = [], units = [] } = Object.groupBy(
+const { long = [], stories = [], simulation = [], units = [] } = Object.groupBy(
   files,
   (file) => Object.entries(KINDS).find(([, pattern]) => pattern.test(file))?.[0] ?? "stories",
 );
-// They start in this order, so that the short ones fill the end.
-const groups = [
-  ...long.map((file) => [file]),
-  ...Array.from({ length: STORY_GROUPS }, (_, at) => stories.filter((_, index) => index % STORY_GROUPS === at)),
-  units,
-];
+/** Each wave has a group for each job, and smaller files than the wave before it, so that the jobs end together. */
+const waves = Map.groupBy(stories, (_, index) => `${Math.floor(WAVES * index / stories.length)} ${index % JOBS}`);
+// They start in this order. The last two wait for nothing, so they use whatever the last stories leave idle.
+const groups = [...long.map((file) => [file]), ...waves.values(), simulation, units];
 
 async function run(): Promise<number> {
   using folder = temporaryFolder();
