@@ -27,6 +27,7 @@ export function fakeSandbox(): Sandbox {
     release: () => Promise.resolve(),
     takeRefused: () => [],
     tempOf: ({ aside }) => ({ inside: "/tmp", outside: `${aside}/tmp` }),
+    cacheWrites: () => Promise.resolve(""),
     hint: () => undefined,
   };
 }

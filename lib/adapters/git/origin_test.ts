@@ -3,6 +3,7 @@ import { mock } from "node:test";
 import { clock } from "../../base/clock.ts";
 import { pushRefused } from "../../core/wording/parks.ts";
 import { Origin, pushResult } from "./origin.ts";
+import { packageReader } from "./package_files.ts";
 
 Deno.test("rule 11: nothing is pushed to the default branch, however it is spelled", async () => {
   for (const branch of ["main", "refs/heads/main"]) {
@@ -39,4 +40,22 @@ Deno.test("a push that times out in GitHub's search for workflows gets three mor
     sleep.mock.restore();
   }
   assert.match(pushRefused(why).what, /keeps timing out/);
+});
+
+Deno.test("the base's packages are read again once a fetch has moved it, and only then", async () => {
+  let tip = "one";
+  const listed = [];
+  const tryGit = ([verb, ...args]) => {
+    if (verb === "ls-tree") listed.push(args.at(-1));
+    return { code: 0, stdout: "" };
+  };
+  const checkout = { config: new Map(), inTurn: (work) => work(), tryGit, git: () => tip };
+  const origin = new Origin(checkout, "main", {});
+  const read = packageReader(checkout, () => [origin.lastFetched("dev"), origin.lastFetched("main")]);
+  await read();
+  for (tip of ["one", "one", "two"]) {
+    await origin.fetch(["dev"]);
+    await read();
+  }
+  assert.deepEqual(listed, ["refs/remotes/origin/dev", "one", "two"]);
 });

@@ -126,11 +126,16 @@ done' sh`;
 /** What Python derives from the installed files, with times and paths in it. */
 const DERIVED = '-path "*/site-packages/*__pycache__" -o -path "*.dist-info/RECORD" -o -path "*.egg-info/SOURCES.txt"';
 
-/** Prints one hash of all that is untracked: its paths, links, programs and contents. It fails if a tracked file has changed. */
+/** What git itself keeps in `.git`, and rewrites as it pleases. */
+const GITS_OWN = "*HEAD|config|index|info|lfs|logs|objects|packed-refs|refs|reftable|shallow";
+
+/** Prints one hash of the paths, links, programs and contents of all that git did not write. It fails if a tracked file has changed. */
 export const FINGERPRINT = `set -e
 git diff --quiet HEAD --
 list=$(mktemp)
-git ls-files -z --others --directory | xargs -0 sh -ec 'for path; do
+{ git ls-files -z --others --directory
+  for path in .git/*; do case \${path#.git/} in ${GITS_OWN}) ;; *) printf '%s\\0' "$path" ;; esac; done
+} | xargs -0 sh -ec 'for path; do
   set -- "./$path" "(" ${DERIVED} ")" -prune -o
   find "$@" -print -type f -perm -100 -exec printf "program %s\\n" {} +
   find "$@" -type l -exec ls -ld {} + | sed "s|^[^/]*/||"

@@ -19,8 +19,9 @@ Deno.test("two clones have one fingerprint if only their names set their package
     "ln -sf /bin/ls .venv/bin/python",
     "mkdir .venv/empty",
     "mkdir __pycache__; touch __pycache__/own.pyc",
+    "echo built > .git/bundle.js",
   ];
-  for (const change of [":", ":", ...changes]) {
+  for (const change of [":", "git update-ref ORIG_HEAD HEAD; git branch other", ...changes]) {
     const script = `mkdir _spare-${prints.length}; cd _spare-${prints.length}; ${INSTALL}; ${change}; sh -c "$0"`;
     prints.push((await succeed({ argv: ["sh", "-ec", script, FINGERPRINT], cwd: folder.path, env })).stdout);
   }

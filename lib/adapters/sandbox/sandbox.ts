@@ -10,6 +10,7 @@ import type { ProjectFiles } from "../../core/network/registries.ts";
 import { issueOfWorkspace, type Place } from "../../core/place.ts";
 import { type Env, filtered, named, withoutGitHub } from "../../core/trust/variables.ts";
 import type { Enclosed, Ended, Launch, Sandbox, StepOptions } from "../../engine/ports/sandbox.ts";
+import { cacheWrites } from "./caches.ts";
 import { confine, interiorOf, MAC, SHORT_TEMP, tempOf } from "./confine.ts";
 import { type Rule, settle } from "./description.ts";
 import { DISARM } from "./disarm.ts";
@@ -133,6 +134,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     },
     takeRefused: refusals.take,
     tempOf: (place) => tempOf(place, confined),
+    cacheWrites,
     hint(output) {
       const operator = Deno.env.toObject();
       const rules = confined ? settle([...surveyed().systemSettings, ...surveyed().rules()]) : [];

@@ -21,6 +21,8 @@ export interface Sandbox {
   takeRefused(owner: string): Endpoint[];
   /** The temp folder that lasts from one command to the next. Follow no link in it. */
   tempOf(place: Place): Temp;
+  /** Sums up what a workspace's commands have put into its cache, besides the installers' downloads. Undefined if unknown. */
+  cacheWrites(place: Place): Promise<string | undefined>;
   /** For the output of a failed command: the setting that opens what it missed. */
   hint(output: string): string | undefined;
 }

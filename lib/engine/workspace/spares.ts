@@ -1,10 +1,10 @@
 import { type Begun, untilAborted } from "../../base/system/early_work.ts";
-import { entriesOf } from "../../base/system/look.ts";
-import { canMove, canWait, installsInPlace, isInstallersLitter } from "../../core/project/overlap.ts";
+import { canMove, canWait, installsInPlace } from "../../core/project/overlap.ts";
 import type { Change } from "../../core/proof/change/change.ts";
 import { HEAD_START } from "../gate_queue.ts";
 import type { Tools } from "../tools.ts";
 import { type Context, runCommand } from "./command.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { type Clone, type CloneTools, withFreshClone } from "./fresh_clone.ts";
 
 /** A clone that has been set up, and in which nothing else has run. */
@@ -28,9 +28,9 @@ export class Spares implements Disposable {
   constructor(readonly tools: CloneTools & Tools<"gates" | "clock">, readonly owner: Omit<Clone, "name" | "commit">) {}
 
   prepare(commit: string): void {
-    const { gates, commands: { setup = "" }, settings } = this.tools;
+    const { gates, commands: { setup = "" }, settings, sandbox } = this.tools;
     if (!gates.isWorthStartingEarly("setup") || !installsInPlace(setup)) return;
-    if (gates.setupReadsCode || !canWait(settings)) return;
+    if (gates.setupReadsCode || !canWait(settings) || !sandbox.confined) return;
     while (this.#spares.length < COUNT) {
       const ready = Promise.withResolvers<Awaited<Spare["ready"]>>();
       const { done, stop } = this.#setUp(commit, HEAD_START, (context, fingerprint) => {
@@ -82,7 +82,7 @@ export class Spares implements Disposable {
     for (const { release } of this.#spares.splice(0)) release();
   }
 
-  /** Sets a clone up in the background, and lends it to `then` unless that fails, alters a tracked file or leaves temp files. */
+  /** Sets a clone up in the background, and lends it to `then` unless that fails or leaves it without a fingerprint. */
   #setUp<T>(
     commit: string,
     delay: number,
@@ -102,9 +102,7 @@ export class Spares implements Disposable {
             const context = { id: owner.id!, workspace, signal };
             await workspace.equip(commit);
             const { ok } = await gates.setupTurn(() => runCommand(tools, context, "setup", commands.setup!));
-            // The gate would see these too, and the fingerprint does not.
-            const inTemp = entriesOf(sandbox.tempOf(workspace.place).outside).map(({ name }) => name);
-            const fingerprint = ok && isInstallersLitter(inTemp) && await workspace.fingerprint();
+            const fingerprint = ok && await fingerprintOf(workspace, sandbox);
             return fingerprint ? await then(context, fingerprint) : undefined;
           })
         ).finally(() => gates.spares.delete(name)),
