@@ -123,8 +123,15 @@ grep -lF --null -e "$PWD" "$@" | xargs -0 sh -c 'for file; do
   echo "$file $(LC_ALL=C sed "s|/\${PWD##*/}||g" "$file" | cksum)"
 done' sh`;
 
-/** What Python derives from the installed files, with times and paths in it. */
-const DERIVED = '-path "*/site-packages/*__pycache__" -o -path "*.dist-info/RECORD" -o -path "*.egg-info/SOURCES.txt"';
+/** What Python, uv and pnpm derive from the installed files, with times and paths in it. */
+const DERIVED = [
+  "*/site-packages/*__pycache__",
+  "*.dist-info/RECORD",
+  "*.dist-info/uv_cache.json",
+  "*.egg-info/SOURCES.txt",
+  "*/node_modules/.modules.yaml",
+  "*/node_modules/.pnpm-workspace-state*.json",
+].map((pattern) => `-path "${pattern}"`).join(" -o ");
 
 /** What git itself keeps in `.git`, and rewrites as it pleases. */
 const GITS_OWN = "*HEAD|config|index|info|lfs|logs|objects|packed-refs|refs|reftable|shallow";

@@ -6,7 +6,8 @@ import { FINGERPRINT } from "./scripts.ts";
 const INSTALL = `git init -q; git -c user.name=a -c user.email=a@example.com commit -qm First --allow-empty
 lib=.venv/lib/site-packages; mkdir -p .venv/bin $lib/a/__pycache__ $lib/a.dist-info; ln -s /bin/sh .venv/bin/python
 echo "#!$PWD/.venv/bin/python" > .venv/bin/pytest; echo code > "$lib/a/a b.py"
-echo $$ | tee $lib/a/__pycache__/a.pyc > $lib/a.dist-info/RECORD`;
+echo $$ | tee $lib/a/__pycache__/a.pyc $lib/a.dist-info/uv_cache.json > $lib/a.dist-info/RECORD
+mkdir node_modules; echo $$ | tee node_modules/.modules.yaml > node_modules/.pnpm-workspace-state-v1.json`;
 
 Deno.test("two clones have one fingerprint if only their names set their packages apart", async () => {
   using folder = temporaryFolder();

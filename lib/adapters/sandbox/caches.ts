@@ -14,7 +14,8 @@ const LIMIT = 10 * 60_000;
 /** Where the installers keep their downloads and logs. What they install from there lies in the workspace. */
 // deno-fmt-ignore
 const STORES = [
-  "npm/_cacache", "npm/_logs", "npm/_update-notifier-*", "pnpm", "xdg/pnpm", "corepack", "yarn", "yarn-global", "bun", "pip", "uv",
+  "npm/_cacache", "npm/_logs", "npm/_update-notifier-*", "pnpm", "pnpm-home/store", "xdg/pnpm", "corepack",
+  "yarn", "yarn-global", "bun", "pip", "uv",
 ];
 
 /** CACHE: prints a checksum of each file and the target of each link that has changed since the copy was made. */

@@ -24,7 +24,7 @@ export interface Workspace {
   equip(commit: string): Promise<void>;
   /** Runs a command on `commit`, then drops its changes. What `keep` leaves untracked is ignored from then on. */
   disposably<T>(commit: string, leftovers: "keep" | "clean", work: () => Promise<T>): Promise<T>;
-  /** The same for two workspaces that hold the same untracked files. Undefined if a tracked file has changed. */
+  /** The same for two workspaces that hold the same files beside git's. Undefined if a tracked file has changed. */
   fingerprint(): Promise<string | undefined>;
   /** Returns a function that removes all the ignored files that have been added since this call. */
   markIgnored(): Promise<() => Promise<void>>;
