@@ -4,6 +4,7 @@ import { type AgentName, AGENTS } from "../runs/agents.ts";
 export const TRIAL_NAMES = {
   "base": "gate on the base",
   "new tests": "new tests on the old code",
+  "alone": "new tests alone",
   "old tests": "old tests on the new code",
   "control": "old code with the new build files",
   "spoiled tests": "gate on spoiled tests",

@@ -52,11 +52,8 @@ export async function checkChange(tools: CheckTools, candidate: Candidate): Prom
 /** Starts on the checks' runs before the gate has passed. `checkChange` finds their results by tree. */
 export async function beginChecks(tools: CheckTools, candidate: Candidate, gate: string): Promise<void> {
   const ms = tools.gates.took.gate;
-  const subject = {
-    base: candidate.base.commit,
-    change: candidate.change,
-    narrowed: await narrowedFor(tools, candidate, gate, ms),
-  };
+  const { base, head, change } = candidate;
+  const subject = { base: base.commit, head, change, narrowed: await narrowedFor(tools, candidate, gate, ms) };
   await tryMixes(tools.git.objects, runnerOf(tools, candidate, gate), subject, ms);
 }
 

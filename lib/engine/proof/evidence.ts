@@ -40,12 +40,25 @@ const limitFor = (ms: number): number => 30_000 + 4 * ms;
 export async function tryMixes(
   objects: Objects,
   runGate: RunGate,
-  { base, change, narrowed }: Pick<Subject, "base" | "change" | "narrowed">,
+  subject: Pick<Subject, "base" | "head" | "change" | "narrowed">,
   ms: number,
 ): Promise<void> {
-  const run = async (trial: keyof Narrowed, mix?: Mix): Promise<unknown> =>
-    mix && runGate(trial, await objects.mix(base, mix), { limit: limitFor(ms), gate: narrowed[trial] });
-  await allToTheirEnd([run("new tests", newTestsOnOldCode(change)), run("old tests", oldTestsOnNewCode(change))]);
+  const { base, change, narrowed } = subject;
+  const limit = limitFor(ms);
+  const run = async (trial: keyof Narrowed, mix?: Mix): Promise<GateRun | undefined> =>
+    mix && runGate(trial, await objects.mix(base, mix), { limit, gate: narrowed[trial] });
+  const newTests = run("new tests", newTestsOnOldCode(change))
+    .then((ran) => ran?.outcome === "failed" && !!narrowed["new tests"] && passAlone(runGate, subject, limit));
+  await allToTheirEnd([newTests, run("old tests", oldTestsOnNewCode(change))]);
+}
+
+/** Tests that need what another file's tests have left fail on any code when they run alone. */
+async function passAlone(
+  runGate: RunGate,
+  { head, narrowed }: Pick<Subject, "head" | "narrowed">,
+  limit: number,
+): Promise<boolean> {
+  return (await runGate("alone", head, { limit, gate: narrowed["new tests"] })).outcome === "passed";
 }
 
 /** Makes the runs that can change a green commit's grade, side by side. */
@@ -59,12 +72,12 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
     trial: Trial,
     mix: Mix,
     isExplained: (run: GateRun) => boolean,
-    isEnough = isExplained,
+    isEnough: (run: GateRun) => boolean | Promise<boolean> = isExplained,
   ): Promise<GateRun> => {
     const mixed = await objects.mix(base, mix);
     const gate = subject.narrowed[trial as keyof Narrowed];
     const partial = gate ? await runGate(trial, mixed, { limit, gate }) : undefined;
-    if (partial && isEnough(partial)) return { ...partial, isPartial: true };
+    if (partial && await isEnough(partial)) return { ...partial, isPartial: true };
     const run = await runGate(trial, mixed, { limit });
     const isDecided = run.outcome === "passed" || run.outcome === "timed_out" || isExplained(run);
     return isDecided ? run : await runGate(trial, mixed, { limit, again: "if red" });
@@ -73,12 +86,14 @@ export async function gatherEvidence(objects: Objects, runGate: RunGate, subject
   const holds = ({ outcome, tests }: GateRun): boolean => outcome === "passed" && tests.ran === "some";
   const isOwn = (run: GateRun): boolean => ownFailures({ change, cases }, run).length > 0;
   const showsIt = (run: GateRun): boolean => isOwn(run) || doesNotLoad(run);
+  const showsItAlone = async (run: GateRun): Promise<boolean> =>
+    run.outcome === "failed" && showsIt(run) && await passAlone(runGate, subject, limit);
 
   const [forNew, forOld] = [newTestsOnOldCode(change), oldTestsOnNewCode(change)];
   const touchesTests = change.some(({ tests, gate }) => tests ?? gate);
   const runs = [
     touchesTests || subject.mayBeRed ? runGate("base", base, {}) : undefined,
-    forNew && tryMix("new tests", forNew, showsIt, (run) => run.outcome === "failed" && showsIt(run)),
+    forNew && tryMix("new tests", forNew, showsIt, showsItAlone),
     forOld && tryMix("old tests", forOld, doesNotLoad, holds),
   ] as const;
   await allToTheirEnd(runs);

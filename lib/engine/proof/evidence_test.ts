@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describeChange } from "../../core/proof/change/change.ts";
 import { judgeRuns } from "../../core/proof/proof.ts";
 import { aChange, aRun, aTapRun } from "../../../tests/proof_fixtures.ts";
-import { gatherEvidence } from "./evidence.ts";
+import { gatherEvidence, tryMixes } from "./evidence.ts";
 
 const version = (text) => ({ mode: "100644", id: text, bytes: text.length, text });
 const test = (name) => `test("${name}", () => {\n  assert.ok(f("${name}"));\n});\n`;
@@ -25,6 +25,7 @@ async function gathered(commit, results) {
 }
 
 const RESULTS = {
+  "alone, narrow": aTapRun("old", "new"),
   "base, whole": aTapRun("old", "other"),
   "new tests, narrow": aTapRun("old", "!new"),
   "old tests, narrow": aTapRun("old"),
@@ -55,8 +56,32 @@ Deno.test("a changed gate is deaf if it passes on spoiled tests, and the base's 
 Deno.test("a narrowed run that shows nothing is followed by the whole gate", async () => {
   const whole = { "new tests, whole": aTapRun("old", "!new", "other"), "old tests, whole": aTapRun("old", "other") };
   const results = { ...RESULTS, "new tests, narrow": aTapRun("old"), "old tests, narrow": aTapRun("!old"), ...whole };
+  delete results["alone, narrow"];
   assert.deepEqual(await gathered(aTapRun("old", "new", "other"), results), {
     made: Object.keys(results).sort(),
     weak: [],
   });
+});
+
+Deno.test("rule 19: new tests that fail only because they ran alone prove nothing", async () => {
+  const green = aTapRun("old", "new", "other");
+  const { weak } = await gathered(green, {
+    ...RESULTS,
+    "alone, narrow": aTapRun("old", "!new"),
+    "new tests, whole": green,
+  });
+  assert.deepEqual(weak.map(({ text }) => text), [
+    "No test fails without the change: its tests pass on the base's code too.",
+  ]);
+});
+
+Deno.test("every narrowed run is begun beside the gate, and the new tests alone run on the commit itself", async () => {
+  const made = [];
+  const runGate = (trial, commit, { gate }) => {
+    made.push(`${trial} on ${commit}`);
+    return Promise.resolve(RESULTS[`${trial}, ${gate}`]);
+  };
+  const narrowed = { "new tests": "narrow", "old tests": "narrow" };
+  await tryMixes({ mix: () => Promise.resolve("a mix") }, runGate, { head: "the commit", change, narrowed }, 0);
+  assert.deepEqual(made, ["new tests on a mix", "old tests on a mix", "alone on the commit"]);
 });
