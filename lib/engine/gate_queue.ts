@@ -20,8 +20,8 @@ export function headStartOf(took: { setup: number; gate: number }): number {
 
 /** What the setups and gates of one shift share. */
 export class GateQueue implements AsyncDisposable {
-  readonly inTurn: Turns;
-  readonly setupTurn: Turns;
+  readonly inTurn: Turns = (work) => this.#gates(work);
+  readonly setupTurn: Turns = (work) => this.#setups(work);
   /** There is one workspace for trying the base. */
   readonly onBase = oneAtATime();
   /** The command that failed, if one did, for each base commit and gate that were tried. */
@@ -37,12 +37,21 @@ export class GateQueue implements AsyncDisposable {
   /** The names of the spare clones that exist. */
   readonly spares = new Set<string>();
   /** With one, setups and gates all take turns. With more, so many of each may run. */
-  readonly #slots: number;
+  #slots = Infinity;
+  #gates = atMost(Infinity);
+  #setups = this.#gates;
 
   constructor(resolved: Resolved) {
-    const slots = this.#slots = gateSlots(resolved, { os: Deno.build.os, cores: navigator.hardwareConcurrency });
-    this.inTurn = atMost(slots);
-    this.setupTurn = slots === 1 ? this.inTurn : atMost(slots);
+    this.heed(resolved);
+  }
+
+  /** A later config never allows more at once, because work that began under an earlier one may still go on. */
+  heed(resolved: Resolved): void {
+    const slots = gateSlots(resolved, { os: Deno.build.os, cores: navigator.hardwareConcurrency });
+    if (slots >= this.#slots) return;
+    this.#slots = slots;
+    this.#gates = atMost(slots);
+    this.#setups = slots === 1 ? this.#gates : atMost(slots);
   }
 
   /** A gate's result takes a setup too. */

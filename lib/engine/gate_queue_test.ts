@@ -21,3 +21,23 @@ Deno.test("a gate gets a head start on the setup beside it only if that setup st
     1_000,
   ]);
 });
+
+Deno.test("gates and setups take turns from the first config that asks for it to the end of the shift", async () => {
+  const locked = (verifyLock) => ({ settings: { verifyLock }, sources: { verifyLock: "flag" } });
+  const gates = new GateQueue(locked(false));
+  const mostAtOnce = async () => {
+    let [running, most] = [0, 0];
+    const work = async () => {
+      most = Math.max(most, ++running);
+      await Promise.resolve();
+      running--;
+    };
+    await Promise.all([gates.inTurn(work), gates.inTurn(work), gates.setupTurn(work)]);
+    return most;
+  };
+  assert.equal(await mostAtOnce(), 3);
+  for (const verifyLock of [true, false]) {
+    gates.heed(locked(verifyLock));
+    assert.equal(await mostAtOnce(), 1);
+  }
+});

@@ -173,18 +173,25 @@ Deno.test("branches that are green alone: integration finds conflicts, double cl
 Deno.test("red CI is repaired, its dependant follows, and gates take turns while agents run side by side", async () => {
   using folder = temporaryFolder();
   const marks = folder.path;
+  const config = (more) => ({ ".polako.jsonc": JSON.stringify({ sandbox: { write: [marks] }, ...more }) });
   await using stage = await openNight({
-    repo: { files: { ".polako.jsonc": JSON.stringify({ sandbox: { write: [marks] } }) } },
-    issues: [ready(1), ready(2, { blockedBy: [1] }), ready(3)],
+    repo: { files: config({ verifyLock: false }) },
+    issues: [ready(1, { blockedBy: [4] }), ready(2, { blockedBy: [1] }), ready(3, { blockedBy: [4] }), ready(4)],
     ci: "test ! -e issue-1.txt || test -e fixed",
   });
+  // The config that makes gates take turns arrives only once #4 is built.
+  stage.github.onRequest = (request, phase) => {
+    if (request.operation !== "OpenPull") return holdLook(request, phase);
+    stage.github.onRequest = holdLook;
+    stage.github.push("main", config());
+  };
   // #1 and #3 each wait until the other has started. A gate fails if another is running.
   const meet = (other) => `touch ${marks}/$POLAKO_ISSUE; until [ -e ${marks}/${other} ]; do sleep 0.05; done`;
   const build = builtByIssue({ 1: `${meet(3)}; [ ! -e issue-1.txt ] || touch fixed`, 3: meet(1) });
   const gate = `mkdir ${marks}/gate && sleep 0.2 && rmdir ${marks}/gate`;
   const flags = ["-j", "2", "--json", "--attempts", "1", "--integration=false", "--verify", gate];
   const night = await batch(stage, [...flags, ...build]);
-  assert.deepEqual(results(night), { 1: "green", 2: "green", 3: "green" });
+  assert.deepEqual(results(night), { 1: "green", 2: "green", 3: "green", 4: "green" });
   assert.ok(night.branches["issue-2"].files.includes("fixed"));
   assert.match(pullOf(night, 1).comments[0].body, /repair 1 of 3/);
 });

@@ -95,6 +95,7 @@ export async function startShift(project: Project, alongside?: () => Promise<unk
       latest = { settings, sandbox: projectSandbox(now, use) };
     }
     meter.limit(state, settings);
+    shared.gates.heed(now);
     const seeded = await seededPaths(checkout, settings.seed);
     seeds.watch(seeded);
     const host = { ...latest, state, transcript: log.sink, project: await setupOf(now) };
