@@ -120,6 +120,8 @@ Deno.test("there is no merge rate while pull requests are merely open", () => {
   assert.match(shown(), /Merge rate +– +no pull request has ended yet/);
   assert.match(shown(MERGED), /Merge rate +50% +1 of 2 finished/);
   assert.match(shown({ kind: "issue", outcome: "closed_unmerged" }), /Merge rate +0% +0 of 2 finished/);
+  const doubted = reportLines(buildReport(story(PASSED, PARKED), {})).map(plain).join("\n");
+  assert.match(doubted, /Merge rate +– +no pull request has ended yet/);
 });
 
 Deno.test("a park for a closed pull request has its reason and its wait, like any other", () => {

@@ -29,8 +29,9 @@ export function totalsOf(entries: readonly Entry[], results: readonly Result[]):
   const ended = (as: string): number => results.filter(({ outcome }) => outcome === as).length;
   const costs = known("cost");
   const attempted = results.filter(({ green }) => green !== undefined);
-  // Parks alone say nothing of how the pull requests that are still open will fare.
-  const isTooEarly = ended("open") > 0 && ended("merged") + ended("closed_unmerged") === 0;
+  const pullRequests = runs.filter(({ outcome }) => outcome === "opened_pr").length;
+  // Parks alone say nothing of how the pull requests that are still open will fare, a parked issue's draft among them.
+  const isTooEarly = ended("open") + pullRequests > 0 && ended("merged") + ended("closed_unmerged") === 0;
   const isEmpty = entries.length === 0;
   return {
     from: isEmpty ? null : iso(entries.reduce((first, { time }) => Math.min(first, time), Infinity)),
@@ -41,7 +42,7 @@ export function totalsOf(entries: readonly Entry[], results: readonly Result[]):
     timeMs: sum(known("duration")),
     tokens: sum(known("tokens")),
     issues: results.length,
-    pullRequests: runs.filter(({ outcome }) => outcome === "opened_pr").length,
+    pullRequests,
     merged: ended("merged"),
     parked: ended("needs_human"),
     mergeRate: rate(ended("merged"), isTooEarly ? 0 : results.length - ended("open")),
