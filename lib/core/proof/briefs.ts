@@ -16,16 +16,12 @@ const MAX_OUTPUT = 1_500;
 /** `issue` is the issue's brief. Nothing that the author said is in this: no summary, criteria or commit message. */
 export function reviewBrief(issue: string, { findings, size }: Proof, patch: string): string {
   const results = findings.filter(({ check }) => check !== "verdict" && check !== "review");
+  const shown = ({ weight, text, diff, output }: Finding): string =>
+    lines(`${LABELS[weight]}: ${text}`, diff, output && indented(output));
   return paragraphs(
     issue,
-    "## What the checks found",
-    fenced(
-      lines(
-        ...results.map(({ weight, text, diff, output }) =>
-          lines(`${LABELS[weight]}: ${text}`, diff, output && indented(output))
-        ),
-      ),
-    ),
+    "## What the checks have found so far",
+    results.length > 0 ? fenced(lines(...results.map(shown))) : "Nothing yet: they are still running.",
     `## The diff (${describeSize(size)})`,
     fenced(patch.length > MAX_DIFF ? shortened(patch) : patch.trimEnd()),
   );
