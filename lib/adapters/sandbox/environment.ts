@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { isModelKey, isRegistryToken, isStandIn, withoutUrlLogins } from "../../core/network/credentials.ts";
+import { isModelKey, isRegistryToken, isStandIn } from "../../core/network/credentials.ts";
 import { REGISTRY_VARIABLES } from "../../core/network/registries.ts";
 import { PROXY_VARIABLES } from "../../core/network/upstream.ts";
+import { withoutUrlLogins } from "../../core/network/url_login.ts";
 import { type Env, filtered, named } from "../../core/trust/variables.ts";
 
 /** Variables that name a toolchain's folder, and where in the home folder it lies by default. */

@@ -1,4 +1,5 @@
 /** Which variables and files hold a model's key or a registry's token. Each reaches only the command that it is for. */
+import { withoutUrlLogins } from "./url_login.ts";
 
 /** By the start of its key's name: where a provider's models are served. */
 const PROVIDERS: Record<string, readonly string[]> = {
@@ -26,7 +27,6 @@ const OTHER_MODELS =
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|AUTH|AUTHTOKEN|PASSWORD|SECRET|CUSTOM_HEADERS)(_|$)/i;
 const REGISTRY_NAME =
   /^(NPM|NODE_AUTH|YARN|PNPM|BUN|COREPACK|DENO_AUTH|PIP|UV|POETRY|PYPI|TWINE|CARGO|GEM|BUNDLE|COMPOSER|NUGET|MAVEN|HEX|ARTIFACTORY|JFROG|NEXUS|CODEARTIFACT|CLOUDSMITH)_/i;
-const URL_LOGIN = /(?<=:\/\/)[^\s/@]+@/g;
 const STAND_IN = /^$|fake|dummy|placeholder|example|\btest/i;
 const TOKEN_LINE =
   /(_auth|_authToken|_password|AuthToken|AuthIdent|token|password|secret|api_key)"?\s*[=:>]|\spassword\s/i;
@@ -62,10 +62,6 @@ export function isStandIn(value: string): boolean {
 
 export function isRegistryToken(name: string): boolean {
   return (REGISTRY_NAME.test(name) && SECRET_NAME.test(name)) || /^BUNDLE_\w+__\w+__/.test(name);
-}
-
-export function withoutUrlLogins(text: string): string {
-  return text.replace(URL_LOGIN, "");
 }
 
 /** Whether a package manager's config holds a token or password. */

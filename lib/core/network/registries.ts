@@ -1,5 +1,6 @@
 /** The package registries that a project and its operator use. */
 import { type AllowedHost, allowedUrl } from "./allowlist.ts";
+import { withoutUrlLogins } from "./url_login.ts";
 
 /** What a project's own commit says of its packages. */
 export interface ProjectFiles {
@@ -103,12 +104,13 @@ export function registriesIn(path: string, text: string): AllowedHost[] {
 }
 
 export function registriesInVariables(env: Readonly<Record<string, string>>): AllowedHost[] {
-  return REGISTRY_VARIABLES.flatMap((name) => env[name]?.match(URLS) ?? []).flatMap((url) => allowedUrl(url, true));
+  const urls = REGISTRY_VARIABLES.flatMap((name) => withoutUrlLogins(env[name] ?? "").match(URLS) ?? []);
+  return urls.flatMap((url) => allowedUrl(url, true));
 }
 
 /** The lines that count. An element of XML, such as a repository, is put on one. */
 function statementsOf(path: string, text: string): string[] {
-  const plain = text.replace(/^\ufeff/, "").replaceAll("\\:", ":");
+  const plain = withoutUrlLogins(text.replace(/^\ufeff/, "").replaceAll("\\:", ":"));
   if (!/\.(xml|config)$/i.test(path)) return plain.split(/\r?\n/).filter((line) => !COMMENT.test(line));
   const live = plain.split("<!--").map((part, index) => index === 0 ? part : part.split("-->")[1] ?? "");
   return live.join("").replace(/\s+/g, " ").split(/<\/(?:repository|pluginRepository|mirror)>/);

@@ -1,4 +1,5 @@
 import { anyOf, sequenceOf } from "../../base/text/pattern.ts";
+import { urlLoginsIn } from "../network/url_login.ts";
 
 const MIN_LENGTH = 12;
 export const PRIVATE_KEY = "a private key";
@@ -63,7 +64,6 @@ const FOR_DEVELOPMENT = /(?<![a-z])(?:dev|development|test|testing|local|dummy|f
 /** Both capture a name and its value. */
 const JSON_PAIR = /"([\w.-]{1,100})"\s*:\s*"((?:[^"\\\n]|\\.)*)"/g;
 const SETTING_LINE = /^[ \t\ufeff]*(?:export +)?([\w./:@-]{1,200}?)[ \t]*(?:=|: )(.*)$/gm;
-const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
 /** The values of secret-looking variables, the passwords in URLs, and `more`. */
 export function secretsOf(env: Record<string, string>, more: readonly string[] = []): string[] {
@@ -87,9 +87,17 @@ function secretsIn(name: string, value: string): string[] {
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toUpperCase();
   const isSecret = SECRET_NAME.test(words) && !HARMLESS_NAME.test(words) && !POINTER.test(value) &&
     (SECRET_ENDING.test(words) || !isWords(value));
-  const password = PASSWORD_IN_URL.exec(value)?.[1];
-  return [...(isSecret ? [value] : []), ...(password ? [password] : [])]
+  return [...(isSecret ? [value] : []), ...secretsInUrls(words, value)]
     .filter((found) => !PLACEHOLDER.test(found) && !isForDevelopment(found));
+}
+
+/** Each password, as written and as sent. Without one the user may be a token, but that of a DSN is public. */
+function secretsInUrls(name: string, value: string): string[] {
+  const logins = urlLoginsIn(name.endsWith("_PROXY") ? `://${value}` : value);
+  const isToken = (user: string): boolean =>
+    !name.endsWith("DSN") && !POINTER.test(user) && !isWords(user.replace(/@|%40/, "."));
+  return logins.map(({ user, password }) => password || (isToken(user) ? user : ""))
+    .flatMap((secret) => [secret, secret.replace(/%[0-7][\da-f]/gi, decodeURIComponent)]);
 }
 
 /** `dummy-key-123456` is, but the key of a provider's test mode has a random part, and is a secret. */
