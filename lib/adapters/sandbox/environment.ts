@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isModelKey, isRegistryToken, isStandIn } from "../../core/network/credentials.ts";
+import { isModelKey, isRegistrySetting, isRegistryToken, isStandIn } from "../../core/network/credentials.ts";
 import { REGISTRY_VARIABLES } from "../../core/network/registries.ts";
 import { PROXY_VARIABLES } from "../../core/network/upstream.ts";
 import { withoutUrlLogins } from "../../core/network/url_login.ts";
@@ -81,7 +81,7 @@ export function withoutRegistryTokens(env: Env, more: readonly string[]): Env {
   const kept = Object.entries(env).map(([name, value]) => {
     // npm and Yarn refuse to start if their config names a variable that is not set.
     if (isRegistryToken(name) || more.includes(name)) return [name, isStandIn(value) ? value : "withheld"];
-    return [name, REGISTRY_VARIABLES.includes(name) ? withoutUrlLogins(value) : value];
+    return [name, REGISTRY_VARIABLES.includes(name) || isRegistrySetting(name) ? withoutUrlLogins(value) : value];
   });
   return Object.fromEntries(kept);
 }

@@ -1,4 +1,5 @@
 /** Which variables and files hold a model's key or a registry's token. Each reaches only the command that it is for. */
+import { anyOf } from "../../base/text/pattern.ts";
 import { withoutUrlLogins } from "./url_login.ts";
 
 /** By the start of its key's name: where a provider's models are served. */
@@ -25,9 +26,20 @@ const OTHER_MODELS =
   /^(GOOGLE_API|AWS_BEARER|DASHSCOPE|QWEN|KIMI|ZAI|PERPLEXITY|OLLAMA|CURSOR|AMP|AIDER|OPENCODE)_|(^|_)(AGENT|MODEL|\w*LLM|AI|OPENAI)_/i;
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|AUTH|AUTHTOKEN|PASSWORD|SECRET|CUSTOM_HEADERS)(_|$)/i;
-const REGISTRY_NAME =
-  /^(NPM|NODE_AUTH|YARN|PNPM|BUN|COREPACK|DENO_AUTH|PIP|UV|POETRY|PYPI|TWINE|CARGO|GEM|BUNDLE|COMPOSER|NUGET|MAVEN|HEX|ARTIFACTORY|JFROG|NEXUS|CODEARTIFACT|CLOUDSMITH)_/i;
+/** Words that have other meanings count only at the start: `SIGNING_HEX_KEY` may be the tests' own. */
+const REGISTRY_NAME = anyOf({
+  start: /^(NODE_AUTH|BUN|COREPACK|DENO_AUTH|PIP|UV|POETRY|PDM|TWINE|CARGO|GEM|BUNDLE|COMPOSER|HEX|NEXUS)_/,
+  tool: /(^|_)(P?NPM|NPMJS|YARN|PYPI|MAVEN|NUGET|RUBYGEMS|PACKAGIST|(ANA)?CONDA)_/,
+  service: /(^|_)(ARTIFACTORY|JFROG|CODEARTIFACT|CLOUDSMITH|SONATYPE|OSSRH|GEMFURY|VERDACCIO)_/,
+  gradle: /^ORG_GRADLE_PROJECT_(\w*_)?(REPO|REPOSITORY|REGISTRY|NEXUS|GPR)_/,
+}, "i");
+const LOGIN_NAME = /_(PASS|PASSWD|PAT|CREDENTIALS)$/i;
 const STAND_IN = /^$|fake|dummy|placeholder|example|\btest/i;
+/** What people pad a stand-in with. A long run of anything else was generated. */
+const PADDING = anyOf(
+  { STAND_IN, words: /key|token|secret|password/, runs: /0{4,}|x{4,}|12345\d*|abcdef[a-z]*/ },
+  "gi",
+);
 const TOKEN_LINE =
   /(_auth|_authToken|_password|AuthToken|AuthIdent|token|password|secret|api_key)"?\s*[=:>]|\spassword\s/i;
 
@@ -57,11 +69,22 @@ export function keysOfCommand(command = ""): string[] {
 
 /** A value that a project's tests want to find, and that plainly opens nothing. */
 export function isStandIn(value: string): boolean {
-  return STAND_IN.test(value);
+  return STAND_IN.test(value) && !/[a-z\d]{12}/i.test(value.replace(PADDING, " "));
+}
+
+/** Whether a variable is a package manager's or a registry's. */
+export function isRegistrySetting(name: string): boolean {
+  return REGISTRY_NAME.test(wordsOf(name));
 }
 
 export function isRegistryToken(name: string): boolean {
-  return (REGISTRY_NAME.test(name) && SECRET_NAME.test(name)) || /^BUNDLE_\w+__\w+__/.test(name);
+  const isSecret = [SECRET_NAME, LOGIN_NAME].some((sign) => sign.test(wordsOf(name)));
+  // Bundler names a host's login after the host, with `__` for each dot.
+  return (isRegistrySetting(name) && isSecret) || /^BUNDLE_(?!(BUILD|LOCAL|MIRROR|GEM)__)\w+__\w/.test(name);
+}
+
+function wordsOf(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1_$2");
 }
 
 /** Whether a package manager's config holds a token or password. */
