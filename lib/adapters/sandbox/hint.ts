@@ -34,6 +34,7 @@ const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH/;
 const NO_CONNECTION = /refused|(failed|unable|could ?not|couldn't|can't|cannot) (to )?connect/i;
 /** As Node, curl, psql and Go name a port of this machine. */
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)[\]"')]*(?::|,? port |, )(\d{4,5})\b/;
+const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 const NO_NAME_SERVER = /EAI_AGAIN|temporary failure in name resolution|could not resolve host|UnknownHostException/i;
 const MAX_PATHS = 200;
 
@@ -53,6 +54,10 @@ export function hintFor(output: string, scene: Scene): string | undefined {
   if (port && scene.ports?.includes(Number(port)) === false) {
     return `In the sandbox, localhost is the command's own. If port ${port} is a service of this machine, ` +
       `add ${port} to sandbox.ports in your config.`;
+  }
+  if (scene.ports && PORT_TAKEN.test(output)) {
+    return "If sandbox.ports or a package config such as .npmrc names that port, it leads to this machine's, " +
+      "and nothing in the sandbox can listen on it. Give the tests another.";
   }
   if (scene.ports && NO_NAME_SERVER.test(output)) {
     return "The sandbox has no name server: a program reaches a host only through the proxy in https_proxy. " +

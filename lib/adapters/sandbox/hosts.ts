@@ -2,7 +2,12 @@
 import { usage } from "../../base/stop.ts";
 import type { Settings } from "../../config/options.ts";
 import { type AllowedHost, ANY_HOST, parseAllowedHost } from "../../core/network/allowlist.ts";
-import { defaultRegistries, registriesIn, registriesInVariables } from "../../core/network/registries.ts";
+import {
+  defaultRegistries,
+  projectRegistries,
+  registriesIn,
+  registriesInVariables,
+} from "../../core/network/registries.ts";
 import type { ProjectFiles } from "../../core/network/registries.ts";
 import type { Env } from "../../core/trust/variables.ts";
 import type { PackageConfig } from "./package_config.ts";
@@ -30,7 +35,7 @@ export function registryHosts(
 ): AllowedHost[] {
   return [
     ...defaultRegistries(paths, [setup, verify, teardown, integrationVerify, ...Object.values(gates)].join(" ")),
-    ...[...texts].flatMap(([path, text]) => registriesIn(path, text)),
+    ...projectRegistries(texts),
     ...configs.flatMap(({ name, text }) => registriesIn(name, text)),
     ...registriesInVariables(env),
   ];

@@ -1,5 +1,6 @@
 /** The package registries that a project and its operator use. */
 import { type AllowedHost, allowedUrl } from "./allowlist.ts";
+import { isAddress } from "./scope.ts";
 import { withoutUrlLogins } from "./url_login.ts";
 
 /** What a project's own commit says of its packages. */
@@ -103,6 +104,15 @@ export function registriesIn(path: string, text: string): AllowedHost[] {
   );
 }
 
+/** Those of a project. A file in a subfolder may be a test's fixture, so it opens neither this machine nor a bare private address. */
+export function projectRegistries(texts: ProjectFiles["texts"]): AllowedHost[] {
+  return [...texts].flatMap(([path, text]) => {
+    const isTop = REGISTRY_FILES.some((glob) => matches(glob, path, "^"));
+    const isLocal = (host: string): boolean => isAddress(host) || /(^|\.)localhost$/.test(host);
+    return registriesIn(path, text).map((entry) => isTop || !isLocal(entry.host) ? entry : { ...entry, named: false });
+  });
+}
+
 export function registriesInVariables(env: Readonly<Record<string, string>>): AllowedHost[] {
   const urls = REGISTRY_VARIABLES.flatMap((name) => withoutUrlLogins(env[name] ?? "").match(URLS) ?? []);
   return urls.flatMap((url) => allowedUrl(url, true));
@@ -116,6 +126,6 @@ function statementsOf(path: string, text: string): string[] {
   return live.join("").replace(/\s+/g, " ").split(/<\/(?:repository|pluginRepository|mirror)>/);
 }
 
-function matches(glob: string, path: string): boolean {
-  return new RegExp(`(^|/)${glob.replaceAll(".", "\\.").replaceAll("*", "[^/]*")}$`).test(path);
+function matches(glob: string, path: string, start = "(^|/)"): boolean {
+  return new RegExp(`${start}${glob.replaceAll(".", "\\.").replaceAll("*", "[^/]*")}$`).test(path);
 }
