@@ -1,9 +1,11 @@
 /** The operator's own settings for package managers: the registries in them are opened, and the tokens are not shown. */
-import { dirname, join } from "node:path";
-import { makePrivateFolder } from "../../base/system/folders.ts";
+import { basename, dirname, join } from "node:path";
+import { expandHome, homeFolder, makePrivateFolder } from "../../base/system/folders.ts";
 import { ifReadable } from "../../base/system/look.ts";
-import { holdsRegistryToken, registryLinesOf } from "../../core/network/credentials.ts";
+import { holdsRegistryToken } from "../../core/network/credentials.ts";
+import { carriedSettings, configText, namesAuthorities, NPM, PIP } from "../../core/network/package_settings.ts";
 import { type Env, pathsNamed } from "../../core/trust/variables.ts";
+import { MAC } from "./confine.ts";
 import { accessAt, type Rule } from "./description.ts";
 import { realOf } from "./paths.ts";
 
@@ -15,7 +17,7 @@ export interface PackageConfig {
   holdsToken: boolean;
 }
 
-const [NPM, PIP] = [".npmrc", ".config/pip/pip.conf"];
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 // deno-fmt-ignore
 const IN_HOME = [
   ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".config/uv/uv.toml", ".pypirc", ".condarc", ".cargo/config.toml", ".cargo/config",
@@ -49,13 +51,27 @@ export function byVisibility(
 
 /** Writes what npm and pip need of these configs into a folder, as into a home folder. Returns the names written. */
 export function writeRegistrySettings(configs: readonly PackageConfig[], folder: string): string[] {
-  return [NPM, PIP].filter((wanted) => {
-    // pip refuses a file that has a section twice, and the last file is the one that it would obey.
-    const lines = configs.filter(({ name }) => name === wanted).map(({ text }) => registryLinesOf(text))
-      .findLast((text) => text.includes("://"));
-    if (!lines) return false;
-    makePrivateFolder(dirname(join(folder, wanted)));
-    Deno.writeTextFileSync(join(folder, wanted), lines);
-    return true;
-  });
+  const files = new Map<string, string>();
+  for (const name of [NPM, PIP]) {
+    const texts = configs.filter((config) => config.name === name).map(({ text }) => text);
+    const settings = carriedSettings(name, texts).map((setting) => {
+      const certificates = namesAuthorities(name, setting) && certificatesAt(setting.value);
+      if (!certificates) return setting;
+      const copy = `${basename(name)}.${files.size}.pem`;
+      files.set(copy, certificates);
+      return { ...setting, value: join(MAC ? folder : realOf(homeFolder()), copy) };
+    });
+    if (settings.length > 0) files.set(name, configText(settings));
+  }
+  for (const [name, text] of files) {
+    makePrivateFolder(dirname(join(folder, name)));
+    Deno.writeTextFileSync(join(folder, name), text);
+  }
+  return [...files.keys()];
+}
+
+/** The certificates alone: a private key may lie in the same file. */
+function certificatesAt(written: string): string | undefined {
+  const path = expandHome(written.replace(/^(["'])(.*)\1$/, "$2").replace(/^\$\{HOME\}/, "~"));
+  return ifReadable(() => Deno.readTextFileSync(path))?.match(CERTIFICATE)?.map((text) => `${text}\n`).join("");
 }

@@ -97,10 +97,3 @@ export function tokenVariablesIn(text: string): string[] {
   const lines = text.split("\n").filter(holdsRegistryToken);
   return lines.flatMap((line) => [...line.matchAll(/\$\{(?:env\.)?(\w+)/g)].map(([, name]) => name!));
 }
-
-/** The lines of an npm or pip config that say where packages come from, and nothing secret. */
-export function registryLinesOf(text: string): string {
-  const kept = /^\s*(\[\w+\]|(@[\w.-]+:)?registry\s*=|((extra-)?index-url|trusted-host)\s*[=:])|^\s+https?:/i;
-  const lines = text.replace(/^\ufeff/, "").split(/\r?\n/).filter((line) => kept.test(line));
-  return lines.map((line) => `${withoutUrlLogins(line)}\n`).join("");
-}

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isModelKey, isRegistryToken, keysOfCommand, registryLinesOf, tokenVariablesIn } from "./credentials.ts";
+import { isModelKey, isRegistryToken, keysOfCommand, tokenVariablesIn } from "./credentials.ts";
 import { defaultRegistries, registriesIn, registriesInVariables, REGISTRY_LINES } from "./registries.ts";
 
 const shown = (hosts) =>
@@ -44,7 +44,7 @@ Deno.test("an ecosystem's own registries open for a project that has its files, 
   assert.equal(shown(defaultRegistries([], ".venv/bin/pip install six")), "pypi.org files.pythonhosted.org");
 });
 
-Deno.test("keys and tokens are known by their names, and a config keeps only its registries", () => {
+Deno.test("keys and tokens are known by their names, and by the config that reads them", () => {
   const names = [
     "OPENAI_API_KEY",
     "ANTHROPIC_AUTH_TOKEN",
@@ -60,5 +60,5 @@ Deno.test("keys and tokens are known by their names, and a config keeps only its
   assert.ok(["GOOGLE_API_KEY", "AZURE_OPENAI_API_KEY", "LITELLM_API_KEY", "MY_AGENT_TOKEN"].every(isModelKey));
   assert.deepEqual(keysOfCommand('tool --key "${MY_KEY}" < $POLAKO_PROMPT_FILE'), ["MY_KEY"]);
   const npmrc = "@co:registry=https://me:secret@npm.test/\r\n//npm.test/:_authToken=${CO}\r\nprefix=${HOME}/npm\r\n";
-  assert.deepEqual([registryLinesOf(npmrc), tokenVariablesIn(npmrc)], ["@co:registry=https://npm.test/\n", ["CO"]]);
+  assert.deepEqual(tokenVariablesIn(npmrc), ["CO"]);
 });

@@ -1,6 +1,7 @@
 import { settingFor } from "../network/allowlist.ts";
 import { holdsRegistryToken } from "../network/credentials.ts";
 import { authorityOf, type Endpoint } from "../network/endpoint.ts";
+import { keysLeftOut, NPM, PIP } from "../network/package_settings.ts";
 import { registriesIn } from "../network/registries.ts";
 import { holdsGitHubToken } from "../trust/secrets.ts";
 
@@ -20,11 +21,33 @@ export function refusedHosts(endpoints: readonly Endpoint[], quoted = (text: str
     `add this to your config: ${quoted(lines.join(", "))}`;
 }
 
-/** Says that setup does not get the token in a package manager's config, if that names a registry which may want it. */
-export function tokenLeftOut(path: string, { name, text }: { name: string; text: string }): string | undefined {
-  if (!holdsRegistryToken(text) || registriesIn(name, text).length === 0) return undefined;
-  return `Setup does not get the registry token in ${path}. ` +
-    (holdsGitHubToken(text)
-      ? "It is a GitHub token, which no workspace ever gets."
-      : `If it needs it, add ${JSON.stringify(path)} to sandbox.read in your config. Only setup then sees that file.`);
+interface Config {
+  name: string;
+  text: string;
+}
+
+/** Says what setup may miss of a package manager's config that it does not get: its token, or its other settings. */
+export function tokenLeftOut(path: string, config: Config): string | undefined {
+  const settings = settingsLeftOut(path, config);
+  const hasToken = holdsRegistryToken(config.text);
+  const token = hasToken && mayWantToken(config) && `Setup does not get the registry token in ${path}.`;
+  if (!settings && !token) return undefined;
+  const advice = holdsGitHubToken(config.text)
+    ? `It ${token ? "is" : "holds"} a GitHub token, which no workspace ever gets.`
+    : `If ${token ? "it" : "the work"} needs it, add ${JSON.stringify(path)} to sandbox.read in your config.` +
+      (hasToken ? " Only setup then sees that file." : "");
+  return [settings, token, advice].filter(Boolean).join(" ");
+}
+
+function mayWantToken({ name, text }: Config): boolean {
+  return registriesIn(name, text).length > 0;
+}
+
+function settingsLeftOut(path: string, { name, text }: Config): string | undefined {
+  if (name !== NPM && name !== PIP) {
+    return registriesIn(name, text).length > 0 ? `The sandbox hides ${path}, which names a registry.` : undefined;
+  }
+  const keys = keysLeftOut(name, text);
+  const proxy = keys.some((key) => key.endsWith("proxy")) ? " A proxy counts only in https_proxy and http_proxy." : "";
+  return keys.length > 0 ? `The sandbox's copy of ${path} leaves out ${keys.join(", ")}.${proxy}` : undefined;
 }
