@@ -3,6 +3,14 @@
  * or variables and are never spliced into the text. Whatever these print is checked before it is believed.
  */
 import { shellLine } from "../../base/text/shell.ts";
+import { SEALS } from "../../engine/ports/sandbox.ts";
+
+const UNSEAL = `if [ -f ${SEALS} ]; then
+  xargs -0 sh -c 'for seal; do
+    rm "$seal/.gitignore"; mv "$seal/was" "$seal.was"; rmdir "$seal" && mv "$seal.was" "$seal"
+  done' sh <${SEALS} 2>/dev/null || true
+  rm -f ${SEALS}
+fi`;
 
 /**
  * Puts back the supervisor's own idea of the repository: an agent may have changed any of it, or died holding a lock.
@@ -14,6 +22,7 @@ if [ -d .git ] && [ ! -L .git ]; then
 else
   rm -f .git
 fi
+${UNSEAL}
 mkdir -p .git/objects/info .git/refs/heads .git/info
 printf %s "$POLAKO_GIT_CONFIG" > .git/config
 awk '{ print > (/^"/ ? ".git/info/attributes" : ".git/info/exclude") }'

@@ -27,6 +27,12 @@ export interface Sandbox {
   hint(output: string): string | undefined;
 }
 
+/**
+ * The file in a workspace where `release` lists the folders that it has put into bare repositories, each path ended by NUL.
+ * Such a seal holds a `.gitignore`, and as `was` any file whose place it took. They come off before work goes on there.
+ */
+export const SEALS = ".git/polako-seals";
+
 export interface StepOptions {
   env?: Env;
   /** It changes nothing, so the workspace needs no `release` after it. */
