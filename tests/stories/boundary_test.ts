@@ -180,10 +180,12 @@ linuxTest(
     assert.equal(registry.heard.length, 3);
 
     const typed =
-      `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"; exit 3`;
+      `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"
+      touch private; printf private >> .git/info/exclude; exit 3`;
     const visit = await alone(stage, "resume", ["1", "--shell"], { stdin: typed, code: 3 });
     assert.equal(visit.stdout, `${workspaceOf(stage, 1)} \n1\n`);
     await sh(stage, `git -C ${workspaceOf(stage, 1)} status && test ! -e ~/planted`);
+    assert.equal(await sh(stage, "polako resume 1 --shell", { stdin: "git status -s" }), "");
     assert.match((await polako(stage, ["resume", "2"], { code: 1 })).stderr, /no workspace for #2.\nIt has one for #1/);
   },
 );

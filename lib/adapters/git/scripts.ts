@@ -49,7 +49,7 @@ git reset -q --hard
 `;
 
 /** Prints the ignore rules that were added by hand, and then the untracked paths. Only a nested repository ends in a slash. */
-export const REOPEN = `[ ! -f .git/info/exclude ] || head -c 100000 .git/info/exclude
+export const REOPEN = `[ ! -f .git/info/exclude ] || { cat .git/info/exclude; echo; } | head -c 100000
 printf '\\0'
 ${RESTORE}
 git ls-files -z --others --exclude-standard

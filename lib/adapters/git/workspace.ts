@@ -182,11 +182,6 @@ export class GitWorkspace implements Workspace {
     return code === 0 && /^[0-9a-f]{40,64}$/.test(head!) ? { head: head!, dirty } : undefined;
   }
 
-  async restore(): Promise<void> {
-    await this.#borrow(this.#note.start);
-    await this.script(scripts.RESTORE, []);
-  }
-
   async remove(): Promise<void> {
     for (const path of [this.path, this.place.aside]) await (this.sources.trash?.discard(path) ?? removeFolder(path));
     if (this.#note.collected) await this.sources.checkout.setRef(this.ref, undefined, { signal: regardless });

@@ -47,7 +47,7 @@ export async function start(invocation: Invocation): Promise<number> {
   const { problems } = await probe(sandbox, project);
   if (problems.length > 0) throw refusal(problems);
   try {
-    await workspace.restore();
+    await workspace.reopen();
     return await visit({ settings, state, sandbox, transcript: () => () => {} }, workspace, issue);
   } finally {
     await sandbox.release(workspace.place);

@@ -30,7 +30,10 @@ export interface Workspace {
   markIgnored(): Promise<() => Promise<void>>;
   /** A rebase onto, or a merge of, `commit` by git alone. Returns the files in conflict, with nothing changed, if there are any. */
   combine(args: readonly string[], commit: string): Promise<string[] | undefined>;
-  /** Takes in what a person may have done since: their ignore rules hold, and a repository that they cloned here stays out. */
+  /**
+   * Puts polako's own git settings back, and takes in what a person may have done since: their ignore rules hold, and a
+   * repository that they cloned here stays out.
+   */
   reopen(): Promise<void>;
   /** Turns what is uncommitted into a commit, and copies the new objects into the checkout, which checks each one. */
   collect(fallback: string, message: string, leftovers?: "commit" | "shelve"): Promise<Collected>;
@@ -38,8 +41,6 @@ export interface Workspace {
   refuseSubmoduleWork(commit: string): Promise<void>;
   /** Its head and whether anything else exists only here, changing nothing. Undefined when git cannot tell. */
   inspect(): Promise<{ head: string; dirty: boolean } | undefined>;
-  /** Puts polako's own git settings back, and changes no file or ref. */
-  restore(): Promise<void>;
   remove(): Promise<void>;
 }
 
