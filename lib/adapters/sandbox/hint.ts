@@ -1,6 +1,8 @@
-import { isModelKey } from "../../core/network/credentials.ts";
+import { isModelKey, isRegistryToken } from "../../core/network/credentials.ts";
+import { holdsGitHubToken } from "../../core/trust/secrets.ts";
 import { type Env, isGitHubName } from "../../core/trust/variables.ts";
 import { accessAt, type Rule, within } from "./description.ts";
+import { isPackageConfig } from "./package_config.ts";
 
 export interface Scene {
   home: string;
@@ -30,7 +32,7 @@ const TROUBLE = new RegExp([...TROUBLE_WORDS, ERROR_CODE].join("|"), "i");
 const PATH = /(?<![\w.~-])(?:unix:\/\/)?(~?\/[^\s'"`‘’:,;()<>[\]]+)/g;
 const VARIABLE = /\b[A-Z][A-Z0-9_]{3,}\b/g;
 const UNWRITABLE = /read-only file system|EROFS|operation not permitted/i;
-const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH/;
+const NEEDS_LOGIN = /\bE40[13]\b|ENEEDAUTH|ERR_PNPM_FETCH_40[13]/;
 const NO_CONNECTION = /refused|(failed|unable|could ?not|couldn't|can't|cannot) (to )?connect/i;
 /** As Node, curl, psql and Go name a port of this machine. */
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)[\]"')]*(?::|,? port |, )(\d{4,5})\b/;
@@ -45,8 +47,9 @@ export function hintFor(output: string, scene: Scene): string | undefined {
     [...line.matchAll(PATH)]
       .map(([, path]) => ({ line, path: path!.replace(/^~/, () => scene.home).replace(/\.$/, "") }))
   );
-  const npmrc = NEEDS_LOGIN.test(output) ? [{ line: "", path: `${scene.home}/.npmrc` }] : [];
-  for (const { line, path } of [...npmrc, ...mentions].slice(0, MAX_PATHS)) {
+  const login = NEEDS_LOGIN.test(output) && loginHint(scene);
+  if (login) return login;
+  for (const { line, path } of mentions.slice(0, MAX_PATHS)) {
     const hint = pathHint(path, line, scene);
     if (hint) return hint;
   }
@@ -65,13 +68,23 @@ export function hintFor(output: string, scene: Scene): string | undefined {
   }
   const name = lines.flatMap((line) => line.match(VARIABLE) ?? [])
     .find((word) => Object.hasOwn(scene.withheld, word));
-  if (name === undefined) return undefined;
+  return name && variableHint(name, scene);
+}
+
+/** A registry does not say which login it missed, so this names each that setup does not get. */
+function loginHint(scene: Scene): string {
+  const variables = Object.keys(scene.withheld).filter(isRegistryToken).map((name) => variableHint(name, scene));
+  return [...variables, pathHint(`${scene.home}/.npmrc`, "", scene)].filter(Boolean).join(" ");
+}
+
+function variableHint(name: string, { withheld }: Scene): string {
   if (isModelKey(name)) {
     return `${name} is a model's key, which only its agent gets. If tests want one set, add "${name}=dummy" to sandbox.env.`;
   }
-  return isGitHubName(name)
+  const scope = isRegistryToken(name) ? " Only setup then gets it." : "";
+  return isGitHubName(name) || holdsGitHubToken(withheld[name]!)
     ? `${name} is never passed to a workspace, and no setting changes that.`
-    : `The variable ${name} is not passed to a workspace. ${advice("env", name)}`;
+    : `The variable ${name} is not passed to a workspace. ${advice("env", name)}${scope}`;
 }
 
 function pathHint(path: string, line: string, scene: Scene): string | undefined {
@@ -86,7 +99,11 @@ function pathHint(path: string, line: string, scene: Scene): string | undefined 
   if (found?.socket) {
     return `The sandbox hides the socket ${shown}. ${advice("sockets", shown)} The agent could then use it as you can.`;
   }
-  const price = credentials.some((other) => within(real, other)) ? " The agent would get the credentials in it." : "";
+  const price = isPackageConfig(shown.replace(/^~\//, ""))
+    ? " If it holds a token, only setup then sees it."
+    : credentials.some((other) => within(real, other))
+    ? " The agent would get the credentials in it."
+    : "";
   if (access !== "read" && found) return `The sandbox hides ${shown}. ${advice("read", shown)}${price}`;
   if (access === "scratch" || !UNWRITABLE.test(line)) return undefined;
   const folder = found ? shown : shown.replace(/(?<=.)\/[^/]*$/, "");

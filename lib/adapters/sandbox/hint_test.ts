@@ -16,3 +16,17 @@ Deno.test("a port that is taken gets a hint, where the sandbox may be what took 
   assert.match(hintFor(output, SCENE), /sandbox.ports or a package config such as .npmrc names that port/);
   assert.equal(hintFor(output, { ...SCENE, ports: undefined }), undefined);
 });
+
+Deno.test("a registry that wants a login gets a hint for each that was left out, and is told who would see it", () => {
+  const output = "npm error code E401";
+  assert.equal(
+    hintFor(output, { ...SCENE, withheld: { NPM_TOKEN: "made-up", STRIPE_KEY: "made-up" } }),
+    'The variable NPM_TOKEN is not passed to a workspace. If the command needs it, add "NPM_TOKEN" to sandbox.env in ' +
+      "your config. Only setup then gets it.",
+  );
+  assert.match(hintFor(output, { ...SCENE, withheld: { NPM_TOKEN: `ghp_${"aB3".repeat(12)}` } }), /is never passed/);
+  const found = { ...SCENE, look: (real) => ({ real, socket: false }) };
+  assert.match(hintFor(output, found), /"~\/.npmrc" to sandbox.read in your config. If it holds a token, only setup/);
+  assert.match(hintFor("cannot read ~/.ssh/id", found), /The agent would get the credentials/);
+  assert.equal(hintFor(output, SCENE), undefined);
+});

@@ -25,6 +25,11 @@ const IN_HOME = [
   ".config/go/env", ".gem/credentials", ".bundle/config", ".config/composer/auth.json", ".nuget/NuGet/NuGet.Config", ".netrc",
 ];
 
+/** Whether a path, from the home folder on, is one of these configs. */
+export function isPackageConfig(name: string): boolean {
+  return [NPM, PIP, ...IN_HOME].includes(name);
+}
+
 export function packageConfigs(env: Env, home: string): PackageConfig[] {
   const userNpm = pathsNamed(env, ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"])[0] ?? join(home, NPM);
   const userPip = [".pip/pip.conf", PIP, "Library/Application Support/pip/pip.conf"].map((name) => join(home, name));

@@ -52,3 +52,9 @@ Deno.test("the operator is told of the settings that commands do not get", () =>
     /hides ~\/.yarnrc.yml, which names a reg/,
   );
 });
+
+Deno.test("a token alone gets the notice too, unless it is for npm's public registry", () => {
+  const notice = (host) => tokenLeftOut("~/.npmrc", { name: NPM, text: `//${host}/:_authToken=made-up\n` });
+  assert.match(notice("npm.test"), /^Setup does not get the registry token in ~\/.npmrc\. .* Only setup then sees/);
+  assert.equal(notice("registry.npmjs.org"), undefined);
+});

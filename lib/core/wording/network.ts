@@ -39,8 +39,9 @@ export function tokenLeftOut(path: string, config: Config): string | undefined {
   return [settings, token, advice].filter(Boolean).join(" ");
 }
 
+/** npm names a registry in its token's key too. A login to its public one is mostly for publishing. */
 function mayWantToken({ name, text }: Config): boolean {
-  return registriesIn(name, text).length > 0;
+  return registriesIn(name, text).length > 0 || (name === NPM && /^\s*\/\/(?!registry\.npmjs\.org\/)/m.test(text));
 }
 
 function settingsLeftOut(path: string, { name, text }: Config): string | undefined {
