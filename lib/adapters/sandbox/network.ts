@@ -1,10 +1,12 @@
 /** One command's way out of the sandbox. */
 import { join } from "node:path";
+import { fatal } from "../../base/stop.ts";
 import { makePrivateFolder } from "../../base/system/folders.ts";
 import { ifReadable } from "../../base/system/look.ts";
 import { run } from "../../base/system/process.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { localPorts } from "../../core/network/allowlist.ts";
+import { unreadableProxy } from "../../core/network/upstream.ts";
 import type { Env } from "../../core/trust/variables.ts";
 import type { Temp } from "../../engine/ports/sandbox.ts";
 import type { Network, Rule } from "./description.ts";
@@ -26,6 +28,7 @@ const LISTEN_EVERY = 20;
 
 /** Where a command shares this machine's loopback: on macOS, and if the network is left open. */
 export async function connectOnLoopback(plan: ProxyPlan, operator: Env): Promise<Connection> {
+  if (plan.hosts || plan.api) checkOwnProxy(operator);
   await using stack = new AsyncDisposableStack();
   const ports = plan.hosts || plan.api ? await stack.use(startProxy(plan, operator)).ports : {};
   let network: Network = { kind: "open" };
@@ -48,6 +51,7 @@ export function connectByForwarder(
   scratch: string,
   temp: Temp,
 ): Connection {
+  checkOwnProxy(operator);
   const sockets = makePrivateFolder(join(scratch, "net"));
   const bell = `.connect-${crypto.randomUUID()}`;
   const forwarder = writeForwarder(sockets, SOCKETS, join(temp.inside, bell), forwardedPorts(plan));
@@ -76,4 +80,14 @@ export function connectByForwarder(
       await proxy?.ports;
     },
   };
+}
+
+/** To go on would take commands past the operator's proxy. The value is not shown, as it may hold a password. */
+function checkOwnProxy(operator: Env): void {
+  const name = unreadableProxy(operator);
+  if (!name) return;
+  throw fatal(
+    `${name} cannot be read as a proxy.\n` +
+      "Write it as http://USER:PASSWORD@HOST:PORT, where the login is optional and the scheme may be https or socks5, or unset it.",
+  );
 }

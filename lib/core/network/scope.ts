@@ -34,6 +34,14 @@ export function scopeOf(written: string): Scope {
   return length ? rangeOf(bits.slice(length, length + 32), IPV4) ?? "public" : rangeOf(bits, IPV6) ?? "private";
 }
 
+/** Whether a host is an address in a range such as `10.0.0.0/8`, or is the one address that is written. */
+export function isInRange(host: string, range: string): boolean {
+  const [, written = "", length = "128"] = /^\[?([^/\]]*)\]?(?:\/(\d+))?$/.exec(range) ?? [];
+  const start = parseAuthority(bracketed(written))?.host;
+  if (!start || !isAddress(start) || !isAddress(host) || start.includes(":") !== host.includes(":")) return false;
+  return isIn(bitsOf(host), start, Number(length));
+}
+
 function rangeOf(bits: string, ranges: typeof IPV4): Scope | undefined {
   return ranges.find(([start, length]) => isIn(bits, start, length))?.[2];
 }

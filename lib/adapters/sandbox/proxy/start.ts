@@ -9,7 +9,7 @@ import { tailKeeper } from "../../../base/text/tail.ts";
 import { HELPER } from "../../../config/helper.ts";
 import { localPorts } from "../../../core/network/allowlist.ts";
 import { authorityOf, bracketed, type Endpoint, endpointOf } from "../../../core/network/endpoint.ts";
-import { PROXY_VARIABLES, upstreamsOf } from "../../../core/network/upstream.ts";
+import { PROXY_VARIABLES, upstreamsOf, withProxiesAsUrls } from "../../../core/network/upstream.ts";
 import { type Env, named } from "../../../core/trust/variables.ts";
 import type { ModelApi } from "../../../engine/ports/sandbox.ts";
 import { forwarderScript } from "./forwarder.ts";
@@ -107,7 +107,7 @@ function proxyEnv({ upstream }: ProxyConfig, operator: Env): Env {
   const certificate = operator.DENO_CERT || operator.NODE_EXTRA_CA_CERTS;
   return {
     ...named(operator, ["HOME", "XDG_CACHE_HOME", "DENO_DIR", "JSR_URL", "SSL_CERT_FILE", "SSL_CERT_DIR"]),
-    ...upstream,
+    ...withProxiesAsUrls(upstream),
     ...certificate && { DENO_CERT: certificate },
     DENO_TLS_CA_STORE: "mozilla,system",
     DENO_NO_UPDATE_CHECK: "1",
