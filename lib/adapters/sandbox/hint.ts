@@ -1,6 +1,7 @@
 import { isModelKey, isRegistryToken } from "../../core/network/credentials.ts";
 import { holdsGitHubToken } from "../../core/trust/secrets.ts";
 import { type Env, isGitHubName } from "../../core/trust/variables.ts";
+import { configFor, type Sources } from "../../core/wording/network.ts";
 import { accessAt, type Rule, within } from "./description.ts";
 import { isPackageConfig } from "./package_config.ts";
 
@@ -16,6 +17,7 @@ export interface Scene {
   withheld: Env;
   /** The ports of this machine that commands reach, or undefined if they reach all. */
   ports?: readonly number[];
+  sources?: Sources;
   /** What lies at a path outside the sandbox. */
   look(path: string): { real: string; socket: boolean } | undefined;
 }
@@ -56,15 +58,16 @@ export function hintFor(output: string, scene: Scene): string | undefined {
   const [, port] = LOCAL_PORT.exec(lines.filter((line) => NO_CONNECTION.test(line)).join("\n")) ?? [];
   if (port && scene.ports?.includes(Number(port)) === false) {
     return `In the sandbox, localhost is the command's own. If port ${port} is a service of this machine, ` +
-      `add ${port} to sandbox.ports in your config.`;
+      `add ${port} to sandbox.ports in ${configFor(["sandbox.ports"], scene.sources)}.`;
   }
   if (scene.ports && PORT_TAKEN.test(output)) {
     return "If sandbox.ports or a package config such as .npmrc names that port, it leads to this machine's, " +
       "and nothing in the sandbox can listen on it. Give the tests another.";
   }
   if (scene.ports && NO_NAME_SERVER.test(output)) {
+    const config = configFor(["sandbox.hosts"], scene.sources);
     return "The sandbox has no name server: a program reaches a host only through the proxy in https_proxy. " +
-      'If it cannot use one, "sandbox.hosts": ["*"] in your config leaves the network open.';
+      `If it cannot use one, leave the network open with "sandbox.hosts": ["*"] in ${config}.`;
   }
   const name = lines.flatMap((line) => line.match(VARIABLE) ?? [])
     .find((word) => Object.hasOwn(scene.withheld, word));
@@ -77,18 +80,18 @@ function loginHint(scene: Scene): string {
   return [...variables, pathHint(`${scene.home}/.npmrc`, "", scene)].filter(Boolean).join(" ");
 }
 
-function variableHint(name: string, { withheld }: Scene): string {
+function variableHint(name: string, { withheld, sources }: Scene): string {
   if (isModelKey(name)) {
     return `${name} is a model's key, which only its agent gets. If tests want one set, add "${name}=dummy" to sandbox.env.`;
   }
   const scope = isRegistryToken(name) ? " Only setup then gets it." : "";
   return isGitHubName(name) || holdsGitHubToken(withheld[name]!)
     ? `${name} is never passed to a workspace, and no setting changes that.`
-    : `The variable ${name} is not passed to a workspace. ${advice("env", name)}${scope}`;
+    : `The variable ${name} is not passed to a workspace. ${advice("env", name, sources)}${scope}`;
 }
 
 function pathHint(path: string, line: string, scene: Scene): string | undefined {
-  const { home, rules, closed, credentials, look } = scene;
+  const { home, rules, closed, credentials, look, sources } = scene;
   if (rules.length === 0) return undefined;
   const found = look(path);
   const real = found?.real ?? path;
@@ -97,19 +100,21 @@ function pathHint(path: string, line: string, scene: Scene): string | undefined 
   const shown = within(path, home) ? `~${path.slice(home.length)}` : path;
   if (access === "write" || access === "socket") return undefined;
   if (found?.socket) {
-    return `The sandbox hides the socket ${shown}. ${advice("sockets", shown)} The agent could then use it as you can.`;
+    return `The sandbox hides the socket ${shown}. ${advice("sockets", shown, sources)} ` +
+      "The agent could then use it as you can.";
   }
   const price = isPackageConfig(shown.replace(/^~\//, ""))
     ? " If it holds a token, only setup then sees it."
     : credentials.some((other) => within(real, other))
     ? " The agent would get the credentials in it."
     : "";
-  if (access !== "read" && found) return `The sandbox hides ${shown}. ${advice("read", shown)}${price}`;
+  if (access !== "read" && found) return `The sandbox hides ${shown}. ${advice("read", shown, sources)}${price}`;
   if (access === "scratch" || !UNWRITABLE.test(line)) return undefined;
   const folder = found ? shown : shown.replace(/(?<=.)\/[^/]*$/, "");
-  return `${folder} is read-only in the sandbox. ${advice("write", folder)}`;
+  return `${folder} is read-only in the sandbox. ${advice("write", folder, sources)}`;
 }
 
-function advice(key: string, value: string): string {
-  return `If the command needs it, add ${JSON.stringify(value)} to sandbox.${key} in your config.`;
+function advice(key: string, value: string, sources?: Sources): string {
+  const setting = `sandbox.${key}`;
+  return `If the command needs it, add ${JSON.stringify(value)} to ${setting} in ${configFor([setting], sources)}.`;
 }

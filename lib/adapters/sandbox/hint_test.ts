@@ -30,3 +30,9 @@ Deno.test("a registry that wants a login gets a hint for each that was left out,
   assert.match(hintFor("cannot read ~/.ssh/id", found), /The agent would get the credentials/);
   assert.equal(hintFor(output, SCENE), undefined);
 });
+
+Deno.test("a hint names the repository's config if its list is the one that counts", () => {
+  const scene = { ...SCENE, withheld: { DB_NAME: "app" }, sources: { "sandbox.env": ".polako.jsonc" } };
+  assert.match(hintFor("DB_NAME is not set", scene), /sandbox.env in the repository's .polako.jsonc/);
+  assert.match(hintFor("connection refused: localhost:5432", scene), /sandbox.ports in your config/);
+});

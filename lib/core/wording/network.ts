@@ -8,17 +8,33 @@ import { holdsGitHubToken } from "../trust/secrets.ts";
 /** A command chooses the names, so it cannot fill a terminal or a comment with them. */
 export const MAX_REFUSED_HOSTS = 10;
 
+/** By a setting's key, where its value came from. */
+export type Sources = Readonly<Record<string, string | undefined>>;
+
+export interface Refusal extends Endpoint {
+  /** Known outside the proxy alone. */
+  sources?: Sources;
+}
+
+/** Where to add to these settings. Lists are not merged, so it is of no use to add to one that is overridden. */
+export function configFor(keys: readonly string[], sources: Sources = {}): string {
+  return keys.some((key) => sources[key] === ".polako.jsonc")
+    ? "the repository's .polako.jsonc, whose list overrides your own"
+    : "your config";
+}
+
 /** Names the hosts that the sandbox refused, and the config that opens them. */
-export function refusedHosts(endpoints: readonly Endpoint[], quoted = (text: string): string => text): string {
+export function refusedHosts(endpoints: readonly Refusal[], quoted = (text: string): string => text): string {
   const settings = Object.entries(Object.groupBy(endpoints.map(settingFor), ({ key }) => key));
   const lines = settings.map(([key, entries]) =>
     `"${key}": [${[...new Set(entries!.map(({ value }) => JSON.stringify(value)))].join(", ")}]`
   );
   const names = [...new Set(endpoints.map((endpoint) => authorityOf(endpoint).replace(/:(80|443)$/, "")))];
+  const config = configFor(settings.map(([key]) => key), endpoints[0]?.sources);
   return `The sandbox refused ${names.map((name) => quoted(name)).join(", ")}. If the work needs ${
     names.length > 1 ? "them" : "it"
   }, ` +
-    `add this to your config: ${quoted(lines.join(", "))}`;
+    `add this to ${config}: ${quoted(lines.join(", "))}`;
 }
 
 interface Config {
@@ -27,14 +43,15 @@ interface Config {
 }
 
 /** Says what setup may miss of a package manager's config that it does not get: its token, or its other settings. */
-export function tokenLeftOut(path: string, config: Config): string | undefined {
+export function tokenLeftOut(path: string, config: Config, sources?: Sources): string | undefined {
   const settings = settingsLeftOut(path, config);
   const hasToken = holdsRegistryToken(config.text);
   const token = hasToken && mayWantToken(config) && `Setup does not get the registry token in ${path}.`;
   if (!settings && !token) return undefined;
+  const where = configFor(["sandbox.read"], sources);
   const advice = holdsGitHubToken(config.text)
     ? `It ${token ? "is" : "holds"} a GitHub token, which no workspace ever gets.`
-    : `If ${token ? "it" : "the work"} needs it, add ${JSON.stringify(path)} to sandbox.read in your config.` +
+    : `If ${token ? "it" : "the work"} needs it, add ${JSON.stringify(path)} to sandbox.read in ${where}.` +
       (hasToken ? " Only setup then sees that file." : "");
   return [settings, token, advice].filter(Boolean).join(" ");
 }
