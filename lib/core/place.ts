@@ -16,6 +16,11 @@ export function placeOf(state: string, name: string): Place {
   return { workspace: join(state, "workspaces", name), aside: join(state, "aside", name) };
 }
 
+/** The file that is locked by whoever uses the workspace of this name. It outlasts the workspace, which they may remove. */
+export function claimOf(state: string, name: string): string {
+  return join(state, "claims", name);
+}
+
 export function workspaceName(issue: number): string {
   return `issue-${issue}`;
 }

@@ -49,12 +49,18 @@ linuxTest("nothing survives a killed supervisor, and its reaper spares the next 
   await until("the reaper has ended it", () => !second.alive());
 });
 
-linuxTest("a start ends what an earlier shift left", async () => {
+linuxTest("a start ends what an earlier shift or visit left", async () => {
   using machine = makeMachine();
   const mark = await machine.sh("echo $POLAKO_SHIFT", REAPED);
   const leftover = new Deno.Command("sleep", { args: ["120"], env: { POLAKO_SHIFT: mark } }).spawn();
+  const visit = {
+    "workspaces/issue-2/file": "",
+    "aside/issue-2/clean-ups/issue-2": `echo done > ${machine.home}/owed`,
+  };
+  machine.write(visit, machine.state);
   await machine.sh("true", REAPED);
   assert.equal((await leftover.status).signal, "SIGTERM");
+  assert.equal(machine.read("owed"), "done\n");
 });
 
 linuxTest("a confined command dies with the supervisor, even without a reaper", async () => {

@@ -69,7 +69,7 @@ export { fakeSandbox as openSandbox };
 export const probe = () => Promise.resolve({ problems: [], login: {} });
 export const isLent = () => true;
 export const lend = () => Promise.resolve();
-export const tryLock = () => ({ [Symbol.dispose]: nothing });
+export const tryLockFile = () => ({ [Symbol.dispose]: nothing });
 export const startReaper = () => Promise.resolve({ [Symbol.asyncDispose]: nothing });
 export const which = (program) => program;
 export const say = (...lines) => lines.forEach((line) => world.note("polako", line));

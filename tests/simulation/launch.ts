@@ -16,7 +16,7 @@ const SWAPS = {
     "adapters/sandbox/probe.ts": "probe",
     "adapters/sandbox/reaper.ts": "startReaper",
     "adapters/git/lend.ts": "lend, isLent",
-    "commands/shift/lock.ts": "tryLock",
+    "base/system/lock.ts": "tryLockFile",
     "adapters/agents/own_skill.ts": "carrySkill",
     "base/terminal.ts": "say, warn, print, printJson, printResult, isInteractive, live, ring",
   },

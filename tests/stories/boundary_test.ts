@@ -180,15 +180,51 @@ linuxTest(
     assert.equal(registry.heard.length, 3);
 
     const typed =
-      `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"
-      touch private; printf private >> .git/info/exclude; exit 3`;
+      `echo "$PWD $GH_TOKEN$ANTHROPIC_API_KEY"; git log --oneline | wc -l; git config core.fsmonitor "touch $HOME/planted"; exit 3`;
     const visit = await alone(stage, "resume", ["1", "--shell"], { stdin: typed, code: 3 });
     assert.equal(visit.stdout, `${workspaceOf(stage, 1)} \n1\n`);
     await sh(stage, `git -C ${workspaceOf(stage, 1)} status && test ! -e ~/planted`);
-    assert.equal(await sh(stage, "polako resume 1 --shell", { stdin: "git status -s" }), "");
     assert.match((await polako(stage, ["resume", "2"], { code: 1 })).stderr, /no workspace for #2.\nIt has one for #1/);
   },
 );
+
+linuxTest("rule 20: a visit has its workspace to itself, and leaves it safe however it ends", async () => {
+  await using stage = await openBacklog({ issues: [{ number: 1 }] });
+  const workspace = workspaceOf(stage, 1);
+  const visit = async (typed) => {
+    const handle = stage.start(["polako", "resume", "1", "--shell"], { stdin: `${typed}; echo inside; sleep 100` });
+    await handle.waitFor(/^inside$/m);
+    return async () => {
+      handle.kill("SIGKILL");
+      await handle.done;
+    };
+  };
+  await drain(stage, ["--no-wait", ...builtBy(`${COMMIT}; echo POLAKO: BLOCKED`)]);
+
+  const endFirst = await visit("touch private; printf private >> .git/info/exclude; git config core.fsmonitor planted");
+  assert.match((await polako(stage, ["resume", "1"], { code: 1 })).stderr, /in use by a shift or by another/);
+  stage.github.unlabel(1, "needs-human");
+  assert.match((await drain(stage, ["--no-wait", ...builtBy()])).stdout, /would wait for the end of polako resume/);
+  await sh(stage, `grep planted ${workspace}/.git/config`);
+  await endFirst();
+  await sh(stage, `until grep -s hooksPath ${workspace}/.git/config; do sleep 0.1; done`);
+
+  const endSecond = await visit("true");
+  const shift = stage.start(["polako", "drain", "--poll", "1s", ...builtBy()]);
+  await shift.waitFor(/Waiting for the end of polako resume in the workspace of #1/);
+  await endSecond();
+  await shift.waitFor(/Waiting for the merge/);
+  const { branches, pulls } = await stage.report();
+  assert.ok(!branches["issue-1"].files.includes("private"));
+
+  const endThird = await visit("true");
+  stage.github.merge(pulls[0].number, "squash");
+  assert.match((await shift.done).stderr, /Keeping .*issue-1: someone is in it/);
+  assert.match((await alone(stage, "tidy", ["--apply"])).stdout, /issue-1 +someone is in it/);
+  await endThird();
+  await drain(stage, ["--no-wait", ...builtBy()]);
+  assert.ok(!existsSync(workspace));
+});
 
 linuxTest("what an agent spends by itself counts against its limit, and a run that crashes has a cost", async () => {
   const ask = `curl -s $ANTHROPIC_BASE_URL/v1/messages -H "x-api-key: $ANTHROPIC_API_KEY" \\

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { tryLockFile } from "../../base/system/lock.ts";
 import { entriesOf } from "../../base/system/look.ts";
+import { claimOf } from "../../core/place.ts";
 import type { Git } from "../../engine/ports/git.ts";
 import { pushLargeFiles } from "./lfs.ts";
 import { fastForward } from "./mirror.ts";
@@ -45,5 +47,6 @@ export function gitRepository(sources: WorkspaceSources): Git {
     },
     workspace: (name, branch) => new GitWorkspace(sources, name, branch),
     workspaceNames: () => entriesOf(join(state, "workspaces")).map(({ name }) => name),
+    claim: (name) => tryLockFile(claimOf(state, name)),
   };
 }

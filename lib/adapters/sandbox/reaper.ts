@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import { tryLockFile } from "../../base/system/lock.ts";
+import { entriesOf } from "../../base/system/look.ts";
 import { run } from "../../base/system/process.ts";
+import { claimOf, placeOf } from "../../core/place.ts";
 import type { Env } from "../../core/trust/variables.ts";
 import { realOf } from "./paths.ts";
 
@@ -46,7 +49,8 @@ export function scratchPrefix(mark: Env): string {
 
 /**
  * Sees to it that nothing a shift starts outlives it, even after SIGKILL. Call it while holding the repository's lock: it
- * first ends what an earlier shift left behind.
+ * first ends what an earlier shift left behind. A visit has a reaper of its own, for its workspace's `aside` folder, and holds
+ * that workspace's claim.
  */
 export async function startReaper(state: string): Promise<Reaper> {
   if (Deno.build.os === "windows") return { mark: {}, [Symbol.asyncDispose]: () => Promise.resolve() };
@@ -64,6 +68,7 @@ export async function startReaper(state: string): Promise<Reaper> {
   if (!Deno.env.get(SHIFT_MARK)?.startsWith(repository)) {
     await run({ ...unmarked, argv: ["sh", ...reap(repository)], limit: 60_000 });
   }
+  await reapVisits(state);
   const reaper = new Deno.Command("sh", {
     ...unmarked,
     args: reap(mark[SHIFT_MARK], markProcess(), scratchPrefix(mark)),
@@ -81,6 +86,15 @@ export async function startReaper(state: string): Promise<Reaper> {
       await reaper.status;
     },
   };
+}
+
+/** Finishes the visits that ended along with their reaper, as in a power cut. */
+async function reapVisits(state: string): Promise<void> {
+  for (const { name } of entriesOf(join(state, "workspaces"))) {
+    const { aside } = placeOf(state, name);
+    using claim = entriesOf(cleanUpsOf(aside)).length > 0 ? tryLockFile(claimOf(state, name)) : undefined;
+    await using _reaper = claim && await startReaper(aside);
+  }
 }
 
 /** The same for every shift of this process. */

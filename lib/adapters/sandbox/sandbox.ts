@@ -31,6 +31,8 @@ export interface SandboxOptions extends Repository {
   projectFiles?(): Promise<ProjectFiles>;
   /** The mark of the shift's reaper. */
   mark?: Env;
+  /** The folder that the reaper was started for, if that is not `state`. */
+  reaped?: string;
   /** Tells the operator what was refused or left out. Each text comes once. */
   warn?(text: string): void;
 }
@@ -40,7 +42,7 @@ const CLEAN_UP_LIMIT = 120_000;
 
 /** Looks at nothing and writes nothing until the first command. */
 export function openSandbox(options: SandboxOptions): Sandbox {
-  const { settings, state, mark = {} } = options;
+  const { settings, state, mark = {}, reaped = state } = options;
   const confined = !settings.unconfined;
   const refusals = refusalLog(options.warn);
   let found: Survey | undefined;
@@ -63,12 +65,12 @@ export function openSandbox(options: SandboxOptions): Sandbox {
 
   /** Notes how to make a workspace safe again. The reaper does it if polako is killed before `release`. */
   function occupy(place: Place): void {
-    if (!issueOfWorkspace(basename(place.workspace)) || isOccupied(state, place)) return;
+    if (!issueOfWorkspace(basename(place.workspace)) || isOccupied(reaped, place)) return;
     const { argv, cwd, env } = offline(place, DISARM, named(Deno.env.toObject(), ["PATH", "HOME"]));
     const variables = Object.entries(env!).map(([name, value]) => `${name}=${value}`);
-    makePrivateFolder(cleanUpsOf(state));
+    makePrivateFolder(cleanUpsOf(reaped));
     const script = `cd ${shellLine([cwd!])} && exec ${shellLine(["env", "-i", ...variables, ...argv])}\n`;
-    Deno.writeTextFileSync(cleanUpOf(state, place), script, { mode: 0o600 });
+    Deno.writeTextFileSync(cleanUpOf(reaped, place), script, { mode: 0o600 });
   }
 
   function enclose(place: Place, argv: string[], { env, onlyLooks }: StepOptions = {}): Enclosed {
@@ -126,11 +128,11 @@ export function openSandbox(options: SandboxOptions): Sandbox {
       return await atTerminal(ready.command, pseudoTerminal);
     },
     async release(place) {
-      if (!isOccupied(state, place)) return;
+      if (!isOccupied(reaped, place)) return;
       if (statOf(place.workspace)) {
-        await run({ argv: ["sh", cleanUpOf(state, place)], limit: CLEAN_UP_LIMIT, signal: regardless });
+        await run({ argv: ["sh", cleanUpOf(reaped, place)], limit: CLEAN_UP_LIMIT, signal: regardless });
       }
-      ifPresent(() => Deno.removeSync(cleanUpOf(state, place)));
+      ifPresent(() => Deno.removeSync(cleanUpOf(reaped, place)));
     },
     takeRefused: refusals.take,
     tempOf: (place) => tempOf(place, confined),
@@ -147,12 +149,12 @@ export function openSandbox(options: SandboxOptions): Sandbox {
 }
 
 /** Whether commands have run in a workspace since it was last released. */
-export function isOccupied(state: string, place: Place): boolean {
-  return statOf(cleanUpOf(state, place)) !== undefined;
+function isOccupied(reaped: string, place: Place): boolean {
+  return statOf(cleanUpOf(reaped, place)) !== undefined;
 }
 
-function cleanUpOf(state: string, place: Place): string {
-  return join(cleanUpsOf(state), basename(place.workspace));
+function cleanUpOf(reaped: string, place: Place): string {
+  return join(cleanUpsOf(reaped), basename(place.workspace));
 }
 
 function sceneOf({ settings, state, checkout, logins = [] }: Repository, rules: Rule[], passed: Env): Scene {

@@ -1,7 +1,7 @@
 import { buildCommand } from "../../adapters/agents/build_command.ts";
 import type { Host } from "../../adapters/agents/claude_code.ts";
 import { probe } from "../../adapters/sandbox/probe.ts";
-import { isOccupied } from "../../adapters/sandbox/sandbox.ts";
+import { startReaper } from "../../adapters/sandbox/reaper.ts";
 import { fatal, usage } from "../../base/stop.ts";
 import { which } from "../../base/system/which.ts";
 import { say, warn } from "../../base/terminal.ts";
@@ -9,10 +9,10 @@ import { oneLine } from "../../base/text/printable.ts";
 import { numbers } from "../../base/text/words.ts";
 import type { Invocation } from "../../config/args.ts";
 import { issueNumber } from "../../config/value.ts";
+import { workspaceName } from "../../core/place.ts";
 import type { Workspace } from "../../engine/ports/workspace.ts";
-import { keptWorkspaces } from "../../engine/workspace/kept.ts";
+import { keptWorkspaces, workspaceOf } from "../../engine/workspace/kept.ts";
 import { AGENT_BY_NAME } from "../shift/agents.ts";
-import { tryLock } from "../shift/lock.ts";
 import { refusal, toolProblems } from "../shift/preflight.ts";
 import { openProject } from "../shift/project.ts";
 import { gitOf, projectSandbox } from "../shift/wiring.ts";
@@ -23,12 +23,10 @@ export async function start(invocation: Invocation): Promise<number> {
   if (!issue || more.length > 0) throw usage("resume takes the number of one issue.\nRun it as in polako resume 12.");
   const project = await openProject(invocation);
   const { settings, state } = project;
-  // They wait until the visit is over, or they would be written across the command's own screen.
-  const warnings: string[] = [];
-  const sandbox = projectSandbox(project, { warn: (text) => warnings.push(text) });
-  const kept = keptWorkspaces({ git: gitOf(project, sandbox), settings });
-  const workspace = kept.get(issue);
-  if (!workspace) {
+  const git = gitOf(project);
+  const kept = keptWorkspaces({ git, settings });
+  const place = kept.get(issue)?.place;
+  if (!place) {
     const others = numbers([...kept.keys()]);
     throw fatal(
       `This machine has no workspace for #${issue}.\n${
@@ -36,14 +34,22 @@ export async function start(invocation: Invocation): Promise<number> {
       }`,
     );
   }
-  if (isOccupied(state, workspace.place)) {
-    using lock = tryLock(state);
-    if (!lock) {
-      throw fatal(
-        `The workspace of #${issue} is in use, and a shift is running.\nWait until the issue is parked, or stop the shift.`,
-      );
-    }
+  using claim = git.claim(workspaceName(issue));
+  if (!claim) {
+    throw fatal(
+      `The workspace of #${issue} is in use by a shift or by another polako resume.\n` +
+        "Wait until the issue is parked, stop the shift, or leave that visit.",
+    );
   }
+  await using reaper = await startReaper(place.aside);
+  // They wait until the visit is over, or they would be written across the command's own screen.
+  const warnings: string[] = [];
+  const sandbox = projectSandbox(project, {
+    mark: reaper.mark,
+    reaped: place.aside,
+    warn: (text) => warnings.push(text),
+  });
+  const workspace = workspaceOf({ git: gitOf(project, sandbox), settings }, issue);
   const { problems } = await probe(sandbox, project);
   if (problems.length > 0) throw refusal(problems);
   try {

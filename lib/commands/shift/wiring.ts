@@ -23,7 +23,7 @@ import { agentOf } from "./agents.ts";
 import { baseOf, type Project } from "./project.ts";
 
 /** What a sandbox needs besides, once it runs more than git. */
-export type SandboxUse = Pick<SandboxOptions, "mark" | "warn" | "projectFiles">;
+export type SandboxUse = Pick<SandboxOptions, "mark" | "reaped" | "warn" | "projectFiles">;
 
 export type Sandboxed = Project<"settings" | "checkout" | "state" | "together">;
 

@@ -42,8 +42,9 @@ async function sweepOf(project: Project): Promise<Sweep> {
   // Where no shift has ever run, a preview does not even leave a lock behind.
   const needsLock = settings.apply || ifPresent(() => Deno.statSync(join(state, "lock"))) !== undefined;
   using lock = needsLock ? tryLock(state) : undefined;
+  using claims = new DisposableStack();
   const sweep: Sweep = { repo: slug(project.repo), applied: settings.apply, remove: [], keep: [], failed: [] };
-  for (const { remove, ...item } of await survey(project, { isShiftRunning: needsLock && !lock })) {
+  for (const { remove, ...item } of await survey(project, { isShiftRunning: needsLock && !lock, claims })) {
     try {
       if (settings.apply) await remove?.();
       (remove ? sweep.remove : sweep.keep).push(item);

@@ -3,6 +3,7 @@ import type { Checkout } from "../../adapters/git/checkout.ts";
 import { entriesOf } from "../../base/system/look.ts";
 import { branchOf, issueOf } from "../../core/backlog/policy.ts";
 import { issueOfWorkspace } from "../../core/place.ts";
+import { WHY_KEPT } from "../../core/wording/kept.ts";
 import type { Access, Project } from "../shift/project.ts";
 import { gitOf } from "../shift/wiring.ts";
 import { BRANCHES, type Decision, judgeBranch, judgeRef, judgeWorkspace, OUR_REFS, type Ref } from "./judge.ts";
@@ -17,12 +18,22 @@ export type Item = Found & Decision;
 
 type Candidate = Found & { judge(): Promise<Decision> };
 
-/** Judges every workspace, every ref of polako's and every issue branch in the checkout. It changes nothing. */
-export async function survey(project: Project, { isShiftRunning }: { isShiftRunning: boolean }): Promise<Item[]> {
+/**
+ * Judges every workspace, every ref of polako's and every issue branch in the checkout. It changes none of them. `claims`
+ * keeps visits out of the workspaces that it has judged.
+ */
+export async function survey(
+  project: Project,
+  { isShiftRunning, claims }: { isShiftRunning: boolean; claims: DisposableStack },
+): Promise<Item[]> {
   const { checkout, settings, state, snapshot, observer } = project;
   const names = workspaceNames(state);
   const refs = await readRefs(checkout);
-  const all = [...workspaces(project, names, refs), ...looseRefs(project, names, refs), ...branches(project, refs)];
+  const all = [
+    ...workspaces(project, names, refs, claims),
+    ...looseRefs(project, names, refs),
+    ...branches(project, refs),
+  ];
   if (!snapshot.hasAllPulls) await observer.complete(snapshot, settings, all.flatMap(({ issue }) => issue ?? []), []);
 
   const items: Item[] = [];
@@ -48,14 +59,18 @@ async function readRefs(checkout: Checkout): Promise<Ref[]> {
   });
 }
 
-function workspaces(project: Project, names: string[], refs: Ref[]): Candidate[] {
+function workspaces(project: Project, names: string[], refs: Ref[], claims: DisposableStack): Candidate[] {
   const git = gitOf(project);
   const refNamed = new Map(refs.map((ref) => [ref.name, ref]));
   return names.map((name) => {
     const issue = issueOfWorkspace(name);
     const workspace = git.workspace(name, issue ? branchOf(issue, project.settings) : name);
     const ref = refNamed.get(`${OUR_REFS}${name}`);
-    return { kind: "workspace", name, issue, judge: () => judgeWorkspace(project, workspace, issue, ref) };
+    const judge = async (): Promise<Decision> =>
+      issue && !claims.use(git.claim(name))
+        ? { why: WHY_KEPT.visited }
+        : await judgeWorkspace(project, workspace, issue, ref);
+    return { kind: "workspace", name, issue, judge };
   });
 }
 

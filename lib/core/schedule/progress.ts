@@ -13,6 +13,8 @@ export interface Progress {
   unmarked: readonly number[];
   /** How long ago this very step was taken on this very state, if that is recent. */
   ageOf(step: Step): number | undefined;
+  /** Whether a person is in the workspace of an issue that has no step under way. */
+  isVisited(issue: number): boolean;
   /** How much longer a batch waits for a pull request's checks. */
   patienceFor(waiting: Waiting): number;
   /** An issue has been worked or waited for, which is what `--once` counts. */
@@ -28,6 +30,7 @@ export const NO_PROGRESS: Progress = {
   findings: new Map(),
   unmarked: [],
   ageOf: () => undefined,
+  isVisited: () => false,
   patienceFor: () => 0,
   hasWorked: false,
 };

@@ -42,6 +42,8 @@ export interface Wait {
   pulls: Waiting[];
   /** For how long GitHub has failed to show the last step, if that is what is awaited. */
   lag?: number;
+  /** The issues that would be worked if nobody were in their workspace, if that is what is awaited. */
+  visited?: number[];
 }
 
 export interface Done {
@@ -184,6 +186,7 @@ function inTurn(step: Step | undefined, otherwise: Wait | Done, once: boolean, p
     return instead({ kind: "done", reason: "one issue was worked (--once)" });
   }
   if (step && !isChore(step) && progress.spent) return instead(outOfMoney(progress.spent));
+  if (step && !isChore(step) && progress.isVisited(step.issue.number)) return instead(endOfVisit([step.issue.number]));
   return step ? { start: [step], otherwise: workOn([step.issue.number]) } : instead(otherwise);
 }
 
@@ -193,6 +196,7 @@ function inParallel(wanted: Step[], open: Waiting[], plan: Plan, slots: number, 
   const busy = new Set(running.keys());
   const isAtRest = (number: number): boolean => !busy.has(number) && !stale.has(number);
   let free = spent ? 0 : slots - [...running.values()].filter(({ holdsSlot }) => holdsSlot).length;
+  const visited: number[] = [];
   const start = wanted.filter((step) => {
     const { number, parents } = plan.get(step.issue.number)!;
     // An attempt needs no new snapshot: the shift has noted its blockers' pull requests itself.
@@ -200,6 +204,10 @@ function inParallel(wanted: Step[], open: Waiting[], plan: Plan, slots: number, 
       ? isAtRest(number)
       : free > 0 && [number, ...parents].every((issue) => step.kind === "attempt" ? !busy.has(issue) : isAtRest(issue));
     if (!isFree || progress.ageOf(step) !== undefined) return false;
+    if (!isChore(step) && progress.isVisited(number)) {
+      visited.push(number);
+      return false;
+    }
     if (!isChore(step)) free--;
     return busy.add(number);
   });
@@ -209,6 +217,7 @@ function inParallel(wanted: Step[], open: Waiting[], plan: Plan, slots: number, 
   const checks = `the checks of ${numbers(pulls.map(({ pull }) => pull.number))}`;
   if (awaited.length > 0) return { start, otherwise: { ...workOn(awaited), pulls } };
   if (pulls.length > 0) return { start, otherwise: { kind: "wait", reason: checks, pulls } };
+  if (visited.length > 0) return { start, otherwise: endOfVisit(visited) };
   return { start, otherwise: spent ? outOfMoney(spent) : { kind: "done", reason: "nothing more can be started" } };
 }
 
@@ -219,6 +228,15 @@ export function wouldWait({ reason }: Wait): Done {
 
 function workOn(issues: number[]): Wait {
   return { kind: "wait", reason: `the work on ${numbers([...new Set(issues)])}`, pulls: [] };
+}
+
+function endOfVisit(visited: number[]): Wait {
+  return {
+    kind: "wait",
+    reason: `the end of polako resume in the workspace of ${numbers(visited)}`,
+    pulls: [],
+    visited,
+  };
 }
 
 function outOfMoney(limit: number): Done {

@@ -28,6 +28,17 @@ Deno.test("a batch fills its free slots, the longest chain first, and stacks on 
   assert.deepEqual(started({ batch: batch(9) }, { spent: 9 }), []);
 });
 
+Deno.test("rule 20: no work starts in a workspace that is being visited, and the shift waits for the visit's end", () => {
+  assert.deepEqual(started({ batch: batch(2) }, { isVisited: (issue) => issue === 2 }), [1, 4]);
+  for (const [policy, visited] of [[{}, [1]], [{ batch: batch(2) }, [2, 1, 4]]]) {
+    const { start, otherwise } = schedule(snapshot, { ...aPolicy(), ...policy }, {
+      ...NO_PROGRESS,
+      isVisited: () => true,
+    });
+    assert.deepEqual([start, otherwise.kind, otherwise.visited], [[], "wait", visited]);
+  }
+});
+
 Deno.test("rule 20: work is withdrawn by a close, a park, a lost label or its pull request's end, and naming stands in for the label", () => {
   const ready = anIssue(1, { labels: ["ready"] });
   const why = (now, policy = {}, pull) => whyWithdrawn({ issue: 1, pull }, aSnapshot(now), { ...aPolicy(), ...policy });

@@ -7,6 +7,7 @@ import { isChore, type Step } from "../../core/backlog/steps.ts";
 import type { Finding } from "../../core/batch/admission.ts";
 import { type Item, maySpareSlot, type Plan } from "../../core/batch/plan.ts";
 import { findingOf } from "../../core/batch/results.ts";
+import { workspaceName } from "../../core/place.ts";
 import { likelyNext } from "../../core/project/overlap.ts";
 import { CiWaits } from "../../core/schedule/ci_waits.ts";
 import type { Progress } from "../../core/schedule/progress.ts";
@@ -32,6 +33,7 @@ import { rerunChecks } from "../repair/rerun.ts";
 import type { Tools } from "../tools.ts";
 import { Ahead } from "../workspace/ahead.ts";
 import { baseName, syncBase } from "../workspace/base.ts";
+import { isVisited } from "../workspace/kept.ts";
 import { doChore, markInReview } from "./chores.ts";
 import { IssueWatches } from "./issue_watches.ts";
 import { noticeMerges } from "./merges.ts";
@@ -51,6 +53,7 @@ export interface LoopOptions {
 /** Under `--no-wait`, how long GitHub gets to show a step. */
 const SHORT_LAG = 10_000;
 const LONGEST_LAG_PAUSE = 15_000;
+const LOOK_AT_VISITS_EVERY = 1_000;
 /** After these, the same step may rightly come again. */
 const LEFT_UNDONE: Outcome["kind"][] = ["outdated", "rerun", "held"];
 
@@ -116,6 +119,7 @@ export class Loop {
       findings: this.#findings,
       unmarked: this.#unmarked,
       ageOf: (step) => this.#recent.ageOf(stepKey(step, this.snapshot, settings), this.tools.clock.now()),
+      isVisited: (issue) => isVisited(this.tools, issue),
       patienceFor: (waiting) => this.checks.left(waiting),
       hasWorked: this.#hasWorked,
       spent: meter.isSpent ? meter.limits.maxSessionCost : undefined,
@@ -148,7 +152,12 @@ export class Loop {
     const turn = needsAgent && turnAtTheAgent(tools);
     if (turn) return void await turn;
     if (this.#running.failure) return next.otherwise;
-    for (const step of this.#outages.admit(next.start, this.#running.steps)) this.#start(step, next.plan, base);
+    for (const step of this.#outages.admit(next.start, this.#running.steps)) {
+      const claim = isChore(step) ? undefined : tools.git.claim(workspaceName(step.issue.number));
+      // A visit has begun since this was decided.
+      if (!isChore(step) && !claim) return undefined;
+      this.#start(step, next.plan, base, claim);
+    }
     const rerun = await this.#outages.probeChecks(tools, next.pulls);
     for (const head of rerun) this.checks.restart(head);
     return rerun.length > 0 && next.otherwise.kind === "done" ? undefined : this.#conclude(next.otherwise);
@@ -189,11 +198,12 @@ export class Loop {
     return this.tools.settings.noWait && !isBrief ? wouldWait(next) : next;
   }
 
-  #start(step: Step, plan: Plan | undefined, base: () => Promise<Base>): void {
+  #start(step: Step, plan: Plan | undefined, base: () => Promise<Base>, claim?: Disposable): void {
     const { tools, snapshot } = this;
     const { issue } = step;
     const key = stepKey(step, snapshot, tools.settings);
     this.#running.start(issue.number, !isChore(step), async () => {
+      using _claim = claim;
       const outcome = await this.#take(step, plan?.get(issue.number), base);
       tools.emit({ kind: "step_ended", issue, outcome });
       this.tools.slot?.release();
@@ -275,7 +285,9 @@ export class Loop {
       await this.#stopWatching();
       // After a step, only a fresh read can move things on.
       if (this.#unread.size === 0) {
-        await during(emit, { kind: "waiting", reason: wait.reason }, () => forge.watch(limit, wait.pulls));
+        const { reason, visited, pulls } = wait;
+        const watch = (): Promise<void> => visited ? this.#watchVisits(limit, visited) : forge.watch(limit, pulls);
+        await during(emit, { kind: "waiting", reason }, watch);
       }
       return true;
     }
@@ -292,6 +304,15 @@ export class Loop {
     }
     // While its one slot is taken, nothing else that a drain could read would matter.
     return isBatch ? hasNews : running.isIdle;
+  }
+
+  /** Returns when one of these visits has ended, and after `limit` at the latest. */
+  async #watchVisits(limit: number, visited: readonly number[]): Promise<void> {
+    const { clock } = this.tools;
+    const end = clock.now() + limit;
+    while (clock.now() < end && visited.every((issue) => isVisited(this.tools, issue))) {
+      await clock.sleep(LOOK_AT_VISITS_EVERY);
+    }
   }
 
   async #stopWatching(): Promise<void> {

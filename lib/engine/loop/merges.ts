@@ -19,12 +19,19 @@ export async function noticeMerges(
   for (const number of new Set([...awaited, ...workspaces.keys()]).difference(new Set(busy))) {
     const [pull, workspace] = [deliveredBy(number, snapshot, settings), workspaces.get(number)];
     // `after` marks a workspace that has seen this merge: one that was kept, or one for a reopened issue.
-    if (!pull || (workspace && [workspace.memo.after, workspace.memo.booked].includes(pull.number))) continue;
-    merged.push(number);
-    emit({ kind: "merge_noticed", issue: snapshot.issues.get(number) ?? { number, title: pull.title }, pull });
-    if (workspace && settings.postSummary) await postSummary(forge, pull, workspace.memo.tally);
-    const isKept = workspace && !await reclaim(emit, workspace, (commit) => git.contains(pull.head, commit), pull);
-    if (isKept) workspace.memorize({ booked: pull.number });
+    if (!pull || workspace?.memo.after === pull.number) continue;
+    const isBooked = workspace?.memo.booked === pull.number;
+    if (isBooked && !workspace.note.wasVisited) continue;
+    if (!isBooked) {
+      merged.push(number);
+      emit({ kind: "merge_noticed", issue: snapshot.issues.get(number) ?? { number, title: pull.title }, pull });
+      if (workspace && settings.postSummary) await postSummary(forge, pull, workspace.memo.tally);
+    }
+    using claim = workspace && git.claim(workspace.name);
+    if (workspace && !claim && !isBooked) emit({ kind: "workspace_kept", path: workspace.path, why: "visited" });
+    const isKept = workspace &&
+      !(claim && await reclaim(emit, workspace, (commit) => git.contains(pull.head, commit), pull));
+    if (isKept) workspace.remember({ wasVisited: !claim, memo: { ...workspace.memo, booked: pull.number } });
     // Each tracking ref slows every fetch and push. A workspace that was kept may need this one's commits.
     const thread = snapshot.threads.get(number);
     if (thread && !thread.tip && !isKept) await git.forget(pull.branch, pull.head);

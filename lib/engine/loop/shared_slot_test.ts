@@ -18,7 +18,13 @@ Deno.test("a repository whose turn comes during its agent's usage pause lets the
     settings: aPolicy(),
     agent: fakeAgent(assert.fail),
     forge: { repo: snapshot.repo, complete: () => Promise.resolve(snapshot) },
-    git: { defaultBranch: "main", workspaceNames: () => [], fetch: () => ["tip"], fastForward() {} },
+    git: {
+      defaultBranch: "main",
+      workspaceNames: () => [],
+      claim: () => new DisposableStack(),
+      fetch: () => ["tip"],
+      fastForward() {},
+    },
     // The loop ends where it would sleep, and says who has the slot by then.
     clock: {
       now: () => 0,

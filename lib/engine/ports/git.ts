@@ -57,6 +57,8 @@ export interface Git {
   /** The workspace of this name, which need not exist yet. */
   workspace(name: string, branch?: string): Workspace;
   workspaceNames(): string[];
+  /** Keeps all others out of a workspace until it is disposed of. Undefined while a shift's step or a visit has it. */
+  claim(name: string): Disposable | undefined;
 }
 
 export interface Range {

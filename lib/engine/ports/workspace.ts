@@ -72,6 +72,8 @@ export interface Note {
   isAhead?: boolean;
   /** Setup has run on this tree, and nothing has since. */
   setUpOn?: string;
+  /** Its work was merged during a visit, so it has yet to be reclaimed. */
+  wasVisited?: boolean;
   servicesUp?: boolean;
   memo?: Partial<Memo>;
 }

@@ -12,6 +12,12 @@ export function workspaceOf({ git, settings }: KeptTools, issue: number): Worksp
   return git.workspace(workspaceName(issue), branchOf(issue, settings));
 }
 
+/** Ask only of an issue that the shift itself is not working. */
+export function isVisited({ git }: Tools<"git">, issue: number): boolean {
+  using claim = git.claim(workspaceName(issue));
+  return !claim;
+}
+
 /** The issues that have a workspace on this machine. */
 export function keptWorkspaces(tools: KeptTools): Map<number, Workspace> {
   const issues = tools.git.workspaceNames().flatMap((name) => issueOfWorkspace(name) ?? []).sort((a, b) => a - b);
