@@ -5,7 +5,7 @@ const seenByGate = (name, value) => withoutRegistryTokens({ [name]: value }, [])
 
 Deno.test("rule 18: a registry's token is withheld wherever its name says so, and the tests' own secrets are not", () => {
   const tokens = `FONTAWESOME_NPM_AUTH_TOKEN ORG_GRADLE_PROJECT_mavenPassword ORG_GRADLE_PROJECT_corpRepoPassword
-    CORP_ARTIFACTORY_API_KEY MAVEN_PASS npm_config__authToken BUNDLE_CORP__TEST BUNDLE_GEMS__CORP__TEST`;
+    CORP_NEXUS_PASSWORD MAVEN_PASS npm_config__authToken BUNDLE_CORP__TEST BUNDLE_GEMS__CORP__TEST`;
   const others = `STRIPE_API_KEY SIGNING_HEX_KEY SCHEMA_REGISTRY_API_KEY ORG_GRADLE_PROJECT_dbPassword
     ORG_GRADLE_PROJECT_reportKey ORG_GRADLE_PROJECT_mavenUser BUNDLE_BUILD__PG`;
   for (const name of tokens.split(/\s+/)) assert.equal(seenByGate(name, "made-up"), "withheld", name);
