@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { linuxTest, makeMachine } from "./machine.ts";
 
@@ -26,7 +27,7 @@ linuxTest(
   },
 );
 
-linuxTest("a command that is filling the disk is stopped, and its huge files go while its work stays", async () => {
+linuxTest("a command that is filling the disk is stopped, and only the huge files that it made go", async () => {
   using machine = makeMachine();
   const { workspace } = machine.place;
   // The disk is made to look full, as filling a real one would hurt the tests beside this one.
@@ -34,11 +35,10 @@ linuxTest("a command that is filling the disk is stopped, and its huge files go 
     "bin/df": `#!/bin/sh\nfree=90000000; [ ! -e ${workspace}/huge ] || free=1000; echo "disk 99999999 1 $free 9% /"`,
   });
   machine.env.PATH = `${machine.home}/bin:${machine.env.PATH}`;
-  assert.equal((await machine.drive({ script: "true" })).exhausted, undefined);
-  const { exhausted, stdout } = await machine.drive({
-    script: "echo work > kept; truncate -s 200M huge; sleep 100; echo survived",
+  assert.equal((await machine.drive({ script: "truncate -s 200M earlier" })).exhausted, undefined);
+  const { exhausted, stdout, warnings } = await machine.drive({
+    script: "echo work > kept; mv earlier moved; echo >> moved; truncate -s 200M huge; sleep 100; echo survived",
   });
-  assert.deepEqual([exhausted, stdout, [...Deno.readDirSync(workspace)].map(({ name }) => name)], ["disk", "", [
-    "kept",
-  ]]);
+  assert.deepEqual([exhausted, stdout, readdirSync(workspace).sort()], ["disk", "", ["kept", "moved"]]);
+  assert.deepEqual(warnings, [`Deleted ${workspace}/huge, which a command made as it filled the disk.`]);
 });

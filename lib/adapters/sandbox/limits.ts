@@ -1,7 +1,7 @@
 /** Keeps a command from taking the machine down. */
 import { join } from "node:path";
 import { regardless } from "../../base/system/interrupt.ts";
-import { statOf } from "../../base/system/look.ts";
+import { ifReadable, statOf } from "../../base/system/look.ts";
 import { run } from "../../base/system/process.ts";
 import { which } from "../../base/system/which.ts";
 import { byShell } from "../../base/text/shell.ts";
@@ -83,10 +83,19 @@ export function watchHeadroom(folder: string): Watch {
   };
 }
 
-/** Gives back what a command that filled the disk has taken. GitHub refuses a file of over 100 MB, so none is work. */
-export async function deleteHugeFiles({ workspace, aside }: Place, since: Date): Promise<void> {
+/**
+ * Gives back what a command that filled the disk has taken, and returns the paths. GitHub refuses a file of over 100 MB, so none
+ * is work. A file that was only changed or moved stays, and so does one whose file system keeps no time of birth.
+ */
+export async function deleteHugeFiles({ workspace, aside }: Place, since: Date): Promise<string[]> {
   // find follows no link, and nothing in there runs any more. git's own packs may hold work.
-  const minutes = String(Math.ceil((Date.now() - since.getTime()) / 60_000));
-  const huge = ["-type", "f", "-size", "+102400k", "-cmin", `-${minutes}`, "!", "-path", "*/.git/objects/*"];
-  await run({ argv: byShell(["find", workspace, aside, ...huge, "-delete"]), limit: 6 * LIMIT, signal: regardless });
+  const huge = ["-type", "f", "-size", "+102400k", "!", "-path", "*/.git/objects/*", "-print0"];
+  const { stdout } = await run({
+    argv: byShell(["find", workspace, aside, ...huge]),
+    limit: 6 * LIMIT,
+    signal: regardless,
+  });
+  const made = stdout.split("\0").slice(0, -1).filter((path) => (statOf(path)?.birthtime ?? since) > since);
+  for (const path of made) ifReadable(() => Deno.removeSync(path));
+  return made.filter((path) => !statOf(path));
 }

@@ -3,6 +3,7 @@ import { homeFolder, makePrivateFolder } from "../../base/system/folders.ts";
 import { interrupted, regardless } from "../../base/system/interrupt.ts";
 import { ifPresent, statOf } from "../../base/system/look.ts";
 import { run, type Sink, stream } from "../../base/system/process.ts";
+import { oneLine } from "../../base/text/printable.ts";
 import { shellLine } from "../../base/text/shell.ts";
 import { localPorts } from "../../core/network/allowlist.ts";
 import { keysOfCommand } from "../../core/network/credentials.ts";
@@ -113,7 +114,8 @@ export function openSandbox(options: SandboxOptions): Sandbox {
       watch.signal.aborted && !signal.aborted ? { code: 137, timedOut: false } : Promise.reject(error)
     );
     const exhausted = await watch.finish(exit.code !== 0);
-    if (exhausted === "disk") await deleteHugeFiles(place, started);
+    const deleted = exhausted === "disk" ? await deleteHugeFiles(place, started) : [];
+    for (const path of deleted) options.warn?.(`Deleted ${oneLine(path)}, which a command made as it filled the disk.`);
     return { ...exit, exhausted };
   }
 
