@@ -31,6 +31,11 @@ export function issueOfWorkspace(name: string): number | undefined {
   return number > 0 && name === workspaceName(number) ? number : undefined;
 }
 
+/** Whether a folder lies in an issue's workspace, under a state folder of the form `polako/HOST/OWNER/NAME`. */
+export function isInWorkspace(path: string): boolean {
+  return /\/polako(\/[^/]+){3}\/workspaces\/issue-\d+(\/|$)/.test(path);
+}
+
 /** Where the checkout keeps a commit that a workspace has moved off. */
 export function keptRef(workspace: string, commit: string): string {
   return `refs/polako/kept/${workspace}-${shortSha(commit)}`;

@@ -201,6 +201,8 @@ linuxTest("rule 20: a visit has its workspace to itself, and leaves it safe howe
   };
   await drain(stage, ["--no-wait", ...builtBy(`${COMMIT}; echo POLAKO: BLOCKED`)]);
 
+  assert.match(await sh(stage, `cd ${workspace}; ! polako resume 1 2>&1`), /is in one of polako's workspaces/);
+
   const endFirst = await visit("touch private; printf private >> .git/info/exclude; git config core.fsmonitor planted");
   assert.match((await polako(stage, ["resume", "1"], { code: 1 })).stderr, /in use by a shift or by another/);
   stage.github.unlabel(1, "needs-human");

@@ -19,6 +19,7 @@ import { CONFIG_FILE, loadSettings, type Resolved } from "../../config/settings.
 import { type Address, addressOfUrl, parseAddress, slug } from "../../core/address.ts";
 import type { Policy } from "../../core/backlog/policy.ts";
 import type { Snapshot } from "../../core/backlog/snapshot.ts";
+import { isInWorkspace } from "../../core/place.ts";
 import { type Files, mayHoldProject } from "../../core/project/infer.ts";
 import type { Meter } from "../../core/runs/meter.ts";
 import type { Neighbours } from "../../engine/loop/neighbours.ts";
@@ -65,6 +66,12 @@ export async function openProject(invocation: Invocation): Promise<Project> {
   const { settings: early } = await loadSettings(invocation);
   const named = early.repo ? parseAddress(early.repo) : undefined;
   const folder = await readFolder(early.dir);
+  if (isInWorkspace(folder.path)) {
+    throw fatal(
+      `${folder.path} is in one of polako's workspaces, and is not your checkout.\n` +
+        "Run polako in your own clone of the repository, or name that with --dir.",
+    );
+  }
   const github = await originOnGitHub(folder, named);
   const address = github ?? named;
   const client = new Client(address?.host, { onWait: warn });
