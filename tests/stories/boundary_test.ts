@@ -156,7 +156,7 @@ linuxTest(
       repo: {
         files: {
           ".polako.jsonc": JSON.stringify({ verify }),
-          "web/.npmrc": `registry=http://localhost:${registry.port}/\r\n`,
+          ".npmrc": `registry=http://localhost:${registry.port}/\r\n`,
         },
       },
       issues: [{ number: 1 }],
