@@ -95,6 +95,10 @@ linuxTest(
       unasked.warnings.join(),
       /^Setup does not get the registry token in ~\/.npmrc. If it needs it, add "~\/.npmrc" to sandbox.read/,
     );
+    assert.match(unasked.warnings.join(), /Setup does not get CO, .* Add "CO" to sandbox.env/);
+    machine.write({ ".config/pip/pip.conf": "[global]\nindex-url = http://me:in-file@localhost:1/\n" });
+    const inFolder = { script: "cat ~/.config/pip/pip.conf", settings: { "sandbox.read": ["~/.config"] } };
+    assert.doesNotMatch((await machine.drive(inFolder)).stdout, /in-file/);
     machine.write({ ".npmrc": npmrc(GH_TOKEN) });
     const github = await machine.drive({ script: "cat ~/.npmrc", settings, launch });
     assert.ok(!github.stdout.includes(GH_TOKEN));

@@ -52,6 +52,7 @@ function matters(rule: Rule, around: Rule["access"]): boolean {
     case "masked":
       return around === "read" || around === "socket";
     case "read":
+      return around !== "read" || "from" in rule;
     case "link":
       return around !== "read";
     case "hidden":

@@ -1,6 +1,7 @@
 /** What an agent, or a command of the project, gets beyond a step of polako's own. */
 import { basename, dirname, join } from "node:path";
 import { homeFolder, makePrivateFolder } from "../../base/system/folders.ts";
+import { statOf } from "../../base/system/look.ts";
 import { removeFolder } from "../../base/system/remove_folder.ts";
 import { parseAllowedHost } from "../../core/network/allowlist.ts";
 import { tokenVariablesIn } from "../../core/network/credentials.ts";
@@ -8,11 +9,11 @@ import type { Endpoint } from "../../core/network/endpoint.ts";
 import type { ProjectFiles } from "../../core/network/registries.ts";
 import { holdsGitHubToken } from "../../core/trust/secrets.ts";
 import { type Env, withoutGitHub } from "../../core/trust/variables.ts";
-import { tokenLeftOut } from "../../core/wording/network.ts";
+import { tokenLeftOut, variableLeftOut } from "../../core/wording/network.ts";
 import type { Enclosed, Launch } from "../../engine/ports/sandbox.ts";
 import { cacheFor } from "./caches.ts";
 import { confine, type Interior, interiorOf, MAC, tempOf } from "./confine.ts";
-import { type Rule, settle } from "./description.ts";
+import { accessAt, type Rule, settle } from "./description.ts";
 import { cachesIn, ownProxy, proxiedBy, withoutRegistryTokens } from "./environment.ts";
 import { namedHosts, registryHosts } from "./hosts.ts";
 import { type ControlGroup, SET_LIMITS } from "./limits.ts";
@@ -81,6 +82,9 @@ export async function prepare(around: Surroundings, start: Start): Promise<Prepa
   rules.push(...packageConfigRules(around, configs, rules, interior.env.HOME ?? join(scratch, "home"), start.isSetup));
 
   const tokens = [...files.texts.values(), ...configs.map(({ text }) => text)].flatMap(tokenVariablesIn);
+  for (const name of start.isSetup ? tokens : []) {
+    if (operator[name] && !(name in around.env)) around.warn(variableLeftOut(name, operator[name], repository.sources));
+  }
   const passed: Env = {
     ...start.isSetup ? around.env : withoutRegistryTokens(around.env, tokens),
     ...interior.env,
@@ -119,22 +123,25 @@ export function ownFolders(state: string, cache: string, scratch: string, isMac 
  * commands find its registries, in the home folder that `home` stands for.
  */
 function packageConfigRules(
-  { warn }: Surroundings,
+  { warn, repository }: Surroundings,
   configs: readonly PackageConfig[],
   rules: readonly Rule[],
   home: string,
   isSetup?: boolean,
 ): Rule[] {
-  const { shown, hidden } = byVisibility(configs, settle(rules));
+  const settled = settle(rules);
+  const { shown, hidden } = byVisibility(configs, settled);
   const covered = shown.filter(({ holdsToken, text }) => holdsGitHubToken(text) || (holdsToken && !isSetup));
   const withheld = [...hidden, ...covered];
   for (const config of isSetup ? withheld : []) {
-    const notice = tokenLeftOut(config.path.replace(realOf(homeFolder()), "~"), config);
+    const notice = tokenLeftOut(config.path.replace(realOf(homeFolder()), "~"), config, repository.sources);
     if (notice) warn(notice);
   }
   const written = writeRegistrySettings(withheld, home);
   const standIns = written.map((
     name,
   ) => ({ access: "read", path: join(realOf(homeFolder()), name), from: join(home, name) } as const));
-  return [...masks(covered.map(({ path }) => path)), ...MAC ? [] : standIns];
+  // No mount point can be made in a read-only folder.
+  const mountable = standIns.filter(({ path }) => statOf(path) || accessAt(settled, path) !== "read");
+  return [...masks(covered.map(({ path }) => path)), ...MAC ? [] : mountable];
 }

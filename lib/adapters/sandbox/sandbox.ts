@@ -45,7 +45,7 @@ const CLEAN_UP_LIMIT = 120_000;
 export function openSandbox(options: SandboxOptions): Sandbox {
   const { settings, state, mark = {}, reaped = state } = options;
   const confined = !settings.unconfined;
-  const refusals = refusalLog(options.warn);
+  const refusals = refusalLog(options.warn, options.sources);
   let found: Survey | undefined;
   let group: Promise<ControlGroup | undefined> | undefined;
   const surveyed = (): Survey => found ??= survey(options, Deno.env.toObject());
@@ -159,7 +159,7 @@ function cleanUpOf(reaped: string, place: Place): string {
   return join(cleanUpsOf(reaped), basename(place.workspace));
 }
 
-function sceneOf({ settings, state, checkout, logins = [] }: Repository, rules: Rule[], passed: Env): Scene {
+function sceneOf({ settings, sources, state, checkout, logins = [] }: Repository, rules: Rule[], passed: Env): Scene {
   const operator = Deno.env.toObject();
   const home = homeFolder();
   const hosts = settings.unconfined ? undefined : namedHosts(settings);
@@ -167,6 +167,7 @@ function sceneOf({ settings, state, checkout, logins = [] }: Repository, rules: 
   return {
     home,
     rules,
+    sources,
     closed: [realOf(state), realOf(checkout.gitDir), ...special, ...gitHubCredentials(operator, home)],
     credentials: [...otherCredentials(operator, home), ...logins],
     withheld: filtered(operator, (name) => !(name in passed) && !/_proxy$/i.test(name)),

@@ -4,6 +4,7 @@ import { homeFolder, stateFolder } from "../../base/system/folders.ts";
 import { statOf } from "../../base/system/look.ts";
 import type { Settings } from "../../config/options.ts";
 import type { Env } from "../../core/trust/variables.ts";
+import type { Sources } from "../../core/wording/network.ts";
 import type { Rule } from "./description.ts";
 import { grantedRules } from "./grants.ts";
 import { realOf, trace } from "./paths.ts";
@@ -14,6 +15,7 @@ import { toolchainHomes, toolchains, withItsRoot } from "./toolchains.ts";
 /** The repository that a sandbox is for. */
 export interface Repository {
   settings: Settings;
+  sources?: Sources;
   /** `gitDir` is the common one. */
   checkout: { root: string; gitDir: string };
   /** This repository's state folder. */

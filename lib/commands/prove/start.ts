@@ -40,7 +40,7 @@ export async function start(invocation: Invocation): Promise<number> {
   if (!lock) throw fatal("Another polako prove is running in this checkout.\nLet it finish first.");
   await using reaper = await startReaper(state);
   const origin = new Origin(checkout, defaultBranch ?? base.name, { patience: 0, onWait: warn });
-  const local = { settings, checkout, origin, state, repo: { files, viewer: "polako" } };
+  const local = { ...resolved, checkout, origin, state, repo: { files, viewer: "polako" } };
   const sandbox = sandboxOf(local, {
     mark: reaper.mark,
     warn,

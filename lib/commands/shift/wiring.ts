@@ -25,13 +25,14 @@ import { baseOf, type Project } from "./project.ts";
 /** What a sandbox needs besides, once it runs more than git. */
 export type SandboxUse = Pick<SandboxOptions, "mark" | "reaped" | "warn" | "projectFiles">;
 
-export type Sandboxed = Project<"settings" | "checkout" | "state" | "together">;
+export type Sandboxed = Project<"settings" | "sources" | "checkout" | "state" | "together">;
 
-export function sandboxOf({ settings, checkout, state, together }: Sandboxed, use: SandboxUse = {}): Sandbox {
+export function sandboxOf({ settings, sources, checkout, state, together }: Sandboxed, use: SandboxUse = {}): Sandbox {
   const read = [...settings["sandbox.read"], ...hookEnvironments(checkout)];
   return openSandbox({
     ...use,
     settings: { ...settings, "sandbox.read": read },
+    sources,
     checkout,
     state,
     others: together?.others,

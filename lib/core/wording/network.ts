@@ -4,6 +4,7 @@ import { authorityOf, type Endpoint } from "../network/endpoint.ts";
 import { keysLeftOut, NPM, PIP } from "../network/package_settings.ts";
 import { registriesIn } from "../network/registries.ts";
 import { holdsGitHubToken } from "../trust/secrets.ts";
+import { isGitHubName } from "../trust/variables.ts";
 
 /** A command chooses the names, so it cannot fill a terminal or a comment with them. */
 export const MAX_REFUSED_HOSTS = 10;
@@ -35,6 +36,14 @@ export function refusedHosts(endpoints: readonly Refusal[], quoted = (text: stri
     names.length > 1 ? "them" : "it"
   }, ` +
     `add this to ${config}: ${quoted(lines.join(", "))}`;
+}
+
+/** Says that setup does not get a variable from which a package manager's config takes its token. */
+export function variableLeftOut(name: string, value: string, sources?: Sources): string {
+  return `Setup does not get ${name}, from which a package config takes its token. ` +
+    (isGitHubName(name) || holdsGitHubToken(value)
+      ? "It is a GitHub token, which no workspace ever gets."
+      : `Add "${name}" to sandbox.env in ${configFor(["sandbox.env"], sources)}. Only setup then gets it.`);
 }
 
 interface Config {
