@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { SKILLS } from "../../lib/adapters/agents/skills.ts";
 import { permissionFlags } from "../../lib/config/verbs.ts";
@@ -50,6 +50,17 @@ Deno.test("a bundle's first line grants what the verb table says, and it loads n
   }
   assert.match(firstLine(POLAKO).slice(0, 127), / --allow-env +$/);
   assert.throws(() => firstLine({ ...POLAKO, permissions: [`--allow-read=/${"a".repeat(200)}`] }), /over 255 bytes/);
+});
+
+Deno.test("minifying drops no `using`, as it does when only the next statement reads the variable", () => {
+  const sources = globSync("{lib,verbs}/**/*.ts", { cwd: PROJECT, exclude: ["**/*_test.ts"] });
+  const written = sources.flatMap((path) => Deno.readTextFileSync(join(PROJECT, path)).match(/using \w+ = /g) ?? []);
+  let kept = 0;
+  const create = () => ({
+    VariableDeclaration: ({ kind, declarations }) => kept += kind.endsWith("using") ? declarations.length : 0,
+  });
+  Deno.lint.runPlugin({ name: "count", rules: { usings: { create } } }, "polako.js", textOf("polako"));
+  assert.equal(kept, written.length, "Make such a variable a const, and hold it with `using _name = name`.");
 });
 
 Deno.test("the bundles of a release, checked and unpacked, do every verb's work", async (test) => {

@@ -92,7 +92,8 @@ export async function startReaper(state: string): Promise<Reaper> {
 async function reapVisits(state: string): Promise<void> {
   for (const { name } of entriesOf(join(state, "workspaces"))) {
     const { aside } = placeOf(state, name);
-    using claim = entriesOf(cleanUpsOf(aside)).length > 0 ? tryLockFile(claimOf(state, name)) : undefined;
+    const claim = entriesOf(cleanUpsOf(aside)).length > 0 ? tryLockFile(claimOf(state, name)) : undefined;
+    using _claim = claim;
     await using _reaper = claim && await startReaper(aside);
   }
 }

@@ -36,8 +36,9 @@ export async function start(invocation: Invocation): Promise<number> {
   }
 
   const state = join(stateFolder(), "prove", createHash("sha256").update(checkout.root).digest("hex").slice(0, 16));
-  using lock = tryLock(state);
+  const lock = tryLock(state);
   if (!lock) throw fatal("Another polako prove is running in this checkout.\nLet it finish first.");
+  using _lock = lock;
   await using reaper = await startReaper(state);
   const origin = new Origin(checkout, defaultBranch ?? base.name, { patience: 0, onWait: warn });
   const local = { ...resolved, checkout, origin, state, repo: { files, viewer: "polako" } };

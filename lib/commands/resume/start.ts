@@ -34,13 +34,14 @@ export async function start(invocation: Invocation): Promise<number> {
       }`,
     );
   }
-  using claim = git.claim(workspaceName(issue));
+  const claim = git.claim(workspaceName(issue));
   if (!claim) {
     throw fatal(
       `The workspace of #${issue} is in use by a shift or by another polako resume.\n` +
         "Wait until the issue is parked, stop the shift, or leave that visit.",
     );
   }
+  using _claim = claim;
   await using reaper = await startReaper(place.aside);
   // They wait until the visit is over, or they would be written across the command's own screen.
   const warnings: string[] = [];

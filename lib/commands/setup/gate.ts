@@ -43,9 +43,10 @@ export async function chooseGate(
   const { setup, verify } = commandsIn(candidates.at(-1)!);
   const hindered = (why: string): Row => unknown("gate", `${verify ?? setup} was not tried, as ${why}`);
   if (!hasSandbox) return untried(hindered("it has to run in the sandbox.\nFix that, and run setup again."));
-  using lock = tryLock(project.state);
+  const lock = tryLock(project.state);
   if (!lock) return untried(hindered("a shift is running here.\nRun setup again when it has ended."));
 
+  using _lock = lock;
   await using reaper = await startReaper(project.state);
   const where = `${name} at ${shortSha(commit)}`;
   const failures: CommandResult[] = [];

@@ -14,7 +14,8 @@ export function workspaceOf({ git, settings }: KeptTools, issue: number): Worksp
 
 /** Ask only of an issue that the shift itself is not working. */
 export function isVisited({ git }: Tools<"git">, issue: number): boolean {
-  using claim = git.claim(workspaceName(issue));
+  const claim = git.claim(workspaceName(issue));
+  claim?.[Symbol.dispose]();
   return !claim;
 }
 
