@@ -20,8 +20,10 @@ export function headStartOf(took: { setup: number; gate: number }): number {
 
 /** What the setups and gates of one shift share. */
 export class GateQueue implements AsyncDisposable {
-  readonly inTurn: Turns = (work) => this.#gates(work);
-  readonly setupTurn: Turns = (work) => this.#setups(work);
+  readonly inTurn = this.#turnsOf("gate");
+  readonly setupTurn = this.#turnsOf("setup");
+  /** For the new tests alone on the new code. They are a small part of a gate, so they do not wait for one to end. */
+  readonly aloneTurn = this.#turnsOf("alone");
   /** There is one workspace for trying the base. */
   readonly onBase = oneAtATime();
   /** The command that failed, if one did, for each base commit and gate that were tried. */
@@ -36,10 +38,9 @@ export class GateQueue implements AsyncDisposable {
 
   /** The names of the spare clones that exist. */
   readonly spares = new Set<string>();
-  /** With one, setups and gates all take turns. With more, so many of each may run. */
+  /** With one, all runs take turns. With more, so many of each kind may run. */
   #slots = Infinity;
-  #gates = atMost(Infinity);
-  #setups = this.#gates;
+  readonly #queues = new Map<string, Turns>();
 
   constructor(resolved: Resolved) {
     this.heed(resolved);
@@ -50,14 +51,21 @@ export class GateQueue implements AsyncDisposable {
     const slots = gateSlots(resolved, { os: Deno.build.os, cores: navigator.hardwareConcurrency });
     if (slots >= this.#slots) return;
     this.#slots = slots;
-    this.#gates = atMost(slots);
-    this.#setups = slots === 1 ? this.#gates : atMost(slots);
+    this.#queues.clear();
   }
 
   /** A gate's result takes a setup too. */
   isWorthStartingEarly(work: keyof typeof SLOW): boolean {
     const { setup, gate } = this.took;
     return this.#slots > 1 && setup + (work === "setup" ? 0 : gate) > SLOW[work];
+  }
+
+  #turnsOf(kind: string): Turns {
+    return (work) => {
+      const name = this.#slots === 1 ? "all" : kind;
+      if (!this.#queues.has(name)) this.#queues.set(name, atMost(this.#slots));
+      return this.#queues.get(name)!(work);
+    };
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -32,12 +32,25 @@ Deno.test("gates and setups take turns from the first config that asks for it to
       await Promise.resolve();
       running--;
     };
-    await Promise.all([gates.inTurn(work), gates.inTurn(work), gates.setupTurn(work)]);
+    await Promise.all([gates.inTurn(work), gates.inTurn(work), gates.setupTurn(work), gates.aloneTurn(work)]);
     return most;
   };
-  assert.equal(await mostAtOnce(), 3);
+  assert.equal(await mostAtOnce(), 4);
   for (const verifyLock of [true, false]) {
     gates.heed(locked(verifyLock));
     assert.equal(await mostAtOnce(), 1);
   }
+});
+
+Deno.test({
+  name: "the new tests alone do not wait while gates fill the cores",
+  ignore: Deno.build.os !== "linux" || navigator.hardwareConcurrency < 2,
+  fn() {
+    const settings = { "sandbox.ports": [], "sandbox.sockets": [], "sandbox.write": [], "sandbox.hosts": [] };
+    const gates = new GateQueue({ settings, sources: {} });
+    const begun = [];
+    for (let gate = 0; gate <= navigator.hardwareConcurrency; gate++) gates.inTurn(() => begun.push("gate"));
+    gates.aloneTurn(() => begun.push("alone"));
+    assert.deepEqual(begun, [...Array(navigator.hardwareConcurrency).fill("gate"), "alone"]);
+  },
 });

@@ -70,6 +70,7 @@ async function narrowedFor(
 function runnerOf(tools: CheckTools, { id, base, signal, spares }: Candidate, whole: string): RunGate {
   return async (trial, commit, { gate = whole, ...options }) => {
     const clone = { name: `_${trial.replace(" ", "-")}-${id}`, commit, base, id, signal };
-    return gateRunOf(await gateTree(tools, clone, gate, { ...options, name: TRIAL_NAMES[trial], spares }));
+    const inTurn = trial === "alone" ? tools.gates.aloneTurn : undefined;
+    return gateRunOf(await gateTree(tools, clone, gate, { ...options, name: TRIAL_NAMES[trial], spares, inTurn }));
   };
 }

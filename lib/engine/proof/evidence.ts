@@ -45,11 +45,14 @@ export async function tryMixes(
 ): Promise<void> {
   const { base, change, narrowed } = subject;
   const limit = limitFor(ms);
-  const run = async (trial: keyof Narrowed, mix?: Mix): Promise<GateRun | undefined> =>
+  const run = async (trial: keyof Narrowed, mix?: Mix): Promise<unknown> =>
     mix && runGate(trial, await objects.mix(base, mix), { limit, gate: narrowed[trial] });
-  const newTests = run("new tests", newTestsOnOldCode(change))
-    .then((ran) => ran?.outcome === "failed" && !!narrowed["new tests"] && passAlone(runGate, subject, limit));
-  await allToTheirEnd([newTests, run("old tests", oldTestsOnNewCode(change))]);
+  const forNew = newTestsOnOldCode(change);
+  await allToTheirEnd([
+    forNew && narrowed["new tests"] && passAlone(runGate, subject, limit),
+    run("new tests", forNew),
+    run("old tests", oldTestsOnNewCode(change)),
+  ]);
 }
 
 /** Tests that need what another file's tests have left fail on any code when they run alone. */

@@ -83,5 +83,5 @@ Deno.test("every narrowed run is begun beside the gate, and the new tests alone 
   };
   const narrowed = { "new tests": "narrow", "old tests": "narrow" };
   await tryMixes({ mix: () => Promise.resolve("a mix") }, runGate, { head: "the commit", change, narrowed }, 0);
-  assert.deepEqual(made, ["new tests on a mix", "old tests on a mix", "alone on the commit"]);
+  assert.deepEqual(made, ["alone on the commit", "new tests on a mix", "old tests on a mix"]);
 });

@@ -1,3 +1,4 @@
+import type { Turns } from "../../base/system/turns.ts";
 import type { CommandResult } from "../../core/project/commands.ts";
 import type { Tools } from "../tools.ts";
 import { type Context, runCommand } from "./command.ts";
@@ -12,6 +13,8 @@ export interface GateOptions {
   /** A test can fail once under load, so a tree that has failed can be tried once more. A machine can fail too. */
   again?: "if red" | "always";
   spares?: Spares;
+  /** Another queue than that of the gates. */
+  inTurn?: Turns;
 }
 
 /** Setup and a gate in a fresh clone. The result is that of the first to fail, and holds for that tree for the shift. */
@@ -19,7 +22,7 @@ export async function gateTree(
   tools: CloneTools & Tools<"gates">,
   clone: Clone,
   gate: string,
-  { name = "gate", limit = Infinity, again, spares }: GateOptions = {},
+  { name = "gate", limit = Infinity, again, spares, inTurn = tools.gates.inTurn }: GateOptions = {},
 ): Promise<CommandResult> {
   const { gates, git, commands, settings } = tools;
   const key = JSON.stringify([await git.objects.treeOf(clone.commit), commands.setup, gate]);
@@ -34,7 +37,8 @@ export async function gateTree(
       ...await runCommand(tools, context, name, gate, options),
       name: "gate",
     });
-    const ran = await spares?.run(clone, run) ?? await gates.inTurn(() => withPreparedClone(tools, clone, run));
+    const ran = await spares?.run(clone, (context) => inTurn(() => run(context))) ??
+      await inTurn(() => withPreparedClone(tools, clone, run));
     if (ran.ok && name === "gate") gates.took.gate = ran.ms;
     return ran;
   })();

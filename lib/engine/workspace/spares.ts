@@ -14,7 +14,7 @@ interface Spare {
   release(): void;
 }
 
-/** One each for the gate, the new tests on the old code, and the old tests on the new code. */
+/** One for the gate, and two for the first runs of its proof. */
 const COUNT = 3;
 
 /**
@@ -65,7 +65,7 @@ export class Spares implements Disposable {
       const run = gates.early.start(async (signal) => {
         await workspace.moveTo(clone.commit, clone.base, { asCloned: true });
         await workspace.equip(clone.commit);
-        return await gates.inTurn(() => work({ ...ready.context, signal }));
+        return await work({ ...ready.context, signal });
       }, clone.signal);
       const fingerprint = await fresh.done;
       const isSame = fingerprint === ready.fingerprint;
