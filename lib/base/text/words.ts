@@ -31,3 +31,8 @@ export function sameName(a: string, b: string): boolean {
 export function byTime(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
+
+/** Parts the words of a name in camel case, so that `mavenPassword` becomes `maven_Password`. */
+export function underscored(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1_$2");
+}

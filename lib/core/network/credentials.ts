@@ -1,5 +1,6 @@
 /** Which variables and files hold a model's key or a registry's token. Each reaches only the command that it is for. */
 import { anyOf } from "../../base/text/pattern.ts";
+import { underscored } from "../../base/text/words.ts";
 import { withoutUrlLogins } from "./url_login.ts";
 
 /** By the start of its key's name: where a provider's models are served. */
@@ -74,17 +75,13 @@ export function isStandIn(value: string): boolean {
 
 /** Whether a variable is a package manager's or a registry's. */
 export function isRegistrySetting(name: string): boolean {
-  return REGISTRY_NAME.test(wordsOf(name));
+  return REGISTRY_NAME.test(underscored(name));
 }
 
 export function isRegistryToken(name: string): boolean {
-  const isSecret = [SECRET_NAME, LOGIN_NAME].some((sign) => sign.test(wordsOf(name)));
+  const isSecret = [SECRET_NAME, LOGIN_NAME].some((sign) => sign.test(underscored(name)));
   // Bundler names a host's login after the host, with `__` for each dot.
   return (isRegistrySetting(name) && isSecret) || /^BUNDLE_(?!(BUILD|LOCAL|MIRROR|GEM)__)\w+__\w/.test(name);
-}
-
-function wordsOf(name: string): string {
-  return name.replace(/([a-z])([A-Z])/g, "$1_$2");
 }
 
 /** Whether a package manager's config holds a token or password. */

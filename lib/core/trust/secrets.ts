@@ -1,4 +1,5 @@
 import { anyOf, sequenceOf } from "../../base/text/pattern.ts";
+import { underscored } from "../../base/text/words.ts";
 import { urlLoginsIn } from "../network/url_login.ts";
 
 const MIN_LENGTH = 12;
@@ -84,7 +85,7 @@ function unquoted(value: string): string {
 }
 
 function secretsIn(name: string, value: string): string[] {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toUpperCase();
+  const words = underscored(name).replace(/\W/g, "_").toUpperCase();
   const isSecret = SECRET_NAME.test(words) && !HARMLESS_NAME.test(words) && !POINTER.test(value) &&
     (SECRET_ENDING.test(words) || !isWords(value));
   return [...(isSecret ? [value] : []), ...secretsInUrls(words, value)]
