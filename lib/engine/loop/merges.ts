@@ -3,6 +3,7 @@ import { deliveredBy } from "../../core/backlog/stack.ts";
 import type { Tally } from "../../core/runs/run.ts";
 import { summaryComment } from "../../core/wording/posts.ts";
 import type { Forge } from "../ports/forge.ts";
+import type { Workspace } from "../ports/workspace.ts";
 import type { Tools } from "../tools.ts";
 import { keptWorkspaces } from "../workspace/kept.ts";
 import { reclaim } from "../workspace/reclaim.ts";
@@ -27,16 +28,22 @@ export async function noticeMerges(
       emit({ kind: "merge_noticed", issue: snapshot.issues.get(number) ?? { number, title: pull.title }, pull });
       if (workspace && settings.postSummary) await postSummary(forge, pull, workspace.memo.tally);
     }
-    using claim = workspace && git.claim(workspace.name);
-    if (workspace && !claim && !isBooked) emit({ kind: "workspace_kept", path: workspace.path, why: "visited" });
-    const isKept = workspace &&
-      !(claim && await reclaim(emit, workspace, (commit) => git.contains(pull.head, commit), pull));
-    if (isKept) workspace.remember({ wasVisited: !claim, memo: { ...workspace.memo, booked: pull.number } });
+    const isKept = workspace && !await reclaimMerged(tools, workspace, pull);
     // Each tracking ref slows every fetch and push. A workspace that was kept may need this one's commits.
     const thread = snapshot.threads.get(number);
     if (thread && !thread.tip && !isKept) await git.forget(pull.branch, pull.head);
   }
   return merged;
+}
+
+/** Returns whether the workspace is gone. One that stays notes the merge, and whether only a visit was in the way. */
+async function reclaimMerged({ git, emit }: Tools<"git" | "emit">, workspace: Workspace, pull: Pull): Promise<boolean> {
+  using claim = git.claim(workspace.name);
+  if (claim && await reclaim(emit, workspace, (commit) => git.contains(pull.head, commit), pull)) return true;
+  const isNews = workspace.memo.booked !== pull.number;
+  if (!claim && isNews) emit({ kind: "workspace_kept", path: workspace.path, why: "visited" });
+  workspace.remember({ wasVisited: !claim, memo: { ...workspace.memo, booked: pull.number } });
+  return false;
 }
 
 async function postSummary(forge: Forge, pull: Pull, tally: Tally): Promise<void> {
